@@ -1,0 +1,47 @@
+"""Checking a game's options."""
+
+import difflib
+import operator
+from collections.abc import Collection, Mapping
+from typing import SupportsIndex
+
+from wingbeat._errors import OptionError
+
+
+def unknown(kind: str, word: str, allowed: Collection[str]) -> str:
+    """A message for a word that is not among those allowed, with the nearest as a suggestion."""
+    close = difflib.get_close_matches(word.lower(), allowed, n=1)
+    hint = f" (did you mean {close[0]!r}?)" if close else ""
+    return f"unknown {kind} {word!r}{hint}; expected one of {', '.join(allowed)}"
+
+
+def with_defaults(given: Mapping[str, object], **defaults: object) -> dict[str, object]:
+    for name in given:
+        if name not in defaults:
+            raise OptionError(unknown("option", name, defaults))
+    return {**defaults, **given}
+
+
+def integer(name: str, value: object, low: int, high: int) -> int:
+    if isinstance(value, bool) or not isinstance(value, SupportsIndex):
+        raise TypeError(f"{name} must be an int, not {value!r}")
+    number = operator.index(value)
+    if not low <= number <= high:
+        raise OptionError(f"{name} must be from {low} to {high}, not {number}")
+    return number
+
+
+def flag(name: str, value: object) -> bool:
+    if not isinstance(value, bool):
+        raise TypeError(f"{name} must be True or False, not {value!r}")
+    return value
+
+
+def text(name: str, value: object) -> str:
+    if not isinstance(value, str):
+        raise TypeError(f"{name} must be a str, not {value!r}")
+    return value
+
+
+def turn_limit(value: object) -> int:
+    return integer("max_turns", value, 1, 2**32 - 1)
