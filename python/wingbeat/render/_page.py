@@ -1,0 +1,60 @@
+"""The replay page."""
+
+import json
+from collections.abc import Iterable, Sequence
+from html import escape
+from importlib.resources import files
+from string import Template
+
+from wingbeat.render import _words
+from wingbeat.render._shapes import Node
+from wingbeat.views import Event, View
+
+
+class _Parts:
+    """Every distinct part of the pictures, once: as markup, or as a list of earlier parts."""
+
+    def __init__(self) -> None:
+        self.table: list[str | list[int]] = []
+        self._known: dict[Node, int] = {}
+
+    def add(self, node: Node) -> int:
+        index = self._known.get(node)
+        if index is None:
+            part = node if isinstance(node, str) else [self.add(child) for child in node if child]
+            index = self._known[node] = len(self.table)
+            self.table.append(part)
+        return index
+
+
+def page(views: Sequence[View], events: Sequence[Event], pictures: Iterable[Node]) -> str:
+    first = views[0]
+    parts = _Parts()
+    replay = {
+        "frames": [parts.add(picture) for picture in pictures],
+        "parts": parts.table,
+        "names": [_words.seat_name(first, seat) for seat in range(len(first["scores"]))],
+        "moves": [[event["player"], _move(event)] for event in events],
+    }
+    # Only these two sequences could end or disturb the script element that holds the data.
+    data = json.dumps(replay, separators=(",", ":"))
+    data = data.replace("</", "<\\/").replace("<!--", "\\u003c!--")
+    return Template(_asset("replay.html")).substitute(
+        title=escape(_words.TITLES[first["game"]]),
+        viewer=escape(_words.viewer(first)),
+        result=escape(_words.status(views[-1])),
+        steps=len(events),
+        style=_asset("replay.css"),
+        script=_asset("replay.js"),
+        data=data,
+    )
+
+
+def _move(event: Event) -> str:
+    picks = enumerate(event.get("revealed", ()))
+    revealed = ", ".join(f"seat {seat} {pick}" for seat, pick in picks if pick)
+    return f"{event['text']} ({revealed})" if revealed else event["text"]
+
+
+def _asset(name: str) -> str:
+    return files(__package__).joinpath(name).read_text(encoding="utf-8")
