@@ -17,7 +17,6 @@ from wingbeat.render._shapes import (
     number,
     path,
     rect,
-    titled,
 )
 from wingbeat.render._words import Options
 from wingbeat.views import View
@@ -69,17 +68,14 @@ def sheet(view: View, options: Options, width: float, height: float, *body: Node
     )
 
 
-def seat_digit(seat: int, size: float) -> Node:
-    """A seat's number, centred, to be read against the seat's colour."""
-    ink = INK if seat == 2 else WHITE
-    return label(0, size * 0.36, seat, size, ink, anchor="middle", bold=True)
-
-
 @cache
 def token(seat: int) -> Node:
     """A seat's colour, shape and number."""
     shape = path(SEAT_SHAPES[seat], SEAT_COLOURS[seat], stroke=WHITE, stroke_width=1.5)
-    return titled(f"Seat {seat}", shape, seat_digit(seat, 11.5))
+    return (
+        shape,
+        label(0, 4.1, seat, 11.5, INK if seat == 2 else WHITE, anchor="middle", bold=True),
+    )
 
 
 @cache

@@ -10,7 +10,9 @@ ACTIONS: dict[str, Node] = {
     ),
     "graze": path("M-6 8Q-6 0-10-4Q-4-2-2.5 3Q-3-4 0-10Q1-3 2.5 3Q4-3 10-5Q6 0 6 8Z", INK),
     "swap": line("M-7-4H7M3.5-7.5L7-4L3.5-.5M7 4H-7M-3.5.5L-7 4L-3.5 7.5", INK, 2),
-    "lead": path("M-8 7L-9.5-6L-4-1L0-8.5L4-1L9.5-6L8 7Z", INK),
+    "lead": path(
+        "M0-9.5L2.8-3.3L9.5-2.6L4.5 2L5.9 8.6L0 5.2L-5.9 8.6L-4.5 2L-9.5-2.6L-2.8-3.3Z", INK
+    ),
 }
 
 # Each terrain's strong colour, its pale one, and its outline.
@@ -52,6 +54,11 @@ ENCOUNTERS: dict[str, Node] = {
         circle(4, -6.2, 0.9, INK),
     ),
 }
+
+EYE: Node = (
+    path("M-8 0Q0-9 8 0Q0 9-8 0Z", WHITE, stroke=INK, stroke_width=1.2),
+    circle(0, 0, 2.5, INK),
+)
 
 
 def terrain(name: str) -> Node:

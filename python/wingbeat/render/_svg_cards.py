@@ -23,7 +23,7 @@ TERRAIN = (86, 96)
 
 # The sky behind each type of goose, then its body, wing and outline.
 _PLUMAGE = {
-    "white": ("#f4f1ea", "#ffffff", "#ffffff", "#59626d"),
+    "white": ("#e9f1ea", "#ffffff", "#ffffff", "#59626d"),
     "blue": ("#c3dcf7", "#6b9be0", "#3f6fc0", "#223f75"),
     "grey": ("#d3d5d8", "#a0a5ac", "#757b84", "#3e434b"),
     "yellow": ("#fdeca6", "#f9d34a", "#eab424", "#80600c"),
@@ -64,7 +64,7 @@ def goose(card: Goose) -> Node:
     return titled(
         card.describe(),
         _portrait(card.kind),
-        label(6, 16, card.number, 13, bold=True),
+        label(6, 15, card.number, 13, bold=True),
         at(52.5, 13, _icons.terrain(card.terrain), scale=0.9) if card.terrain else "",
         _action(card.action) if card.action else "",
         _bonus(card.spot, card.bonus) if card.bonus else "",
@@ -77,7 +77,7 @@ def _portrait(kind: str) -> Node:
     return (
         _blank(GOOSE),
         rect(2.5, 2.5, 61, 54, sky, rx=4),
-        at(31, 37, _icons.goose(*plumage), scale=0.9),
+        at(31, 37.5, _icons.goose(*plumage), scale=0.86),
         label(61, 53.5, kind, 9, anchor="end"),
     )
 

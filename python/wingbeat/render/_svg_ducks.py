@@ -46,9 +46,9 @@ _PLUMAGE = (
 def picture(view: DucksView, options: Options) -> Node:
     crumb = view["breadcrumb"]
     ducks = (
-        tuple(_swimmer(seat, cell, _faces_left(cell, crumb), ringed) for cell in cells)
+        _swimmer(seat, cell, _faces_left(cell, crumb), ringed=seat in view["finishers"])
         for seat, cells in enumerate(view["ducks"])
-        for ringed in [seat in view["finishers"]]
+        for cell in cells
     )
     pond = at(
         _WIDTH / 2,
@@ -99,9 +99,9 @@ def _faces_left(cell: str, crumb: str | None) -> bool:
 def _swimmer(seat: int, cell: str, left: bool, ringed: bool) -> Node:
     duck = group(_duck(seat), transform="scale(-1 1)") if left else _duck(seat)
     ring = path(_hexagon(28), "#fbe7a6", stroke=GOLD, stroke_width=2.5) if ringed else ""
-    name = label(0, 22.5, cell, 10, "#6d5410", anchor="middle") if ringed else ""
+    name = label(0, 20.5, cell, 10, "#6d5410", anchor="middle") if ringed else ""
     ripple = line("M-20 9q5 3 10 2.5M20 9q-5 3-10 2.5", WHITE, 1.4, opacity=0.8)
-    body = at(0, -1, ripple, duck)
+    body = at(0, -1.5, ripple, duck, scale=0.95)
     return titled(f"{DUCKS[seat]} duck on {cell}", at(*_CENTRES[cell], ring, name, body))
 
 
@@ -130,28 +130,28 @@ def _breadcrumb(cell: str) -> Node:
         at(
             *_CENTRES[cell],
             path(_hexagon(29.5), "#e9f7fa"),
-            circle(0, -3, 19, "none", stroke="#a5d8e6", stroke_width=1.5),
+            line("M-17-14q-5 9 0 18M17-14q5 9 0 18", "#8ccadd", 1.6),
             at(
                 0,
-                -3,
+                -5,
                 path(slice_, "#fbe3ad", stroke="#b9772a", stroke_width=2.6),
                 line("M-3-4h0M4 0h0M-2 4h0", "#d9ab5c", 2.2),
                 turn=-12,
             ),
-            label(0, 25, cell, 10, INK, anchor="middle", bold=True),
+            label(0, 20.5, cell, 10, INK, anchor="middle", bold=True),
         ),
     )
 
 
 @cache
 def _barred(cell: str) -> Node:
-    cross = line("M-4-7l8 8m0-8l-8 8", "#3f8aa8", 2)
+    cross = line("M-4-8l8 8m0-8l-8 8", "#3f8aa8", 2)
     return titled(f"{cell} is barred", at(*_CENTRES[cell], path(_hexagon(29.5), "#6fb4cd"), cross))
 
 
 @cache
 def _labels() -> Node:
-    names = (element("text", cell, x=x, y=y + 22.5) for cell, (x, y) in _CENTRES.items())
+    names = (element("text", cell, x=x, y=y + 20.5) for cell, (x, y) in _CENTRES.items())
     return group(*names, font_size=10, fill="#17506a", text_anchor="middle")
 
 

@@ -8,7 +8,6 @@ from wingbeat.render._cards import Decks
 from wingbeat.render._frame import HEADING, MARGIN
 from wingbeat.render._shapes import (
     GOLD,
-    INK,
     MUTED,
     RUST,
     WHITE,
@@ -46,13 +45,15 @@ def picture(view: FlockersView, options: Options, decks: Decks) -> Node:
         x, y = column * (_PANEL[0] + _GAP), seat // 2 * (_PANEL[1] + _GAP)
         flocks.append(at(MARGIN + x, top + y, _flock(view, seat, decks)))
     key = top + math.ceil(players / 2) * (_PANEL[1] + _GAP) + 9
-    notes = " ".join(filter(None, (_words.last_round(view), *_words.activations(view, decks))))
+    notes = " ".join(_words.activations(view, decks))
+    ending = _words.last_round(view)
     return _frame.sheet(
         view,
         options,
         _TABLE + 2 * MARGIN,
         key + 22,
-        label(MARGIN + _TABLE - 2, 54, notes, 11.5, RUST, anchor="end") if notes else "",
+        label(MARGIN + 130, 32, ending, 13, RUST, bold=True) if ending else "",
+        label(MARGIN + _TABLE - 2, 54, notes, 12, RUST, anchor="end") if notes else "",
         at(MARGIN, HEADING, _path(view, options["track"], places, decks)),
         at(MARGIN, supply, *_supply(view, options["display"], decks)),
         *flocks,
@@ -80,7 +81,8 @@ def _path(view: FlockersView, track: int, places: int, decks: Decks) -> Node:
         step, scale = (25, 1.15) if len(seats) < 4 else (15.5, 0.85)
         for n, seat in enumerate(seats):
             dx = TERRAIN[0] / 2 + (n - (len(seats) - 1) / 2) * step
-            tokens.append(at(x + dx, y - 15, _frame.token(seat), scale=scale))
+            title = f"Seat {seat}: {_words.token_place(view['flocks'][seat])}"
+            tokens.append(titled(title, at(x + dx, y - 15, _frame.token(seat), scale=scale)))
     return (_route(track, places), cards, tuple(tokens))
 
 
@@ -214,8 +216,7 @@ def _tray() -> Node:
 
 @cache
 def _eye() -> Node:
-    outline = path("M-8 0Q0-9 8 0Q0 9-8 0Z", WHITE, stroke=INK, stroke_width=1.2)
-    return titled("Taken face up", at(33, 0, outline, line("M0 0h0", INK, 5)))
+    return titled("Taken face up", at(33, 0, _icons.EYE))
 
 
 @cache
@@ -224,11 +225,12 @@ def _key() -> Node:
         _icons.ACTIONS,
         {name: _icons.terrain(name) for name in _icons.TERRAINS},
         _icons.ENCOUNTERS,
+        {"public": _icons.EYE},
     )
     parts, x = [], 18.0
     for icons in families:
         for name, icon in icons.items():
             parts += [at(x, 0, icon, scale=0.8), label(x + 13, 4, name, 12, MUTED)]
-            x += 40 + 6 * len(name)
-        x += 42
+            x += 43 + 4.8 * len(name)
+        x += 22
     return tuple(parts)

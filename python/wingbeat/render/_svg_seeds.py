@@ -15,7 +15,6 @@ from wingbeat.render._shapes import (
     Node,
     at,
     circle,
-    group,
     label,
     line,
     number,
@@ -24,7 +23,7 @@ from wingbeat.render._shapes import (
     titled,
 )
 from wingbeat.render._words import GROUNDS, Options
-from wingbeat.views import SeedsView, SeedView
+from wingbeat.views import SeedsView
 
 _TREE = 92  # the room left of the first column
 _ROAD = 52  # and right of the last
@@ -33,13 +32,21 @@ _ROW = 52
 _CHIP = 46  # the height of a seat's panel
 # Each ground's colour, the colour of its texture, and that texture about the origin.
 _SOILS = {
-    "d": ("#e3c58e", "#bf9a5a", "M-7-12l5 3l-2 5M3 2l4 3l-3 5M-7 12h4"),
-    "r": ("#bdb9b1", "#8a867f", "M-6-13h2M4-9h2M-3-3h2M5 3h1M-7 7h2M1 13h3"),
+    "d": ("#e3c58e", "#bf9a5a", "M-7-14h7M2-5h5M-8 4h5M-1 13h7"),
+    "r": ("#bdb9b1", "#8a867f", "M-7-12l2-2l2 2ZM4-6l2-2l2 3ZM-6 4l2-3l2 3ZM3 13l1-3l3 2Z"),
     "a": ("#5d636d", "#8b919b", "M-6-10h0M5-4h0M-3 5h0M6 12h0"),
     "g": ("#7a5536", "#9b7450", "M-6-6h4M2 2h5M-5 11h4"),
 }
-# Degrees clockwise from flying level: the steeper a seed's next move, the more it points down.
-_TURNS = {None: 20, "catch": 0, "normal": 45, "avoid": 90}
+_AUTUMN = ("#f9c96b", "#f09a3a", "#df6f31", "#c54a2c")
+# Where one to four seeds sit within a square, and their scale.
+_HUDDLES = (
+    (((0, 0),), 1.15),
+    (((0, -12), (0, 12)), 1.0),
+    (((-5, -16), (5, 0), (-5, 16)), 0.88),
+    (((-6, -18), (6, -6), (-6, 6), (6, 18)), 0.82),
+)
+# Degrees clockwise from flying level: the steeper a seed's last move, the more it points down.
+_TURNS = {None: 15, "catch": 0, "normal": 45, "avoid": 90}
 
 
 class _Sky(NamedTuple):
@@ -70,8 +77,7 @@ def picture(view: SeedsView, options: Options) -> Node:
     sky = _Sky(options["ground"], options["height"])
     players = len(view["seeds"])
     top = HEADING + sky.horizon + _ROW + 50
-    across = players if sky.width >= 290 * players else min(players, 3 if players == 3 else 2)
-    across = across if sky.width >= 290 * across else 2
+    across = players if sky.width >= 290 * players else 2
     width = (sky.width + 8) / across
     chips = tuple(
         at(
@@ -98,33 +104,23 @@ def _chip(view: SeedsView, seat: int, sky: _Sky, width: float) -> Node:
 
 
 def _seeds(view: SeedsView, sky: _Sky) -> Node:
-    squares: dict[tuple[int | None, int | None], list[int]] = {}
-    for seat, seed in enumerate(view["seeds"]):
-        squares.setdefault((seed["row"], seed["column"]), []).append(seat)
-
-    drawn = []
-    for square, seats in squares.items():
+    under, nuts = [], []  # no wing may cover a number
+    for square, seats in _words.squares(view).items():
         x, y = sky.centre(*square)
         status = view["seeds"][seats[0]]["status"]
         if status == "seedling":
-            drawn.append(at(x, sky.horizon, _sprout(seats[0] in view["winners"])))
+            under.append(at(x, sky.horizon, _sprout(seats[0] in view["winners"])))
         elif status in ("choked", "lost"):
-            drawn.append(at(x, sky.horizon - 16, _cross()))
-        # Seeds that share a square zigzag down it, so that every number shows.
-        spread, scale = ((0, 1), (22, 0.9), (15, 0.8), (11.5, 0.72))[len(seats) - 1]
-        for n, seat in enumerate(seats):
+            under.append(at(x, sky.horizon - 16, _cross()))
+        offsets, scale = _HUDDLES[len(seats) - 1]
+        for seat, (dx, dy) in zip(seats, offsets, strict=True):
             seed = view["seeds"][seat]
-            dx = (n % 2 * 2 - 1) * 4 if len(seats) > 2 else 0
-            dy = (n - (len(seats) - 1) / 2) * spread
+            if status == "air":
+                turn = _TURNS[seed["orientation"]]
+                under.append(at(x + dx, y + dy, _wing(seat), scale=scale, turn=turn))
             title = f"Seat {seat}: {_words.seed_place(seed, sky.ground)}"
-            drawn.append(titled(title, at(x + dx, y + dy, _seed(seat, seed), scale=scale)))
-    return tuple(drawn)
-
-
-def _seed(seat: int, seed: SeedView) -> Node:
-    nut = circle(0, 0, 9, SEAT_COLOURS[seat], stroke=WHITE, stroke_width=1.5)
-    wing = at(0, 0, _wing(seat), turn=_TURNS[seed["orientation"]])
-    return (wing if seed["status"] == "air" else "", nut, _frame.seat_digit(seat, 12))
+            nuts.append(titled(title, at(x + dx, y + dy, _frame.token(seat), scale=scale)))
+    return (*under, *nuts)
 
 
 @cache
@@ -198,30 +194,43 @@ def _air(sky: _Sky) -> Node:
         at(x, 36 + n * 0.62 % 1 * horizon * 0.35, path(cloud, WHITE, opacity=0.75))
         for n, x in enumerate(range(220, width - 70, 190))
     )
+    gust = line("M-34 0H14a7 7 0 1 0-7-8M-20 7H28a6 6 0 1 1-6 7", WHITE, 2, opacity=0.8)
+    gusts = (
+        at(x, horizon * (0.36 + (n * 0.62 + 0.5) % 1 * 0.3), gust)
+        for n, x in enumerate(range(140, width - 90, 368))
+    )
     return (
         path(f"M0 {horizon}V10q0-10 10-10H{width - 10}q10 0 10 10V{horizon}Z", "#b5def2"),
         *washes,
         path(f"M0 {horizon}v{number(-rise * 0.6)}{hill * waves}V{horizon}Z", "#cfe6d2"),
         *clouds,
+        *gusts,
     )
 
 
 def _tree(horizon: int) -> Node:
-    trunk = f"M30 {horizon + 2}q8-6 8-20L41 50h11L55 {horizon - 18}q0 14 9 20Z"
-    crown = (
-        (28, 56, 22, "#c4492b"),
-        (64, 56, 22, "#c4492b"),
-        (45, 64, 19, "#c4492b"),
-        (26, 38, 19, "#de6a30"),
-        (67, 37, 20, "#de6a30"),
-        (47, 46, 21, "#de6a30"),
-        (45, 25, 19, "#ee9138"),
-        (62, 30, 11, "#ee9138"),
-        (38, 20, 8, "#f5b04c"),
-    )
-    scale = min(1.45, horizon / 110)
-    leaves = group(*(circle(*ball) for ball in crown), transform=f"scale(1 {number(scale)})")
-    return (path(trunk, "#7a5236"), leaves)
+    """A maple in autumn, with as many tiers of leaves as the sky has room for."""
+    tiers = max(1, round(horizon * 0.55 / 30) - 1)
+    fork = 30 * tiers + 10
+    trunk = f"M29 {horizon + 3}q9-5 9-16L41 {fork}h10L54 {horizon - 13}q0 11 9 16Z"
+    parts = [path(trunk, "#7a5236")]
+    if horizon > fork + 70:
+        parts.append(line(f"M45 {fork + 52}q-16-12-20-40M47 {fork + 40}q16-8 20-30", "#7a5236", 5))
+    for tier in reversed(range(tiers)):
+        # The crown widens from the top and darkens toward the bottom.
+        spread = min(25, 13 + 8 * tier) if tiers > 1 else 22
+        shade, light = _AUTUMN[tier * 3 // tiers + 1], _AUTUMN[tier * 3 // tiers]
+        y = 28 + 30 * tier
+        parts += [
+            circle(46 - spread, y + 10, 17, shade),
+            circle(46 + spread, y + 7, 17, shade),
+            circle(46 + (4 if tier % 2 else -3), y + 3 * (tier > 0), 22, shade),
+            *(
+                at(46 + dx * spread, y + dy, path("M-4 2Q-3-4 4-3Q4 3-4 2Z", light), turn=turn)
+                for dx, dy, turn in ((-1.1, 14, 0), (-0.3, 3, 70), (0.3, 15, -30), (1.1, 10, 50))
+            ),
+        ]
+    return tuple(parts)
 
 
 def _verge() -> Node:
@@ -261,7 +270,7 @@ def _key(ground: str) -> Node:
         at(
             350 + n * 80,
             0,
-            at(0, 3, _wing(0), circle(0, 0, 8, SEAT_COLOURS[0]), scale=0.4, turn=_TURNS[name]),
+            at(0, 2 * n, _wing(0), circle(0, 0, 8, SEAT_COLOURS[0]), scale=0.4, turn=_TURNS[name]),
             label(9, 4, name, 12),
         )
         for n, name in enumerate(("catch", "normal", "avoid"))

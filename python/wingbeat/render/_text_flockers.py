@@ -8,7 +8,7 @@ from wingbeat.render._terminal import WIDTH, Pen
 from wingbeat.render._words import Options
 from wingbeat.views import FlockersView, FlockView
 
-_TEXTURES = {"forest": "T", "lake": "~", "mountain": "^", "field": '"'}
+_TEXTURES = {"forest": "YYYYY", "lake": "~~~~~", "mountain": "^^^^^", "field": '"' * 5}
 _BAND = 10  # path cards to a line
 _CELL = 6  # columns for a path card
 _LABEL = 17  # columns before a goose card
@@ -42,16 +42,16 @@ def _band(view: FlockersView, decks: Decks, places: range, pen: Pen) -> list[str
         areas = (_area(terrain, dict(card.areas).get(terrain), pen) for card in cards)
         out.append(f"  {pen(terrain, terrain, 9)}{indent}{' '.join(areas)}")
     names = "".join(f"#{card.number:<{_CELL - 1}}" for card in cards)
-    out.append(f"  {'card':9}{indent}{pen(names.rstrip(), 'faint')}")
+    out.append(f"  {'terrain':9}{indent}{pen(names.rstrip(), 'faint')}")
     tokens = "".join(_tokens(view, place, pen) for place in places)
-    out.append(f"  {'seats':9}{_tokens(view, 0, pen) if start else indent}{tokens}")
+    out.append(f"  {'tokens':9}{_tokens(view, 0, pen) if start else indent}{tokens}")
     return out
 
 
 def _area(terrain: str, encounter: str | None, pen: Pen) -> str:
     if encounter is None:
         return pen(".", "faint", _CELL - 1)
-    return pen(encounter, "encounter") + pen(_TEXTURES[terrain] * (5 - len(encounter)), terrain)
+    return pen(encounter, "encounter", _CELL - 1) if encounter else pen(_TEXTURES[terrain], terrain)
 
 
 def _tokens(view: FlockersView, place: int, pen: Pen) -> str:

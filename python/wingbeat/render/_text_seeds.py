@@ -13,9 +13,7 @@ _ROOM = 66  # for the columns, between the tree and the highway
 def lines(view: SeedsView, options: Options, pen: Pen) -> list[str]:
     ground, height = options["ground"], options["height"]
     width = min(4, _ROOM // len(ground))
-    squares: dict[tuple[int | None, int | None], list[int]] = {}
-    for seat, seed in enumerate(view["seeds"]):
-        squares.setdefault((seed["row"], seed["column"]), []).append(seat)
+    squares = _words.squares(view)
 
     soil = [pen(_SOIL[letter] * width, GROUNDS[letter]) for letter in ground]
     air = [pen(".", "faint", width)] * len(ground)
@@ -29,7 +27,8 @@ def lines(view: SeedsView, options: Options, pen: Pen) -> list[str]:
         out.append(f"{pen(f'{row:2}', 'faint')} {tree} {''.join(cells)}")
     lost = "".join(_seat(seat, pen) for seat in squares.get((None, None), ()))
     out[-1] += f"|{lost}"
-    out.append(f"{'':3}{pen('/||' + chr(92), 'trunk')} {''.join(soil)}|road")
+    roots = pen("/||\\", "trunk")
+    out.append(f"   {roots} {''.join(soil)}|road")
 
     every = 1 if width > 2 else 2 if width == 2 else 5
     ruler = "".join(f"{column:<{every * width}}" for column in range(0, len(ground), every))

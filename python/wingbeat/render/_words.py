@@ -1,11 +1,11 @@
-"""The sentences that the text and the pictures share."""
+"""The names, groupings and sentences that the text and the pictures share."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
 from wingbeat.render._cards import Decks
-from wingbeat.views import FlockersView, FlockView, SeedView, View
+from wingbeat.views import FlockersView, FlockView, SeedsView, SeedView, View
 
 Options: TypeAlias = Mapping[str, Any]
 
@@ -110,6 +110,14 @@ def standing(view: View, seat: int) -> str:
     return ""
 
 
+def squares(view: SeedsView) -> dict[tuple[int | None, int | None], list[int]]:
+    """The seats on each occupied row and column. The highway is `(None, None)`."""
+    seats: dict[tuple[int | None, int | None], list[int]] = {}
+    for seat, seed in enumerate(view["seeds"]):
+        seats.setdefault((seed["row"], seed["column"]), []).append(seat)
+    return seats
+
+
 def seed_place(seed: SeedView, ground: str) -> str:
     column = seed["column"]
     if column is None:
@@ -130,7 +138,7 @@ def seed_notes(seed: SeedView, score: int) -> str:
 
 
 def token_place(flock: FlockView) -> str:
-    return f"on card {flock['token']}" if flock["token"] else "at the start"
+    return f"on path card {flock['token']}" if flock["token"] else "at the start"
 
 
 def tally(flock: FlockView, decks: Decks) -> str:
@@ -153,5 +161,5 @@ def activations(view: FlockersView, decks: Decks) -> list[str]:
         unused = [f"main {card.action}"] if activation["main"] else []
         unused += [f"bonus {card.bonus}"] if activation["bonus"] else []
         what = "Within it, lead bird" if depth else "Activating"
-        lines.append(f"{what} {card.number}: {listing(unused or ['nothing'])} left.")
+        lines.append(f"{what} {card.number}. Unused: {', '.join(unused) or 'nothing'}.")
     return lines
