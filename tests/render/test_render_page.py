@@ -1,0 +1,160 @@
+"""The replay page, driven in headless Chromium."""
+
+import pytest
+from playwright.sync_api import expect
+from scenes import ALTERNATING, after, play
+
+from wingbeat import render
+
+
+@pytest.fixture
+def visit(page, tmp_path):
+    def visit(views, events, options):
+        file = tmp_path / "replay.html"
+        file.write_text(render.html(views, events, options), encoding="utf-8")
+        page.goto(file.as_uri())
+
+    return visit
+
+
+@pytest.fixture
+def at_step(page, visit):
+    """Opens a Ducks replay of 40 steps, and gives a check that the whole page is at a step."""
+    views, events, options = play("ducks", setup=ALTERNATING, max_turns=40)
+    assert len(events) == 40
+    visit(views, events, options)
+
+    def at_step(step):
+        expect(page.locator("#counter")).to_have_text(f"{step} / 40")
+        assert page.locator("#slider").input_value() == str(step)
+        current = page.locator("li[aria-current]")
+        expect(current).to_contain_text(events[step - 1]["text"] if step else "start")
+        expect(current).to_be_in_viewport()
+        assert shows(page, render.svg(views[step], options))
+
+    return at_step
+
+
+def shows(page, svg):
+    return page.evaluate(
+        """(svg) => {
+          const expected = document.createElement("div");
+          expected.innerHTML = svg;
+          return expected.firstChild.isEqualNode(document.querySelector("#board > svg"));
+        }""",
+        svg,
+    )
+
+
+def test_buttons(page, at_step):
+    at_step(0)
+    expect(page.get_by_role("button", name="Previous")).to_be_disabled()
+    for name, step in [("Next", 1), ("Next", 2), ("Previous", 1), ("First", 0), ("Last", 40)]:
+        page.get_by_role("button", name=name).click()
+        at_step(step)
+    expect(page.get_by_role("button", name="Next")).to_be_disabled()
+
+
+def test_keys_stop_at_both_ends(page, at_step):
+    for key, step in [
+        ("ArrowLeft", 0),
+        ("ArrowRight", 1),
+        ("ArrowDown", 2),
+        ("ArrowUp", 1),
+        ("End", 40),
+        ("ArrowRight", 40),
+        ("ArrowLeft", 39),
+        ("Home", 0),
+    ]:
+        page.keyboard.press(key)
+        at_step(step)
+
+
+def test_keys_work_after_a_click_disables_the_focused_button(page, at_step):
+    page.get_by_role("button", name="Last").click()
+    page.keyboard.press("ArrowLeft")
+    at_step(39)
+
+
+def test_slider_and_one_step_a_key_while_it_has_the_focus(page, at_step):
+    page.locator("#slider").fill("33")
+    at_step(33)
+    page.locator("#slider").press("ArrowRight")
+    at_step(34)
+
+
+def test_move_list(page, at_step):
+    assert page.locator("#moves li span:nth-child(2)").all_inner_texts() == [
+        "",
+        *["White", "Black"] * 20,
+    ]
+    page.locator("#moves li").nth(7).click()
+    at_step(7)
+
+
+def test_play_runs_to_the_end_and_can_be_paused(page, at_step):
+    page.clock.install(time=0)
+    page.clock.pause_at(10)
+    page.get_by_role("button", name="Play").click()
+    page.clock.run_for(1900)
+    page.get_by_role("button", name="Pause").click()
+    page.clock.run_for(5000)
+    at_step(3)
+    page.locator("#slider").fill("38")
+    page.keyboard.press("Space")
+    page.clock.run_for(5000)
+    at_step(40)
+    expect(page.locator("#play")).to_have_text("Play")
+
+
+@pytest.mark.parametrize("name", ["seeds", "flockers"])
+def test_frames_are_the_svgs_of_the_views(page, visit, name):
+    views, events, options = play(name, seat=1, players=3)
+    visit(views, events, options)
+    expect(page.locator("h1")).to_contain_text("seat 1's view")
+    for step in [*range(1, len(events), len(events) // 6), len(events)]:
+        page.locator("#slider").fill(str(step))
+        assert shows(page, render.svg(views[step], options))
+    assert not shows(page, render.svg(views[0], options))
+
+
+def test_revealed_picks_are_listed_and_markup_in_a_move_is_only_text(page, visit):
+    view, options = after("seeds", "", players=3)
+    markup = "<!--<script></script><img src=x> $data"
+    events = [
+        {"index": 0, "player": -1, "text": "roll 4", "revealed": ["catch", None, "avoid"]},
+        {"index": 1, "player": 2, "text": markup},
+    ]
+    visit([view] * 3, events, options)
+    assert page.locator("#moves li:nth-child(n+2) span").all_text_contents() == [
+        *["1", "Chance", "roll 4 (seat 0 catch, seat 2 avoid)"],
+        *["2", "Seat 2", markup],
+    ]
+
+
+def test_a_match_with_no_moves(page, visit):
+    view, options = after("flockers", "")
+    visit([view], [], options)
+    expect(page.locator("#counter")).to_have_text("0 / 0")
+    assert shows(page, render.svg(view, options))
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (390, 800)])
+def test_board_and_controls_fit_the_window(page, visit, size):
+    page.set_viewport_size({"width": size[0], "height": size[1]})
+    visit(*play("flockers", players=5, max_turns=5))
+    page.keyboard.press("End")
+    expect(page.locator("#board > svg")).to_be_in_viewport(ratio=0.99)
+    expect(page.locator("nav")).to_be_in_viewport(ratio=0.99)
+
+
+def test_frames_share_their_parts():
+    views, events, options = play("flockers", seat=0)
+    whole = sum(len(render.svg(view, options)) for view in views)
+    assert len(render.html(views, events, options)) < whole / 20
+
+
+def test_views_and_events_must_match():
+    views, events, options = play("seeds")
+    with pytest.raises(ValueError, match=f"need {len(views)} views, not {len(events)}"):
+        render.html(views[1:], events, options)
