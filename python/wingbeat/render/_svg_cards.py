@@ -130,8 +130,8 @@ def _area(name: str, encounter: str, height: float) -> Node:
     middle, shape = height / 2, path(outline, strong)
     ground = rect(0, 0, 80, height, pale, rx=3.5)
     if height > 60:
-        y = middle - (11 if encounter else 0)
-        scenery = [(18.0, y + 7, 1.2), (62.0, y + 8, 1.1), (40.0, y - 3, 1.8)]
+        y = middle - (12 if encounter else 0)
+        scenery = [(18.0, y + 14, 1.15), (62.0, y + 14, 1.15), (40.0, y - 8, 1.7)]
         sign = at(13, height - 15, _sign(encounter)) if encounter else ""
     else:
         scale = min(1.2, height / 23)
