@@ -1,5 +1,47 @@
-"""Fast simulation of Feed the Ducks, Seeds and Flockers."""
+"""Fast simulation of Feed the Ducks, Seeds and Flockers.
+
+This library is unofficial, and not endorsed by the games' designers or publishers.
+"""
 
 from wingbeat._errors import FormatError, IllegalActionError, OptionError, WingbeatError
+from wingbeat._native import (
+    CHANCE,
+    TERMINAL,
+    Batch,
+    Bot,
+    Ducks,
+    Flockers,
+    Game,
+    Match,
+    Seeds,
+    State,
+    Step,
+    __version__,
+    kernel,
+    load_game,
+)
+from wingbeat._results import Results
+from wingbeat._simulate import simulate
 
-__all__ = ["FormatError", "IllegalActionError", "OptionError", "WingbeatError"]
+__all__ = [
+    "CHANCE",
+    "TERMINAL",
+    "Batch",
+    "Bot",
+    "Ducks",
+    "Flockers",
+    "FormatError",
+    "Game",
+    "IllegalActionError",
+    "Match",
+    "OptionError",
+    "Results",
+    "Seeds",
+    "State",
+    "Step",
+    "WingbeatError",
+    "__version__",
+    "kernel",
+    "load_game",
+    "simulate",
+]

@@ -1,4 +1,4 @@
-"""The shapes of `State.view`, for type checkers and for reading.
+"""The shapes of views, events and analyses, for type checkers and for reading.
 
 Lists of seats, cells and cards are ascending unless a comment gives another order.
 """
@@ -6,7 +6,9 @@ Lists of seats, cells and cards are ascending unless a comment gives another ord
 from typing import Literal, TypeAlias, TypedDict
 
 __all__ = [
+    "ActionAnalysis",
     "ActivationView",
+    "Analysis",
     "DucksView",
     "Event",
     "FlockView",
@@ -127,3 +129,20 @@ class Event(_Event, total=False):
     """One step of a match, as one seat may know it."""
 
     revealed: list[str | None]  # on a roll that opens sealed picks: by seat, None if it made none
+
+
+class ActionAnalysis(TypedDict):
+    """One action in an `Analysis`."""
+
+    action: int
+    text: str
+    probability: float  # how often the solver plays it, or its share of the search's visits
+    value: float | None  # the mover's expected return after it; None if the search never tried it
+    visits: int  # 0 from the solver
+
+
+class Analysis(TypedDict):
+    """What `Bot.analyze` gives."""
+
+    values: list[float]  # each seat's expected return
+    actions: list[ActionAnalysis]  # in id order; empty unless a seat is to move

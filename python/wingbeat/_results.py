@@ -1,0 +1,116 @@
+"""What `simulate` gives back."""
+
+from __future__ import annotations
+
+from wingbeat._errors import FormatError
+from wingbeat._native import WIN, Game, Job, Match
+
+TYPE_CHECKING = False  # Importing typing would double the time that `import wingbeat` takes.
+if TYPE_CHECKING:
+    from typing import Any, SupportsIndex
+
+    from numpy.typing import NDArray
+
+    from wingbeat._native import _Totals
+
+_VERSION = 1
+
+
+class PerGame(dict[str, "NDArray[Any]"]):
+    """Arrays by game, as keys and as attributes.
+
+    `winners` (bool) and `scores` (int32) have shape (games, players); `steps` (int64) and
+    `truncated` (bool) have shape (games,).
+    """
+
+    __slots__ = ()
+
+    def __getattr__(self, name: str) -> NDArray[Any]:
+        if name not in self:
+            raise AttributeError(f"per_game has {', '.join(self)}, but no {name!r}")
+        return self[name]
+
+
+class Results:
+    """The totals of a simulation. Two are equal if their game, totals and records are."""
+
+    __module__ = "wingbeat"
+    __slots__ = ("_job", "_totals")
+
+    def __init__(self, job: Job, totals: _Totals) -> None:
+        self._job = job
+        self._totals = totals
+
+    @property
+    def game(self) -> Game:
+        """The game that was played."""
+        return self._job.game
+
+    @property
+    def seed(self) -> int:
+        """The seed that repeats the run."""
+        return self._job.seed
+
+    @property
+    def games(self) -> int:
+        """Games played."""
+        return self._totals["games"]
+
+    @property
+    def steps(self) -> int:
+        """Actions and chance outcomes, in all."""
+        return self._totals["steps"]
+
+    @property
+    def truncated(self) -> int:
+        """Games that `max_turns` ended."""
+        return self._totals["truncated"]
+
+    @property
+    def no_winner(self) -> int:
+        """Games that the rules ended with no winner."""
+        return self._totals["no_winner"]
+
+    @property
+    def wins(self) -> list[float]:
+        """Each seat's wins, with a shared win split."""
+        return [share / WIN for share in self._totals["shares"]]
+
+    @property
+    def per_game(self) -> PerGame | None:
+        """With `record=True`, arrays by game: `winners`, `scores`, `steps` and `truncated`."""
+        arrays = self._totals["per_game"]
+        return None if arrays is None else PerGame(arrays)
+
+    def match(self, k: SupportsIndex) -> Match:
+        """Play game `k` again, alone, as a `Match`."""
+        return self._job.replay(k)
+
+    def _counts(self) -> tuple[object, ...]:
+        return self.game, self.games, self.steps, self.truncated, self.no_winner, self.wins
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Results):
+            return NotImplemented
+        mine, theirs = self.per_game or {}, other.per_game or {}
+        return (
+            self._counts() == other._counts()
+            and mine.keys() == theirs.keys()
+            and all((array == theirs[name]).all() for name, array in mine.items())
+        )
+
+    def __repr__(self) -> str:
+        return (
+            f"<Results of {self.games} games of {self.game!r}: wins={self.wins}, "
+            f"no_winner={self.no_winner}, truncated={self.truncated}, steps={self.steps}>"
+        )
+
+    def __getstate__(self) -> dict[str, Any]:
+        saved = {"game": self.game, "bots": self._job.bots, "seed": self.seed}
+        return {"version": _VERSION, **saved, "totals": self._totals}
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        if saved["version"] != _VERSION:
+            raise FormatError(f"results of version {saved['version']} need a newer wingbeat")
+        self._totals = saved["totals"]
+        self._job = Job(saved["game"], saved["bots"], saved["seed"], 0, self.games, None)

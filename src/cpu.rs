@@ -1,0 +1,186 @@
+//! Bit tricks in two versions, BMI2 and portable, and the choice between them at run time.
+
+#![allow(unsafe_code)]
+
+use std::sync::OnceLock;
+
+/// A way to do the bit tricks. Every kernel gives the same answers.
+pub(crate) trait Kernel: Copy + Send + Sync {
+    /// The index of the set bit that has `rank` set bits below it. There must be one.
+    fn select(self, set: u64, rank: usize) -> usize;
+}
+
+/// Plain integer arithmetic.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Portable;
+
+/// For each byte, the indexes of its set bits.
+static BITS_OF_BYTE: [[u8; 8]; 256] = {
+    let mut table = [[0; 8]; 256];
+    let mut byte = 0;
+    while byte < 256 {
+        let (mut rest, mut rank) = (byte, 0);
+        while rest != 0 {
+            table[byte][rank] = rest.trailing_zeros() as u8;
+            rest &= rest - 1;
+            rank += 1;
+        }
+        byte += 1;
+    }
+    table
+};
+
+impl Kernel for Portable {
+    #[inline(always)]
+    fn select(self, set: u64, rank: usize) -> usize {
+        const ONES: u64 = 0x0101_0101_0101_0101;
+        let twos = set - ((set >> 1) & (0x55 * ONES));
+        let fours = (twos & (0x33 * ONES)) + ((twos >> 2) & (0x33 * ONES));
+        let running = ((fours + (fours >> 4)) & (0x0f * ONES)).wrapping_mul(ONES);
+        // The top bit of each byte whose running count has passed the rank.
+        let passed = (running + (0x7f - rank as u64) * ONES) & (0x80 * ONES);
+        let shift = passed.trailing_zeros() & 56;
+        let rest = rank - usize::from(((running << 8) >> shift) as u8);
+        shift as usize + usize::from(BITS_OF_BYTE[usize::from((set >> shift) as u8)][rest & 7])
+    }
+}
+
+/// Proof that this CPU has BMI1, BMI2, LZCNT and POPCNT, and that its PEXT and PDEP are fast.
+#[cfg(target_arch = "x86_64")]
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Bmi2(());
+
+#[cfg(target_arch = "x86_64")]
+impl Bmi2 {
+    fn detect() -> Option<Self> {
+        let present = is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("lzcnt")
+            && is_x86_feature_detected!("popcnt");
+        let cpuid = std::arch::x86_64::__cpuid;
+        (present && pdep_is_fast(cpuid(0).ebx, cpuid(1).eax)).then_some(Self(()))
+    }
+
+    /// Calls `work`, which may use these instructions as far as it is inlined.
+    #[inline(always)]
+    pub(crate) fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        #[target_feature(enable = "bmi1,bmi2,lzcnt,popcnt")]
+        fn enabled<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        // SAFETY: a `Bmi2` exists only where `detect` found these features.
+        unsafe { enabled(work) }
+    }
+
+    /// The bits of `set` under `mask`, packed together.
+    #[inline(always)]
+    pub(crate) fn extract(self, set: u64, mask: u64) -> u64 {
+        // SAFETY: a `Bmi2` exists only where `detect` found BMI2.
+        unsafe { std::arch::x86_64::_pext_u64(set, mask) }
+    }
+
+    /// The low bits of `bits`, spread over `mask`.
+    #[inline(always)]
+    pub(crate) fn deposit(self, bits: u64, mask: u64) -> u64 {
+        // SAFETY: a `Bmi2` exists only where `detect` found BMI2.
+        unsafe { std::arch::x86_64::_pdep_u64(bits, mask) }
+    }
+}
+
+/// AMD before Zen 3 (family 0x19), and Hygon's copy of it, run PEXT and PDEP in slow microcode.
+#[cfg(target_arch = "x86_64")]
+fn pdep_is_fast(vendor: u32, signature: u32) -> bool {
+    let family = ((signature >> 8) & 0xf) + ((signature >> 20) & 0xff);
+    !matches!(&vendor.to_le_bytes(), b"Auth" | b"Hygo") || family >= 0x19
+}
+
+#[cfg(target_arch = "x86_64")]
+impl Kernel for Bmi2 {
+    #[inline(always)]
+    fn select(self, set: u64, rank: usize) -> usize {
+        self.deposit(1 << rank, set).trailing_zeros() as usize
+    }
+}
+
+/// The kernel in use.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Cpu {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Bmi2(Bmi2),
+}
+
+impl Cpu {
+    /// The fastest kernel, unless `WINGBEAT_PORTABLE` is set. It is chosen once in a process.
+    pub(crate) fn best() -> Self {
+        static BEST: OnceLock<Cpu> = OnceLock::new();
+        *BEST.get_or_init(|| {
+            let forced = std::env::var_os("WINGBEAT_PORTABLE");
+            if forced.is_some_and(|value| !value.is_empty() && value != "0") {
+                return Self::Portable;
+            }
+            #[cfg(target_arch = "x86_64")]
+            if let Some(bmi2) = Bmi2::detect() {
+                return Self::Bmi2(bmi2);
+            }
+            Self::Portable
+        })
+    }
+}
+
+/// The kernel that this process runs: `"bmi2"` or `"portable"`.
+///
+/// Setting the environment variable `WINGBEAT_PORTABLE=1` forces the second. Both play the same games.
+pub fn kernel() -> &'static str {
+    match Cpu::best() {
+        Cpu::Portable => "portable",
+        #[cfg(target_arch = "x86_64")]
+        Cpu::Bmi2(_) => "bmi2",
+    }
+}
+
+/// Compiles `$work` once for each kernel, and runs the one for `$cpu`.
+macro_rules! with_kernel {
+    ($cpu:expr, $kernel:ident => $work:expr) => {
+        match $cpu {
+            $crate::cpu::Cpu::Portable => {
+                let $kernel = $crate::cpu::Portable;
+                $work
+            }
+            #[cfg(target_arch = "x86_64")]
+            $crate::cpu::Cpu::Bmi2($kernel) => $kernel.run(
+                #[inline(always)]
+                || $work,
+            ),
+        }
+    };
+}
+pub(crate) use with_kernel;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Rng, set::bits};
+
+    #[test]
+    fn select_finds_every_set_bit() {
+        let mut rng = Rng::new(0);
+        let random = (0..2000).map(|_| rng.word() & rng.word());
+        for set in random.chain([u64::MAX, 1, 1 << 63]) {
+            for (rank, bit) in bits(set).enumerate() {
+                assert_eq!(Portable.select(set, rank), bit);
+                assert_eq!(with_kernel!(Cpu::best(), kernel => kernel.select(set, rank)), bit);
+            }
+        }
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    #[test]
+    fn early_zen_is_passed_over() {
+        let (amd, intel) = (u32::from_le_bytes(*b"Auth"), u32::from_le_bytes(*b"Genu"));
+        let (zen2, zen3, haswell) = (0x0083_0f10, 0x00a0_0f11, 0x0003_06c3);
+        assert!(!pdep_is_fast(amd, zen2));
+        assert!(pdep_is_fast(amd, zen3));
+        assert!(pdep_is_fast(intel, haswell));
+    }
+}

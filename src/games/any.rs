@@ -1,0 +1,246 @@
+//! One type for whichever built-in game was chosen at run time.
+
+use crate::describe::{Describe, Field, Layout};
+use crate::error::lookup;
+use crate::{Action, ActionSet, Analysis, Game, Monitor, Result, Returns, Rng, Seats, Turn};
+use serde_json::Value;
+use std::hash::{Hash, Hasher};
+use std::sync::Arc;
+
+/// A built-in game, with the way to and from [`AnyPosition`].
+pub(crate) trait Member: Describe + 'static {
+    fn widen(&self, position: Self::Position) -> AnyPosition;
+    fn narrow<'a>(&self, position: &'a AnyPosition) -> &'a Self::Position;
+    fn narrow_mut<'a>(&self, position: &'a mut AnyPosition) -> &'a mut Self::Position;
+}
+
+// `$d` is a dollar sign, for the inner macro's own variables.
+macro_rules! define {
+    ($d:tt $($folder:ident::$Game:ident,)*) => {
+        /// Any of the built-in games. Cloning one is cheap.
+        ///
+        /// ```
+        /// let game = wingbeat::AnyGame::load("seeds", &serde_json::json!({"players": 3}))?;
+        /// assert_eq!(game.options()["height"], 6);
+        /// # Ok::<(), wingbeat::Error>(())
+        /// ```
+        #[derive(Clone, Debug)]
+        #[non_exhaustive]
+        pub enum AnyGame {
+            $(
+                #[doc = concat!("A game of [`", stringify!($Game), "`](crate::", stringify!($Game), ").")]
+                $Game(Arc<super::$folder::$Game>),
+            )*
+        }
+
+        /// A position of an [`AnyGame`].
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub struct AnyPosition(Inner);
+
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[allow(clippy::large_enum_variant, reason = "positions are `Copy`, and never on the heap")]
+        enum Inner {
+            $($Game(super::$folder::Position),)*
+        }
+
+        impl Hash for AnyPosition {
+            fn hash<H: Hasher>(&self, hasher: &mut H) {
+                match &self.0 {
+                    $(Inner::$Game(position) => position.hash(hasher),)*
+                }
+            }
+        }
+
+        impl PartialEq for AnyGame {
+            fn eq(&self, other: &Self) -> bool {
+                match (self, other) {
+                    $((Self::$Game(a), Self::$Game(b)) => Arc::ptr_eq(a, b) || a.options() == b.options(),)*
+                    _ => false,
+                }
+            }
+        }
+
+        impl AnyGame {
+            /// The game of this name, with options as a JSON object.
+            pub fn load(name: &str, options: &Value) -> Result<Self> {
+                let loaders: &[fn(&Value) -> Result<Self>] =
+                    &[$(|options| super::$folder::$Game::from_json(options).map(Self::from),)*];
+                loaders[lookup("game", name, &[$(super::$folder::$Game::NAME,)*])?](options)
+            }
+        }
+
+        $(
+            impl From<super::$folder::$Game> for AnyGame {
+                fn from(game: super::$folder::$Game) -> Self {
+                    Self::$Game(Arc::new(game))
+                }
+            }
+
+            impl Member for super::$folder::$Game {
+                #[inline(always)]
+                fn widen(&self, position: Self::Position) -> AnyPosition {
+                    AnyPosition(Inner::$Game(position))
+                }
+
+                #[inline(always)]
+                fn narrow<'a>(&self, position: &'a AnyPosition) -> &'a Self::Position {
+                    let Inner::$Game(position) = &position.0 else { panic!("a position of another game") };
+                    position
+                }
+
+                #[inline(always)]
+                fn narrow_mut<'a>(&self, position: &'a mut AnyPosition) -> &'a mut Self::Position {
+                    let Inner::$Game(position) = &mut position.0 else { panic!("a position of another game") };
+                    position
+                }
+            }
+        )*
+
+        /// Compiles `$work` once for each game, and runs it with the `&Arc` inside `$any`.
+        macro_rules! with_game {
+            ($d any:expr, $d game:ident => $d work:expr) => {
+                match $d any {
+                    $(crate::AnyGame::$Game($d game) => $d work,)*
+                }
+            };
+        }
+        #[cfg(feature = "python")]
+        pub(crate) use with_game;
+    };
+}
+super::each_game!(define $);
+
+impl Eq for AnyGame {}
+
+impl Hash for AnyGame {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        with_game!(self, game => game.options().hash(hasher));
+    }
+}
+
+impl From<&AnyGame> for AnyGame {
+    fn from(game: &Self) -> Self {
+        game.clone()
+    }
+}
+
+impl AnyGame {
+    /// The name that [`load`](Self::load) takes.
+    pub fn name(&self) -> &'static str {
+        with_game!(self, game => game.name())
+    }
+
+    /// The options that [`load`](Self::load) takes, normalised, with defaults filled in.
+    pub fn options(&self) -> Value {
+        with_game!(self, game => game.options_json())
+    }
+
+    /// Every action's id is below this.
+    pub fn num_distinct_actions(&self) -> usize {
+        with_game!(self, game => game.num_distinct_actions())
+    }
+
+    /// Every chance outcome's id is below this.
+    pub fn max_chance_outcomes(&self) -> usize {
+        with_game!(self, game => game.max_chance_outcomes())
+    }
+
+    /// The parts of an observation, in order.
+    pub fn observation_layout(&self) -> &[Field] {
+        &self.layout().fields
+    }
+
+    /// The length of an observation.
+    pub fn observation_size(&self) -> usize {
+        self.layout().size
+    }
+}
+
+/// Passes methods on to the game inside: with no position, a shared one, or one to change.
+macro_rules! forward {
+    ($(fn $name:ident(&self $(, $arg:ident: $Arg:ty)*) -> $Out:ty;)*) => {$(
+        #[inline]
+        fn $name(&self $(, $arg: $Arg)*) -> $Out {
+            with_game!(self, game => game.$name($($arg),*))
+        }
+    )*};
+    ($narrow:ident $Position:ty: $(fn $name:ident($($arg:ident: $Arg:ty),*) -> $Out:ty;)*) => {$(
+        #[inline]
+        fn $name(&self, position: $Position $(, $arg: $Arg)*) -> $Out {
+            with_game!(self, game => game.$name(game.$narrow(position) $(, $arg)*))
+        }
+    )*};
+}
+
+impl Game for AnyGame {
+    type Position = AnyPosition;
+
+    forward! {
+        fn num_players(&self) -> usize;
+        fn has_secrets(&self) -> bool;
+    }
+
+    forward! { narrow &AnyPosition:
+        fn turn() -> Turn;
+        fn legal() -> ActionSet;
+        fn winners() -> Seats;
+        fn score(seat: usize) -> i32;
+        fn is_truncated() -> bool;
+        fn weight(outcome: Action) -> u64;
+        fn returns() -> Returns;
+        fn greedy(rng: &mut Rng) -> Action;
+        fn estimate(rng: &mut Rng) -> Returns;
+        fn solve(monitor: &dyn Monitor) -> Result<Analysis>;
+        fn random_action(word: u64) -> Action;
+    }
+
+    forward! { narrow_mut &mut AnyPosition:
+        fn apply(action: Action) -> ();
+        fn redeal(seat: usize, rng: &mut Rng) -> ();
+    }
+
+    fn initial_position(&self) -> AnyPosition {
+        with_game!(self, game => game.widen(game.initial_position()))
+    }
+
+    #[inline]
+    fn resolve_chance(
+        &self,
+        position: &mut AnyPosition,
+        rng: &mut Rng,
+        mut seen: impl FnMut(&AnyPosition, Action),
+    ) {
+        with_game!(self, game => game.resolve_chance(game.narrow_mut(position), rng, |before, outcome| {
+            seen(&game.widen(*before), outcome);
+        }));
+    }
+}
+
+impl Describe for AnyGame {
+    forward! {
+        fn name(&self) -> &'static str;
+        fn options_json(&self) -> Value;
+        fn num_distinct_actions(&self) -> usize;
+        fn max_chance_outcomes(&self) -> usize;
+        fn respell(&self, text: String) -> String;
+        fn layout(&self) -> &Layout;
+    }
+
+    forward! { narrow &AnyPosition:
+        fn text(action: Action) -> Option<String>;
+        fn refusal(text: &str) -> String;
+        fn secret() -> Option<(usize, &'static str)>;
+        fn revealed() -> Option<Vec<Option<String>>>;
+        fn view(seat: Option<usize>) -> Value;
+        fn observe(seat: usize, out: &mut [u8]) -> ();
+        fn save_position() -> Value;
+    }
+
+    fn early_turn(&self, position: &AnyPosition, seat: usize) -> Option<AnyPosition> {
+        with_game!(self, game => game.early_turn(game.narrow(position), seat).map(|p| game.widen(p)))
+    }
+
+    fn load_position(&self, saved: &Value) -> Result<AnyPosition> {
+        with_game!(self, game => game.load_position(saved).map(|position| game.widen(position)))
+    }
+}

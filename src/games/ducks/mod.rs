@@ -1,0 +1,223 @@
+//! Feed the Ducks.
+
+mod heuristic;
+mod kernel;
+mod notation;
+mod options;
+mod pond;
+mod rings;
+mod rules;
+mod save;
+mod view;
+
+pub use options::{DucksOptions, Setup};
+pub(crate) use rules::{Phase, Position};
+
+use crate::cpu::Cpu;
+use crate::describe::{Describe, Layout};
+use crate::playout::{self, Observer, Series};
+use crate::{Action, ActionSet, Game, Monitor, Result, Returns, Rng, Seats, Turn};
+use serde_json::Value;
+
+/// Runs `$work` with the rules compiled for this game's kernel and number of players.
+macro_rules! with_rules {
+    ($game:expr, $rules:ident => $work:expr) => {
+        match $game.options.players {
+            2 => $crate::games::ducks::with_rules!(2, $game, $rules => $work),
+            3 => $crate::games::ducks::with_rules!(3, $game, $rules => $work),
+            _ => $crate::games::ducks::with_rules!(4, $game, $rules => $work),
+        }
+    };
+    ($players:literal, $game:expr, $rules:ident => $work:expr) => {
+        $crate::cpu::with_kernel!($game.cpu, kernel => {
+            let $rules = $crate::games::ducks::rules::Rules::<_, $players> { game: $game, kernel };
+            $work
+        })
+    };
+}
+use with_rules;
+
+/// Feed the Ducks, by Néstor Romeral Andrés: drop breadcrumbs until your ducks form one group.
+///
+/// ```
+/// use wingbeat::{Ducks, DucksOptions, Setup, State};
+///
+/// let mut options = DucksOptions::default();
+/// options.players = 3;
+/// options.setup = Setup::Random;
+/// let state = State::new(Ducks::new(options)?, 7);
+/// assert_eq!(state.legal_actions().len(), 37);
+/// # Ok::<(), wingbeat::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Ducks {
+    options: DucksOptions,
+    cpu: Cpu,
+    start: Position,
+    layout: Layout,
+}
+
+impl Ducks {
+    pub(crate) const NAME: &str = "ducks";
+
+    /// The game with these options, if the rules allow them.
+    pub fn new(options: DucksOptions) -> Result<Self> {
+        options.check()?;
+        if options.setup == Setup::Random {
+            // Built now, so that no worker thread is building it when a process forks.
+            rings::Rings::get(options.players);
+        }
+        let layout = view::layout(options.players, options.max_turns);
+        Ok(Self { cpu: Cpu::best(), start: rules::start(&options.setup), layout, options })
+    }
+
+    /// The options that it was made with.
+    pub fn options(&self) -> &DucksOptions {
+        &self.options
+    }
+
+    pub(crate) fn from_json(options: &Value) -> Result<Self> {
+        Self::new(DucksOptions::from_json(options)?)
+    }
+
+    /// The colours that finished on the last breadcrumb.
+    fn finishers(&self, position: &Position) -> Seats {
+        if position.turns == 0 {
+            return Seats::default();
+        }
+        with_rules!(self, rules => rules.finishers(position))
+    }
+
+    fn judge(&self, position: &mut Position) {
+        with_rules!(self, rules => rules.judge(position));
+    }
+}
+
+impl Game for Ducks {
+    type Position = Position;
+
+    #[inline]
+    fn num_players(&self) -> usize {
+        self.options.players
+    }
+
+    #[inline]
+    fn initial_position(&self) -> Position {
+        self.start
+    }
+
+    #[inline]
+    fn turn(&self, position: &Position) -> Turn {
+        position.turn()
+    }
+
+    #[inline]
+    fn legal(&self, position: &Position) -> ActionSet {
+        with_rules!(self, rules => rules.legal(position))
+    }
+
+    #[inline]
+    fn apply(&self, position: &mut Position, action: Action) {
+        with_rules!(self, rules => rules.apply(position, action));
+    }
+
+    #[inline]
+    fn winners(&self, position: &Position) -> Seats {
+        position.winners()
+    }
+
+    fn score(&self, position: &Position, seat: usize) -> i32 {
+        pond::largest_group(position.ducks[seat]) as i32
+    }
+
+    #[inline]
+    fn is_truncated(&self, position: &Position) -> bool {
+        position.phase == Phase::Over && position.finishers.is_empty()
+    }
+
+    fn weight(&self, position: &Position, outcome: Action) -> u64 {
+        rings::Rings::get(self.options.players).after(&position.ducks).weight(outcome)
+    }
+
+    fn greedy(&self, position: &Position, rng: &mut Rng) -> Action {
+        heuristic::greedy(self, position, rng)
+    }
+
+    fn estimate(&self, position: &Position, rng: &mut Rng) -> Returns {
+        heuristic::estimate(self, position, rng)
+    }
+
+    #[inline]
+    fn random_action(&self, position: &Position, word: u64) -> Action {
+        with_rules!(self, rules => rules.random_action(position, word))
+    }
+
+    #[inline]
+    fn resolve_chance(
+        &self,
+        position: &mut Position,
+        rng: &mut Rng,
+        seen: impl FnMut(&Position, Action),
+    ) {
+        if position.phase == Phase::Deal {
+            with_rules!(self, rules => rules.resolve_chance(position, rng, seen));
+        }
+    }
+
+    fn random_games(
+        &self,
+        series: Series,
+        observer: &mut impl Observer<Position>,
+        monitor: &dyn Monitor,
+    ) -> Result<()> {
+        with_rules!(self, rules => playout::random_games(&rules, series, observer, monitor))
+    }
+}
+
+impl Describe for Ducks {
+    fn name(&self) -> &'static str {
+        Self::NAME
+    }
+
+    fn options_json(&self) -> Value {
+        self.options.to_json()
+    }
+
+    fn num_distinct_actions(&self) -> usize {
+        let placements = if self.options.setup == Setup::Place { pond::RING.len() } else { 0 };
+        rules::WINNER + self.options.players * (1 + placements)
+    }
+
+    fn max_chance_outcomes(&self) -> usize {
+        if self.options.setup == Setup::Random { self.options.players } else { 0 }
+    }
+
+    fn text(&self, position: &Position, action: Action) -> Option<String> {
+        notation::text(self, position, action)
+    }
+
+    fn refusal(&self, position: &Position, text: &str) -> String {
+        notation::refusal(self, position, text)
+    }
+
+    fn view(&self, position: &Position, _seat: Option<usize>) -> Value {
+        view::view(self, position)
+    }
+
+    fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    #[inline]
+    fn observe(&self, position: &Position, seat: usize, out: &mut [u8]) {
+        view::observe(self, position, seat, out);
+    }
+
+    fn save_position(&self, position: &Position) -> Value {
+        save::save(self, position)
+    }
+
+    fn load_position(&self, saved: &Value) -> Result<Position> {
+        save::load(self, saved)
+    }
+}

@@ -1,0 +1,271 @@
+//! The rules of Feed the Ducks, compiled for each kernel and number of players.
+
+use super::kernel::PondKernel;
+use super::pond::{self, CELLS, EDGE, NO_CELL, POND, RING};
+use super::rings::Rings;
+use super::{Ducks, Setup};
+use crate::rng::choose;
+use crate::{Action, ActionSet, Game, Rng, Seats, Turn};
+
+/// The id of `winner white`. The placements follow the winners.
+pub(super) const WINNER: Action = CELLS;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Phase {
+    Breadcrumb,
+    /// The seats are filling the ring.
+    Place,
+    /// Chance is filling the ring.
+    Deal,
+    /// The mover is picking among several finishers.
+    Winner,
+    Over,
+}
+
+/// A position of [`Ducks`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Position {
+    /// Each seat's cells.
+    pub(crate) ducks: [u64; 4],
+    /// Breadcrumbs dropped.
+    pub(crate) turns: u32,
+    pub(crate) crumb: u8,
+    /// 0 while chance deals; the last to drop a breadcrumb once the game is over.
+    pub(crate) mover: u8,
+    pub(crate) phase: Phase,
+    /// The finishers while the mover picks among them, then the winner.
+    pub(crate) finishers: Seats,
+}
+
+impl Position {
+    pub(super) const EMPTY: Self = Self {
+        ducks: [0; 4],
+        turns: 0,
+        crumb: NO_CELL,
+        mover: 0,
+        phase: Phase::Place,
+        finishers: Seats(0),
+    };
+
+    #[inline(always)]
+    pub(super) fn occupied(&self) -> u64 {
+        self.ducks.iter().fold(0, |all, colour| all | colour)
+    }
+
+    /// The breadcrumb's cell and its lines.
+    #[inline(always)]
+    pub(super) fn barred(&self) -> u64 {
+        pond::star(self.crumb.into()).barred
+    }
+
+    #[inline(always)]
+    pub(super) fn turn(&self) -> Turn {
+        match self.phase {
+            Phase::Deal => Turn::Chance,
+            Phase::Over => Turn::Over,
+            _ => Turn::Seat(self.mover.into()),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn winners(&self) -> Seats {
+        if self.phase == Phase::Over { self.finishers } else { Seats(0) }
+    }
+
+    /// Puts a duck on the ring, and ends the setup if that fills it.
+    #[inline(always)]
+    pub(super) fn place(&mut self, colour: usize, ring_index: usize) {
+        self.ducks[colour] |= 1 << RING[ring_index];
+        if self.occupied() == EDGE {
+            self.phase = Phase::Breadcrumb;
+        }
+    }
+}
+
+/// A game of `P` players on kernel `K`.
+#[derive(Clone, Copy)]
+pub(super) struct Rules<'a, K, const P: usize> {
+    pub(super) game: &'a Ducks,
+    pub(super) kernel: K,
+}
+
+impl<K: PondKernel, const P: usize> Rules<'_, K, P> {
+    const EACH: u32 = (RING.len() / P) as u32;
+
+    /// The cells on which a breadcrumb may fall.
+    #[inline(always)]
+    pub(super) fn open_cells(&self, position: &Position) -> u64 {
+        position.ducks[..P].iter().fold(POND & !position.barred(), |open, colour| open & !colour)
+    }
+
+    /// How many of a colour's ducks may be outside the group with which it finishes.
+    #[inline(always)]
+    fn stragglers(&self) -> u32 {
+        u32::from(P == 3 && !self.game.options.advanced)
+    }
+
+    /// False only if the colour has not finished, and nearly always then.
+    #[inline(always)]
+    pub(super) fn may_finish(&self, ducks: u64) -> bool {
+        self.kernel.groups_less_holes(ducks) <= 1 + self.stragglers() as i32
+    }
+
+    #[inline(always)]
+    pub(super) fn finishers(&self, position: &Position) -> Seats {
+        let mut finishers = 0;
+        for (colour, &ducks) in position.ducks[..P].iter().enumerate() {
+            if self.may_finish(ducks)
+                && pond::largest_group(ducks) + self.stragglers() >= Self::EACH
+            {
+                finishers |= 1 << colour;
+            }
+        }
+        Seats(finishers)
+    }
+
+    /// Drops a breadcrumb, and lets the ducks swim to it.
+    #[inline(always)]
+    pub(super) fn feed(&self, position: &mut Position, cell: usize) {
+        self.kernel.swim::<P>(&mut position.ducks, cell);
+        position.crumb = cell as u8;
+        position.turns += 1;
+    }
+
+    /// Checks the goal after a breadcrumb, and ends the game or passes the turn.
+    #[inline(always)]
+    pub(super) fn judge(&self, position: &mut Position) {
+        position.finishers = self.finishers(position);
+        match position.finishers.0 {
+            0 if position.turns < self.game.options.max_turns => Self::pass(position),
+            set if set & set.wrapping_sub(1) == 0 => position.phase = Phase::Over,
+            _ => position.phase = Phase::Winner,
+        }
+    }
+
+    #[inline(always)]
+    fn pass(position: &mut Position) {
+        position.mover = (position.mover + 1) % P as u8;
+    }
+
+    /// The legal steps in the phases other than breadcrumbs.
+    fn other_steps(&self, position: &Position) -> ActionSet {
+        match position.phase {
+            Phase::Place => {
+                let taken = position.occupied();
+                let free = (0..RING.len())
+                    .fold(0, |free, index| free | (((!taken >> RING[index]) & 1) << index));
+                (0..P)
+                    .filter(|&colour| position.ducks[colour].count_ones() < Self::EACH)
+                    .fold(ActionSet::default(), |legal, colour| {
+                        legal.with_word(WINNER + P + RING.len() * colour, free)
+                    })
+            }
+            Phase::Deal => {
+                let node = Rings::get(P).after(&position.ducks);
+                (0..P).filter(|&colour| node.weight(colour) > 0).collect()
+            }
+            Phase::Winner => ActionSet::from_word(WINNER, position.finishers.0.into()),
+            Phase::Breadcrumb | Phase::Over => ActionSet::default(),
+        }
+    }
+}
+
+impl<K: PondKernel, const P: usize> Game for Rules<'_, K, P> {
+    type Position = Position;
+
+    #[inline(always)]
+    fn num_players(&self) -> usize {
+        P
+    }
+
+    #[inline(always)]
+    fn initial_position(&self) -> Position {
+        self.game.start
+    }
+
+    #[inline(always)]
+    fn turn(&self, position: &Position) -> Turn {
+        position.turn()
+    }
+
+    #[inline(always)]
+    fn legal(&self, position: &Position) -> ActionSet {
+        match position.phase {
+            Phase::Breadcrumb => ActionSet::from_word(0, self.open_cells(position)),
+            _ => self.other_steps(position),
+        }
+    }
+
+    #[inline(always)]
+    fn apply(&self, position: &mut Position, action: Action) {
+        match position.phase {
+            Phase::Breadcrumb => {
+                self.feed(position, action);
+                self.judge(position);
+            }
+            Phase::Place => {
+                let index = action - WINNER - P;
+                position.place(index / RING.len(), index % RING.len());
+                Self::pass(position);
+            }
+            Phase::Deal => position.place(action, position.occupied().count_ones() as usize),
+            Phase::Winner => {
+                position.finishers = Seats(1 << (action - WINNER));
+                position.phase = Phase::Over;
+            }
+            Phase::Over => {}
+        }
+    }
+
+    #[inline(always)]
+    fn winners(&self, position: &Position) -> Seats {
+        position.winners()
+    }
+
+    fn score(&self, position: &Position, seat: usize) -> i32 {
+        self.game.score(position, seat)
+    }
+
+    #[inline(always)]
+    fn random_action(&self, position: &Position, word: u64) -> Action {
+        if position.phase == Phase::Breadcrumb {
+            let open = self.open_cells(position);
+            return self.kernel.select(open, choose(word, open.count_ones() as usize));
+        }
+        let legal = self.other_steps(position);
+        legal.select(self.kernel, choose(word, legal.len())).expect("a mover has a legal action")
+    }
+
+    /// One draw numbers the whole ring, which gives each cell's colours their weights.
+    #[inline(always)]
+    fn resolve_chance(
+        &self,
+        position: &mut Position,
+        rng: &mut Rng,
+        mut seen: impl FnMut(&Position, Action),
+    ) {
+        if position.phase == Phase::Deal {
+            let rings = Rings::get(P);
+            let mut node = rings.after(&position.ducks);
+            let mut number = rng.below(node.count());
+            for index in position.occupied().count_ones() as usize..RING.len() {
+                let colour = rings.descend::<P>(&mut node, &mut number);
+                seen(position, colour);
+                position.place(colour, index);
+            }
+        }
+    }
+}
+
+/// The position before any step.
+pub(super) fn start(setup: &Setup) -> Position {
+    let mut position = Position::EMPTY;
+    match setup {
+        Setup::Place => {}
+        Setup::Random => position.phase = Phase::Deal,
+        Setup::Ring(seats) => {
+            seats.iter().enumerate().for_each(|(index, &seat)| position.place(seat.into(), index));
+        }
+    }
+    position
+}

@@ -1,0 +1,60 @@
+//! Views and observations. Nothing on the pond is secret.
+
+use super::Ducks;
+use super::pond::{self, CELLS, NO_CELL};
+use super::rules::{Phase, Position};
+use crate::describe::{Layout, observe_seats, saturate, spread};
+use serde_json::{Value, json};
+
+pub(super) fn breadcrumb(position: &Position) -> Option<String> {
+    (position.crumb != NO_CELL).then(|| pond::cell_name(position.crumb.into()))
+}
+
+pub(super) fn view(game: &Ducks, position: &Position) -> Value {
+    let ducks = &position.ducks[..game.options.players];
+    json!({
+        "phase": match position.phase {
+            Phase::Place | Phase::Deal => "setup",
+            Phase::Breadcrumb => "breadcrumb",
+            Phase::Winner => "winner",
+            Phase::Over => "over",
+        },
+        "turns": position.turns,
+        "ducks": ducks.iter().map(|&cells| pond::cell_names(cells)).collect::<Value>(),
+        "breadcrumb": breadcrumb(position),
+        "barred": pond::cell_names(position.barred()),
+        "finishers": game.finishers(position).iter().collect::<Value>(),
+    })
+}
+
+pub(super) fn layout(players: usize, max_turns: u32) -> Layout {
+    Layout::for_seats(players)
+        .flags("ducks", &[players, CELLS])
+        .flags("breadcrumb", &[CELLS])
+        .flags("barred", &[CELLS])
+        .flags("phase", &[3])
+        .flags("finishers", &[players])
+        .counts("turns_left", &[1], max_turns as usize)
+}
+
+#[inline]
+pub(super) fn observe(game: &Ducks, position: &Position, seat: usize, out: &mut [u8]) {
+    let players = game.options.players;
+    let mut fields = observe_seats(out, players, seat, position.turn());
+    for offset in 0..players {
+        spread(position.ducks[fields.seat_at(offset)], fields.next(CELLS));
+    }
+    if let Some(cell) = fields.next(CELLS).get_mut(usize::from(position.crumb)) {
+        *cell = 1;
+    }
+    spread(position.barred(), fields.next(CELLS));
+    let phase = position.phase;
+    let phases = [
+        matches!(phase, Phase::Place | Phase::Deal),
+        phase == Phase::Breadcrumb,
+        phase == Phase::Winner,
+    ];
+    fields.next(3).copy_from_slice(&phases.map(u8::from));
+    fields.by_seat(|seat| position.finishers.contains(seat).into());
+    fields.next(1)[0] = saturate(game.options.max_turns - position.turns);
+}

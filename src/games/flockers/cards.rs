@@ -1,0 +1,100 @@
+//! What is printed on the cards, and the tables that the rules read it from.
+
+use arrayvec::ArrayVec;
+
+pub(crate) const KINDS: [&str; 4] = ["white", "blue", "grey", "yellow"];
+pub(crate) const VERBS: [&str; 5] = ["fly", "navigate", "graze", "swap", "lead"];
+pub(crate) const LANDS: [&str; 4] = ["forest", "lake", "mountain", "field"];
+/// What an area can be: plain, or an encounter.
+pub(crate) const AREAS: [&str; 5] = ["x", "fox", "eagle", "wind", "decoy"];
+
+// The verbs, as bits of a set.
+pub(super) const FLY: u8 = 1;
+pub(super) const GRAZE: u8 = 1 << 2;
+pub(super) const LEAD: u8 = 1 << 4;
+
+// The encounters, as indexes of `AREAS`.
+pub(super) const FOX: u8 = 1;
+pub(super) const EAGLE: u8 = 2;
+pub(super) const WIND: u8 = 3;
+pub(super) const DECOY: u8 = 4;
+
+/// A goose card. Its fields index the lists of names above.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Goose {
+    pub(super) kind: u8,
+    pub(super) verb: Option<u8>,
+    pub(super) land: Option<u8>,
+    /// 0 if there is no bonus.
+    pub(super) spot: u8,
+    pub(super) bonus_verbs: ArrayVec<u8, 2>,
+    pub(super) bonus_lands: ArrayVec<u8, 3>,
+}
+
+/// A terrain card: by land, its area if it has one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Terrain(pub(super) [Option<u8>; 4]);
+
+impl Terrain {
+    /// The lands on which it has an area, as bits.
+    pub(super) fn lands(self) -> u8 {
+        (0..4).fold(0, |lands, land| lands | (u8::from(self.0[land].is_some()) << land))
+    }
+
+    /// Whether the path may start with it.
+    pub(super) fn can_start(self) -> bool {
+        self.lands().count_ones() >= 2
+    }
+}
+
+/// A goose card, ready for the rules. The default stands for no card, and adds nothing to anything.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(16))]
+pub(super) struct Bird {
+    /// 1 in the byte of its kind, so that a sum counts each kind.
+    pub(super) tally: u32,
+    /// With the bonus not live, and live: its icons in order, four bits each, one of them set.
+    pub(super) icons: [u16; 2],
+    /// How many bits those fill.
+    pub(super) icon_bits: [u8; 2],
+    pub(super) kind: u8,
+    pub(super) spot: u8,
+    /// Sets of verbs.
+    pub(super) main: u8,
+    pub(super) bonus: u8,
+}
+
+impl Bird {
+    pub(super) fn new(goose: &Goose) -> Self {
+        let pack = |lands: &[u8]| {
+            let all = goose.land.iter().chain(lands);
+            all.fold((0, 0), |(icons, bits), land| (icons | (1 << (bits + land)), bits + 4))
+        };
+        let (plain, live) = (pack(&[]), pack(&goose.bonus_lands));
+        Self {
+            tally: 1 << (8 * goose.kind),
+            icons: [plain.0, live.0],
+            icon_bits: [plain.1, live.1],
+            kind: goose.kind,
+            spot: goose.spot,
+            main: goose.verb.map_or(0, |verb| 1 << verb),
+            bonus: goose.bonus_verbs.iter().fold(0, |verbs, verb| verbs | (1 << verb)),
+        }
+    }
+
+    /// Whether its bonus is live in a V with this sum of tallies.
+    #[inline(always)]
+    pub(super) fn is_live(&self, tally: u32) -> bool {
+        (tally >> (8 * self.kind)) as u8 >= self.spot
+    }
+
+    #[inline(always)]
+    pub(super) fn is_juvenile(&self) -> bool {
+        self.kind >= 2
+    }
+
+    #[inline(always)]
+    pub(super) fn shows_graze(&self) -> bool {
+        (self.main | self.bonus) & GRAZE != 0
+    }
+}

@@ -1,0 +1,136 @@
+//! The rules of Flockers, part one: what may happen next.
+
+use super::Flockers;
+use super::cards::{Bird, FLY};
+use super::moves::{self, EFFECTS_OF_VERBS, EFFECTS_ON_BIRDS, LONGEST_FLIGHT};
+use super::piles::{Card, Pile, Vee};
+use super::position::{Phase, Position};
+use crate::set::low_bits;
+use crate::{Action, ActionSet};
+
+impl Flockers {
+    #[inline(always)]
+    pub(super) fn bird(&self, card: Card) -> &Bird {
+        &self.birds[usize::from(card)]
+    }
+
+    /// The lands on which a terrain card has an area, as bits; none for `NONE`.
+    #[inline(always)]
+    pub(super) fn lands(&self, card: Card) -> u8 {
+        self.lands[usize::from(card)]
+    }
+
+    /// How many birds of each kind the V holds, a byte for each.
+    #[inline(always)]
+    pub(super) fn tally(&self, vee: Vee) -> u32 {
+        (0..Vee::PLACES).map(|place| self.bird(vee.get(place)).tally).sum()
+    }
+
+    /// The places whose birds pass a test, as bits.
+    #[inline(always)]
+    pub(super) fn places_where(&self, vee: Vee, test: impl Fn(&Bird) -> bool) -> u8 {
+        let passes = |place| u8::from(test(self.bird(vee.get(place))));
+        (0..Vee::PLACES).fold(0, |places, place| places | (passes(place) << place))
+    }
+
+    /// The flight path along a branch: four bits for each icon, one of them set.
+    #[inline(always)]
+    pub(super) fn flight_path(&self, vee: Vee, tally: u32, side: usize) -> u64 {
+        let root = Vee::root(side);
+        [root + 2, root + 1, root, 0].iter().fold(0, |later, &place| {
+            let bird = self.bird(vee.get(place));
+            let live = usize::from(bird.is_live(tally));
+            (later << bird.icon_bits[live]) | u64::from(bird.icons[live])
+        })
+    }
+
+    /// How many cards the mover's token can cross on a flight path.
+    #[inline(always)]
+    pub(super) fn reach(&self, position: &Position, mut icons: u64) -> usize {
+        let mut cards = 0;
+        while icons & u64::from(self.lands(position.ahead(cards))) != 0 {
+            icons >>= 4;
+            cards += 1;
+        }
+        cards
+    }
+
+    /// Whether the path may grow: to the track's length, and past it once the end is triggered.
+    #[inline(always)]
+    pub(super) fn may_navigate(&self, position: &Position) -> bool {
+        (usize::from(position.path_len) < self.options.track) | position.triggered_by.is_some()
+    }
+
+    /// The legal effects of the innermost activation's main action, and of its bonus.
+    #[inline(always)]
+    pub(super) fn offers(&self, position: &Position) -> [u64; 2] {
+        let (vee, [main, bonus]) =
+            (position.vee(), position.activations[position.innermost()].unused);
+        let face_up = position.terrain_display.len() * usize::from(self.may_navigate(position));
+        let mut possible = EFFECTS_ON_BIRDS[usize::from(vee.places() & Vee::FULL)]
+            | (((1 << face_up) - 1) << moves::NAVIGATE);
+        // An inner activation offers no lead.
+        possible &= !(u64::from(position.depth > 1) << moves::LEAD);
+        if (main | bonus) & FLY != 0 {
+            let tally = self.tally(vee);
+            for side in 0..2 {
+                let reach = self.reach(position, self.flight_path(vee, tally, side));
+                possible |= ((1 << reach) - 1) << (side * LONGEST_FLIGHT);
+            }
+        }
+        [main, bonus].map(|verbs| possible & EFFECTS_OF_VERBS[usize::from(verbs % 32)])
+    }
+
+    /// The cards from which a chance step picks, all equally likely.
+    #[inline(always)]
+    pub(super) fn outcomes(&self, position: &Position) -> Pile {
+        match position.phase {
+            Phase::Start => Pile([self.starters, 0]),
+            Phase::Terrain => Pile([position.terrain_deck, 0]),
+            Phase::Decoy => {
+                let mut birds = Pile::default();
+                position.unplaced.iter().for_each(|card| birds.insert(card));
+                birds
+            }
+            _ => position.deck,
+        }
+    }
+
+    /// The legal plays, as bits from `PLAY`.
+    #[inline(always)]
+    pub(super) fn plays(&self, position: &Position) -> u64 {
+        const EACH_SLOT: u64 = 0b001_001_001_001_001;
+        let free = u64::from(!position.vee().places());
+        let branches = ((free >> 2) & 0b010) | ((free >> 4) & 0b100);
+        EACH_SLOT * std::hint::select_unpredictable(free & 1 != 0, 0b001, branches)
+    }
+
+    /// The legal refills, as bits from `TAKE`.
+    #[inline(always)]
+    pub(super) fn takes(&self) -> u64 {
+        let blind = u64::from(self.options.blind_draw) << (moves::TAKE_DECK - moves::TAKE);
+        low_bits(self.options.display) | blind
+    }
+
+    #[inline(always)]
+    pub(super) fn legal_steps(&self, position: &Position) -> ActionSet {
+        let ids = |first: Action, bits: u8| ActionSet::from_word(first, bits.into());
+        match position.phase {
+            Phase::Start | Phase::Terrain | Phase::Deal | Phase::Display | Phase::Decoy => {
+                let Pile([low, high]) = self.outcomes(position);
+                ActionSet([low, high, 0, 0])
+            }
+            Phase::Play => ActionSet::from_word(moves::PLAY, self.plays(position)),
+            Phase::Activate => ids(moves::DONE, 1)
+                .with_word(moves::MAIN, position.offers[0])
+                .with_word(moves::BONUS, position.offers[1]),
+            Phase::Promote => ids(moves::PROMOTE, 0b11),
+            Phase::Shed => ids(moves::SHED, self.places_where(position.vee(), Bird::shows_graze))
+                .with_word(moves::DONE, 1),
+            Phase::Fox => ids(moves::FOX, position.vee().places()),
+            Phase::Drift => ids(moves::DRIFT, self.lands(position.ahead(0))),
+            Phase::Take => ActionSet::from_word(moves::TAKE, self.takes()),
+            Phase::Over => ActionSet::default(),
+        }
+    }
+}

@@ -1,0 +1,154 @@
+//! A view as a flat array, with cards given by their features.
+
+use super::cards::{Goose, Terrain};
+use super::piles::{Card, Vee};
+use super::position::{HAND, NAVIGATIONS_A_TURN, Phase, Position, TERRAIN_DISPLAY};
+use super::{Flockers, FlockersOptions};
+use crate::describe::{Layout, observe_seats, saturate};
+use crate::set::bits;
+
+/// Kind 4, action 5, icon 4, spot 3 (binary), bonus actions 5, bonus icons 3 × 4.
+const GOOSE: usize = 33;
+/// For each of the 4 lands: an area, then fox, eagle, wind and decoy.
+const TERRAIN: usize = 20;
+const PHASES: usize = Phase::Over as usize + 1;
+
+/// What observations need of one game's decks.
+#[derive(Clone, Debug)]
+pub(super) struct Features {
+    pub(super) layout: Layout,
+    geese: Vec<[u8; GOOSE]>,
+    terrain: Vec<[u8; TERRAIN]>,
+    /// By goose: the rank of its features among the deck's distinct ones.
+    designs: Vec<u8>,
+    distinct: usize,
+    longest_path: usize,
+}
+
+fn goose_features(goose: &Goose) -> [u8; GOOSE] {
+    let ones = [goose.kind]
+        .into_iter()
+        .chain(goose.verb.map(|verb| 4 + verb))
+        .chain(goose.land.map(|land| 9 + land))
+        .chain(bits(goose.spot.into()).map(|digit| 13 + digit as u8))
+        .chain(goose.bonus_verbs.iter().map(|verb| 16 + verb))
+        .chain(goose.bonus_lands.iter().zip([21, 25, 29]).map(|(land, first)| first + land));
+    let mut features = [0; GOOSE];
+    ones.for_each(|index| features[usize::from(index)] = 1);
+    features
+}
+
+fn terrain_features(card: &Terrain) -> [u8; TERRAIN] {
+    let mut features = [0; TERRAIN];
+    for (land, area) in features.chunks_mut(5).zip(card.0) {
+        if let Some(area) = area {
+            (land[0], land[usize::from(area)]) = (1, 1);
+        }
+    }
+    features
+}
+
+impl Features {
+    pub(super) fn new(options: &FlockersOptions) -> Self {
+        let geese: Vec<_> = options.geese.0.iter().map(goose_features).collect();
+        let terrain: Vec<_> = options.terrain.0.iter().map(terrain_features).collect();
+        let mut sorted = geese.clone();
+        sorted.sort_unstable();
+        let copies = sorted.chunk_by(PartialEq::eq).map(<[_]>::len).fold(1, usize::max);
+        sorted.dedup();
+        let designs = geese.iter().map(|goose| sorted.partition_point(|other| other < goose) as u8);
+        let players = options.players;
+        let longest_path = terrain.len().min(options.track + NAVIGATIONS_A_TURN * players);
+        let layout = Layout::for_seats(players)
+            .flags("active", &[players])
+            .flags("bust", &[players])
+            .flags("triggered_by", &[players])
+            .counts("token", &[players], longest_path)
+            .counts("hand_size", &[players], HAND)
+            .flags("hands", &[players, HAND, GOOSE])
+            .flags("public", &[players, HAND])
+            .flags("flocks", &[players, Vee::PLACES, GOOSE])
+            .flags("unplaced", &[Vee::PLACES])
+            .flags("display", &[options.display, GOOSE])
+            .flags("activations", &[2, GOOSE])
+            .flags("uses", &[2, 2])
+            .flags("path", &[longest_path, TERRAIN])
+            .flags("terrain_display", &[TERRAIN_DISPLAY, TERRAIN])
+            .counts("discard", &[sorted.len()], copies)
+            .flags("phase", &[PHASES])
+            .flags("shedding", &[1])
+            .counts("deck", &[1], geese.len())
+            .counts("terrain_deck", &[1], terrain.len())
+            .counts("turns_left", &[1], options.max_turns as usize);
+        Self {
+            layout,
+            designs: designs.collect(),
+            distinct: sorted.len(),
+            longest_path,
+            geese,
+            terrain,
+        }
+    }
+}
+
+/// Writes each card's features into its slot of a field.
+#[inline(always)]
+fn fill<const N: usize>(
+    field: &mut [u8],
+    features: &[[u8; N]],
+    cards: impl Iterator<Item = (usize, Card)>,
+) {
+    let slots = field.as_chunks_mut::<N>().0;
+    cards.for_each(|(slot, card)| slots[slot] = features[usize::from(card)]);
+}
+
+pub(super) fn observe(game: &Flockers, position: &Position, viewer: usize, out: &mut [u8]) {
+    let (players, features) = (game.options.players, &game.features);
+    let (geese, terrain) = (&features.geese[..], &features.terrain[..]);
+    let mut fields = observe_seats(out, players, viewer, position.turn());
+    fields.by_seat(|seat| (position.active() == Some(seat)).into());
+    fields.by_seat(|seat| position.bust.contains(seat).into());
+    fields.by_seat(|seat| (position.triggered_by == Some(seat as u8)).into());
+    fields.by_seat(|seat| position.tokens[seat]);
+    fields.by_seat(|seat| position.hands[seat].len() as u8);
+    let (hands, public) = (fields.next(players * HAND * GOOSE), fields.next(players * HAND));
+    for offset in 0..players {
+        let known =
+            (offset * HAND..).zip(position.known_hand(fields.seat_at(offset), Some(viewer)));
+        let mark =
+            |&(slot, card): &(usize, Card)| public[slot] = position.public.contains(card).into();
+        fill(hands, geese, known.inspect(mark));
+    }
+    for offset in 0..players {
+        let (seat, flock) = (fields.seat_at(offset), fields.next(Vee::PLACES * GOOSE));
+        let vee = position.vees[seat];
+        fill(flock, geese, bits(vee.places().into()).map(|place| (place, vee.get(place))));
+        if position.unfilled != 0 && seat == position.seat() {
+            fill(flock, geese, bits(position.unfilled.into()).zip(position.unplaced.iter()));
+        }
+    }
+    let unplaced = fields.next(Vee::PLACES);
+    bits(position.unfilled.into()).for_each(|place| unplaced[place] = 1);
+    fill(fields.next(game.options.display * GOOSE), geese, position.display.iter().enumerate());
+    let activated = position.activations().iter().map(|activation| activation.card);
+    fill(fields.next(2 * GOOSE), geese, activated.enumerate());
+    for activation in position.activations {
+        fields.next(2).copy_from_slice(&activation.unused.map(|verbs| u8::from(verbs != 0)));
+    }
+    let path = position.path().iter().copied().enumerate();
+    fill(fields.next(features.longest_path * TERRAIN), terrain, path);
+    let face_up = position.terrain_display.iter().enumerate();
+    fill(fields.next(TERRAIN_DISPLAY * TERRAIN), terrain, face_up);
+    let discard = fields.next(features.distinct);
+    position
+        .discard
+        .iter()
+        .for_each(|card| discard[usize::from(features.designs[usize::from(card)])] += 1);
+    fields.next(PHASES)[position.phase as usize] = 1;
+    fields.next(4).copy_from_slice(&[
+        position.shedding.into(),
+        position.deck.len() as u8,
+        position.terrain_deck.count_ones() as u8,
+        saturate(game.options.max_turns - position.turns),
+    ]);
+}

@@ -1,0 +1,176 @@
+//! Small collections of cards, packed into words. A card is its number less 1.
+
+use crate::cpu::Kernel;
+use crate::set::{bits, low_bits};
+
+pub(crate) type Card = u8;
+/// An empty place. Real cards have their top bit clear.
+pub(crate) const NONE: Card = 0xff;
+
+const ONES: u64 = 0x0101_0101_0101_0101;
+const TOPS: u64 = 0x80 * ONES;
+
+/// Removes byte `index`, and moves the bytes after it and before `end` down.
+#[inline(always)]
+fn close_gap(bytes: u64, index: usize, end: usize) -> u64 {
+    let moving = (u64::MAX << (8 * index)) & (u64::MAX >> (64 - 8 * end));
+    (bytes & !moving) | ((bytes >> 8) & moving) | (0xff << (8 * end - 8))
+}
+
+/// A set of up to 128 cards.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Pile(pub(super) [u64; 2]);
+
+impl Pile {
+    pub(super) fn first(count: usize) -> Self {
+        Self([low_bits(count), low_bits(count.saturating_sub(64))])
+    }
+
+    #[inline(always)]
+    pub(super) fn insert(&mut self, card: Card) {
+        self.0[usize::from(card / 64) % 2] |= 1 << (card % 64);
+    }
+
+    #[inline(always)]
+    pub(super) fn remove(&mut self, card: Card) {
+        self.0[usize::from(card / 64) % 2] &= !(1 << (card % 64));
+    }
+
+    #[inline(always)]
+    pub(crate) fn contains(&self, card: Card) -> bool {
+        (self.0[usize::from(card / 64) % 2] >> (card % 64)) & 1 != 0
+    }
+
+    #[inline(always)]
+    pub(crate) fn len(&self) -> usize {
+        (self.0[0].count_ones() + self.0[1].count_ones()) as usize
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0[0] | self.0[1] == 0
+    }
+
+    /// The card with `rank` lower ones in the pile. There must be one.
+    #[inline(always)]
+    pub(super) fn select(&self, kernel: impl Kernel, rank: usize) -> Card {
+        let low = self.0[0].count_ones() as usize;
+        let half = usize::from(rank >= low);
+        (64 * half + kernel.select(self.0[half], rank - half * low)) as Card
+    }
+
+    #[inline(always)]
+    pub(crate) fn iter(&self) -> impl Iterator<Item = Card> + use<> {
+        bits(self.0[0]).chain(bits(self.0[1]).map(|bit| 64 + bit)).map(|card| card as Card)
+    }
+}
+
+/// Up to seven cards, ascending: a hand, or cards face up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Row(u64);
+
+impl Row {
+    pub(super) const EMPTY: Self = Self(u64::MAX);
+
+    #[inline(always)]
+    pub(crate) fn len(self) -> usize {
+        (self.0 & TOPS).trailing_zeros() as usize / 8
+    }
+
+    /// The card in a slot, or `NONE`.
+    #[inline(always)]
+    pub(crate) fn get(self, slot: usize) -> Card {
+        (self.0 >> (8 * slot)) as Card
+    }
+
+    /// The first slot whose card is `card` or higher.
+    #[inline(always)]
+    pub(super) fn slot_for(self, card: Card) -> usize {
+        (((self.0 | TOPS) - u64::from(card) * ONES) & TOPS).trailing_zeros() as usize / 8
+    }
+
+    #[inline(always)]
+    pub(super) fn insert(&mut self, card: Card) {
+        let shift = 8 * self.slot_for(card);
+        let later = self.0 & (u64::MAX << shift);
+        self.0 = (self.0 ^ later) | (u64::from(card) << shift) | (later << 8);
+    }
+
+    #[inline(always)]
+    pub(super) fn take(&mut self, slot: usize) -> Card {
+        let card = self.get(slot);
+        self.0 = close_gap(self.0, slot, 8);
+        card
+    }
+
+    #[inline(always)]
+    pub(crate) fn iter(self) -> impl Iterator<Item = Card> + Clone {
+        (0..self.len()).map(move |slot| self.get(slot))
+    }
+}
+
+impl FromIterator<Card> for Row {
+    fn from_iter<I: IntoIterator<Item = Card>>(cards: I) -> Self {
+        let mut row = Self::EMPTY;
+        cards.into_iter().for_each(|card| row.insert(card));
+        row
+    }
+}
+
+/// A V. Place 0 is the lead, 1–3 are the left branch outward, and 4–6 the right.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Vee(u64);
+
+impl Vee {
+    pub(super) const EMPTY: Self = Self(u64::MAX);
+    pub(super) const PLACES: usize = 7;
+    pub(super) const FULL: u8 = 0x7f;
+
+    /// The innermost place of the left (0) or right (1) branch.
+    #[inline(always)]
+    pub(super) const fn root(side: usize) -> usize {
+        1 + 3 * side
+    }
+
+    /// The card in a place, or `NONE`.
+    #[inline(always)]
+    pub(crate) fn get(self, place: usize) -> Card {
+        (self.0 >> (8 * place)) as Card
+    }
+
+    #[inline(always)]
+    pub(super) fn set(&mut self, place: usize, card: Card) {
+        self.0 ^= u64::from(self.get(place) ^ card) << (8 * place);
+    }
+
+    /// The places that hold a bird, as bits.
+    #[inline(always)]
+    pub(crate) fn places(self) -> u8 {
+        ((!self.0 & TOPS).wrapping_mul(0x0002_0408_1020_4081) >> 56) as u8
+    }
+
+    #[inline(always)]
+    pub(crate) fn len(self) -> usize {
+        self.places().count_ones() as usize
+    }
+
+    /// The birds, from the lead out along the left branch and then the right.
+    #[inline(always)]
+    pub(crate) fn iter(self) -> impl Iterator<Item = Card> + Clone {
+        bits(self.places().into()).map(move |place| self.get(place))
+    }
+
+    /// The first free place from `from` on.
+    #[inline(always)]
+    pub(super) fn next_free(self, from: usize) -> usize {
+        from + ((self.0 & TOPS) >> (8 * from)).trailing_zeros() as usize / 8
+    }
+
+    /// Takes a bird out. A branch closes its gap; the lead's place stays empty.
+    #[inline(always)]
+    pub(super) fn take(&mut self, place: usize) -> Card {
+        let card = self.get(place);
+        self.0 = close_gap(self.0, place, [1, 4, 4, 4, 7, 7, 7, 8][place % 8]);
+        card
+    }
+}

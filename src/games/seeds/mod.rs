@@ -1,0 +1,223 @@
+//! Seeds.
+
+mod heuristic;
+mod notation;
+mod options;
+mod rules;
+mod save;
+mod view;
+
+pub use options::SeedsOptions;
+pub(crate) use rules::Position;
+
+use crate::describe::{Describe, Layout};
+use crate::game::shared_returns;
+use crate::set::low_bits;
+use crate::{Action, ActionSet, Game, Result, Returns, Rng, Seats, Turn};
+use rules::DIE;
+use serde_json::{Value, json};
+
+/// Seeds, by Joe Tortuga: ride one wind, and land on the good soil furthest from the tree.
+///
+/// ```
+/// use wingbeat::{Seeds, SeedsOptions, State, Turn};
+///
+/// let mut state = State::explicit(Seeds::new(SeedsOptions::default())?);
+/// state.apply_text("catch")?;
+/// state.apply_text("avoid")?;
+/// assert_eq!(state.turn(), Turn::Chance);
+/// # Ok::<(), wingbeat::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Seeds {
+    options: SeedsOptions,
+    moves: [[(u8, u8); 8]; 4],
+    ranks: [u8; 256],
+    good_squares: usize,
+    layout: Layout,
+}
+
+impl Seeds {
+    pub(crate) const NAME: &str = "seeds";
+
+    /// The game with these options, if the rules allow them.
+    pub fn new(options: SeedsOptions) -> Result<Self> {
+        options.check()?;
+        Ok(Self {
+            moves: rules::moves(options.double_catch),
+            ranks: rules::ranks(&options.ground),
+            good_squares: options.ground.matches('g').count(),
+            layout: view::layout(&options),
+            options,
+        })
+    }
+
+    /// The options that it was made with.
+    pub fn options(&self) -> &SeedsOptions {
+        &self.options
+    }
+
+    pub(crate) fn from_json(options: &Value) -> Result<Self> {
+        Self::new(SeedsOptions::from_json(options)?)
+    }
+}
+
+impl Game for Seeds {
+    type Position = Position;
+
+    #[inline(always)]
+    fn num_players(&self) -> usize {
+        self.options.players
+    }
+
+    #[inline(always)]
+    fn initial_position(&self) -> Position {
+        Position::start(self.options.players)
+    }
+
+    #[inline(always)]
+    fn turn(&self, position: &Position) -> Turn {
+        position.turn()
+    }
+
+    #[inline(always)]
+    fn legal(&self, position: &Position) -> ActionSet {
+        let ids = match position.turn() {
+            Turn::Seat(seat) => self.choices(position.seeds[seat]),
+            Turn::Chance => low_bits(DIE),
+            Turn::Over => 0,
+        };
+        ActionSet::from_word(0, ids)
+    }
+
+    #[inline(always)]
+    fn apply(&self, position: &mut Position, action: Action) {
+        match position.turn() {
+            Turn::Seat(seat) => position.pick(seat, action),
+            _ => self.roll(position, action as u8 + 1),
+        }
+    }
+
+    #[inline(always)]
+    fn winners(&self, position: &Position) -> Seats {
+        self.furthest(position)
+    }
+
+    #[inline]
+    fn score(&self, position: &Position, seat: usize) -> i32 {
+        self.rank(position, seat).into()
+    }
+
+    #[inline]
+    fn returns(&self, position: &Position) -> Returns {
+        if self.options.players > 1 {
+            return shared_returns(self.options.players, self.winners(position));
+        }
+        let mut returns = Returns::default();
+        returns[0] = f64::from(self.rank(position, 0)) / self.good_squares as f64;
+        returns
+    }
+
+    fn has_secrets(&self) -> bool {
+        self.options.simultaneous && self.options.players > 1
+    }
+
+    fn redeal(&self, position: &mut Position, seat: usize, rng: &mut Rng) {
+        self.redraw_picks(position, seat, rng);
+    }
+
+    fn greedy(&self, position: &Position, rng: &mut Rng) -> Action {
+        heuristic::greedy(self, position, rng)
+    }
+
+    fn estimate(&self, position: &Position, rng: &mut Rng) -> Returns {
+        heuristic::estimate(self, position, rng)
+    }
+
+    #[inline(always)]
+    fn random_action(&self, position: &Position, word: u64) -> Action {
+        match position.turn() {
+            Turn::Seat(seat) => self.random_pick(position.seeds[seat], word).into(),
+            _ => crate::rng::choose(word, DIE),
+        }
+    }
+
+    #[inline(always)]
+    fn resolve_chance(
+        &self,
+        position: &mut Position,
+        rng: &mut Rng,
+        mut seen: impl FnMut(&Position, Action),
+    ) {
+        if position.turn() == Turn::Chance {
+            let outcome = rng.below(DIE as u64) as Action;
+            seen(position, outcome);
+            self.apply(position, outcome);
+        }
+    }
+}
+
+impl Describe for Seeds {
+    fn name(&self) -> &'static str {
+        Self::NAME
+    }
+
+    fn options_json(&self) -> Value {
+        json!(self.options)
+    }
+
+    fn num_distinct_actions(&self) -> usize {
+        rules::ORIENTATIONS.len()
+    }
+
+    fn max_chance_outcomes(&self) -> usize {
+        DIE
+    }
+
+    fn text(&self, position: &Position, action: Action) -> Option<String> {
+        notation::text(position, action)
+    }
+
+    fn refusal(&self, position: &Position, text: &str) -> String {
+        notation::refusal(position, text)
+    }
+
+    fn secret(&self, position: &Position) -> Option<(usize, &'static str)> {
+        match position.turn() {
+            Turn::Seat(seat) if self.options.simultaneous => Some((seat, "?")),
+            _ => None,
+        }
+    }
+
+    fn revealed(&self, position: &Position) -> Option<Vec<Option<String>>> {
+        let seeds = position.seeds[..self.options.players].iter();
+        let picks = seeds.map(|seed| notation::orientation(seed.pick).map(String::from));
+        (self.options.simultaneous && position.turn() == Turn::Chance).then(|| picks.collect())
+    }
+
+    fn early_turn(&self, position: &Position, seat: usize) -> Option<Position> {
+        (self.options.simultaneous && position.waiting.contains(seat))
+            .then(|| Position { waiting: Seats(1 << seat), ..*position })
+    }
+
+    fn view(&self, position: &Position, seat: Option<usize>) -> Value {
+        view::view(self, position, seat)
+    }
+
+    fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    #[inline]
+    fn observe(&self, position: &Position, seat: usize, out: &mut [u8]) {
+        view::observe(self, position, seat, out);
+    }
+
+    fn save_position(&self, position: &Position) -> Value {
+        save::save(self, position)
+    }
+
+    fn load_position(&self, saved: &Value) -> Result<Position> {
+        save::load(self, saved)
+    }
+}

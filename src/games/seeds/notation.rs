@@ -1,0 +1,26 @@
+//! Action texts, and the reasons for refusing one.
+
+use super::rules::{DIE, ORIENTATIONS, Position};
+use crate::{Action, Turn};
+
+/// The name of a pick or a last orientation, if there is one.
+pub(super) fn orientation(code: u8) -> Option<&'static str> {
+    ORIENTATIONS.get(usize::from(code)).copied()
+}
+
+pub(super) fn text(position: &Position, action: Action) -> Option<String> {
+    match position.turn() {
+        Turn::Chance => (action < DIE).then(|| format!("roll {}", action + 1)),
+        _ => ORIENTATIONS.get(action).map(|&name| name.into()),
+    }
+}
+
+pub(super) fn refusal(position: &Position, text: &str) -> String {
+    match position.turn() {
+        Turn::Chance => "the die is due to be rolled".into(),
+        _ if ORIENTATIONS.contains(&text) => {
+            format!("the seed had {text} last round, and no_repeat is on")
+        }
+        _ => "an orientation is due".into(),
+    }
+}

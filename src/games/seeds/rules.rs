@@ -1,0 +1,201 @@
+//! The rules of Seeds.
+
+use super::Seeds;
+use crate::set::low_bits;
+use crate::{Action, Rng, Seats, Turn};
+
+pub(crate) const ORIENTATIONS: [&str; 3] = ["normal", "catch", "avoid"];
+/// No orientation yet, or no pick yet.
+pub(crate) const NONE: u8 = 3;
+/// The column of a seed that is lost on the highway. Its row is 0.
+pub(crate) const LOST: u8 = u8::MAX;
+pub(super) const DIE: usize = 6;
+
+/// One seat's seed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(align(4))]
+pub(crate) struct Seed {
+    pub(crate) row: u8,
+    pub(crate) column: u8,
+    /// The orientation of its last move.
+    pub(crate) last: u8,
+    /// The orientation for the coming roll.
+    pub(crate) pick: u8,
+}
+
+/// A position of [`Seeds`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Position {
+    pub(crate) seeds: [Seed; 4],
+    /// The seats whose seeds are in the air.
+    pub(crate) air: Seats,
+    /// Those of them that have yet to pick.
+    pub(crate) waiting: Seats,
+}
+
+/// What has become of a seed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Status {
+    Air,
+    Seedling,
+    /// Alone, on ground that is not good.
+    Barren,
+    Choked,
+    Lost,
+}
+
+impl Position {
+    #[inline(always)]
+    pub(super) fn start(players: usize) -> Self {
+        let all = Seats(low_bits(players) as u8);
+        let seed = Seed { row: 0, column: 0, last: NONE, pick: NONE };
+        Self { seeds: [seed; 4], air: all, waiting: all }
+    }
+
+    #[inline(always)]
+    pub(super) fn turn(&self) -> Turn {
+        match (self.waiting.0, self.air.0) {
+            (0, 0) => Turn::Over,
+            (0, _) => Turn::Chance,
+            (waiting, _) => Turn::Seat(waiting.trailing_zeros() as usize % 4),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn pick(&mut self, seat: usize, orientation: Action) {
+        self.seeds[seat].pick = orientation as u8;
+        self.waiting.0 &= !(1 << seat);
+    }
+}
+
+impl Seeds {
+    /// The orientations that a seed may pick, as bits.
+    #[inline(always)]
+    pub(super) fn choices(&self, seed: Seed) -> u64 {
+        0b111 & !(u64::from(self.options.no_repeat) << seed.last)
+    }
+
+    /// Moves every seed in the air.
+    #[inline(always)]
+    pub(super) fn roll(&self, position: &mut Position, die: u8) {
+        let before = *position;
+        for seat in 0..self.options.players.min(4) {
+            let seed = before.seeds[seat];
+            let shadowed = self.options.wind_shadow
+                && before.air.iter().any(|other| {
+                    let other = before.seeds[other];
+                    other.row == seed.row && other.column + 1 == seed.column
+                });
+            let (moved, flying) = self.blow(seed, die >> u8::from(shadowed));
+            let was_flying = before.air.contains(seat);
+            position.seeds[seat] = std::hint::select_unpredictable(was_flying, moved, seed);
+            position.air.0 &= !(u8::from(!flying) << seat);
+        }
+        position.waiting = position.air;
+    }
+
+    /// Where a wind takes a seed that has picked, and whether it is then still in the air.
+    #[inline(always)]
+    pub(super) fn blow(&self, seed: Seed, wind: u8) -> (Seed, bool) {
+        let (right, down) = self.moves[usize::from(seed.pick % 4)][usize::from(wind % 8)];
+        let (column, ground) = (seed.column.wrapping_add(right), self.ground_row());
+        let row = (seed.row + down).min(ground);
+        let lost = usize::from(column) >= self.options.ground.len();
+        let (row, column) = std::hint::select_unpredictable(lost, (0, LOST), (row, column));
+        (Seed { row, column, last: seed.pick, pick: NONE }, !lost & (row < ground))
+    }
+
+    #[inline(always)]
+    pub(super) fn ground_row(&self) -> u8 {
+        self.options.height as u8 - 1
+    }
+
+    #[inline(always)]
+    fn is_choked(&self, position: &Position, seat: usize) -> bool {
+        let square = |seed: &Seed| (seed.row, seed.column);
+        let here = square(&position.seeds[seat]);
+        position.seeds.iter().filter(|seed| square(seed) == here).count() > 1
+    }
+
+    pub(crate) fn status(&self, position: &Position, seat: usize) -> Status {
+        if position.air.contains(seat) {
+            Status::Air
+        } else if position.seeds[seat].column == LOST {
+            Status::Lost
+        } else if self.is_choked(position, seat) {
+            Status::Choked
+        } else if self.rank(position, seat) > 0 {
+            Status::Seedling
+        } else {
+            Status::Barren
+        }
+    }
+
+    /// A seedling's rank among the good squares, and 0 for any other seed.
+    #[inline(always)]
+    pub(super) fn rank(&self, position: &Position, seat: usize) -> u8 {
+        let seed = position.seeds[seat];
+        let grows = (seed.row == self.ground_row()) & !self.is_choked(position, seat);
+        self.ranks[usize::from(seed.column)] * u8::from(grows)
+    }
+
+    /// The seat with the furthest seedling, once no seed is in the air.
+    #[inline(always)]
+    pub(super) fn furthest(&self, position: &Position) -> Seats {
+        let mut best = 0;
+        for seat in 0..self.options.players.min(4) {
+            best = best.max((u16::from(self.rank(position, seat)) << 8) | (1 << seat));
+        }
+        Seats(best as u8 * u8::from((best > 0xff) & position.air.is_empty()))
+    }
+
+    /// Whether `viewer` cannot know what `seat` has picked.
+    #[inline(always)]
+    pub(super) fn is_sealed(
+        &self,
+        position: &Position,
+        seat: usize,
+        viewer: Option<usize>,
+    ) -> bool {
+        self.options.simultaneous & (position.seeds[seat].pick != NONE) & (viewer != Some(seat))
+    }
+
+    pub(super) fn redraw_picks(&self, position: &mut Position, viewer: usize, rng: &mut Rng) {
+        for seat in 0..self.options.players {
+            if self.is_sealed(position, seat, Some(viewer)) {
+                position.seeds[seat].pick = self.random_pick(position.seeds[seat], rng.word());
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn random_pick(&self, seed: Seed, word: u64) -> u8 {
+        if self.options.no_repeat && seed.last != NONE {
+            let pick = crate::rng::choose(word, 2) as u8;
+            pick + u8::from(pick >= seed.last)
+        } else {
+            crate::rng::choose(word, 3) as u8
+        }
+    }
+}
+
+/// By orientation and wind: how far right, and how far down.
+pub(super) fn moves(double_catch: bool) -> [[(u8, u8); 8]; 4] {
+    let by_wind = |step: &dyn Fn(u8) -> (u8, u8)| std::array::from_fn(|wind| step(wind as u8));
+    [
+        by_wind(&|wind| (wind, 1)),
+        by_wind(&|wind| (if double_catch { 2 * wind } else { wind + 2 }, 0)),
+        by_wind(&|wind| (wind.saturating_sub(2), 2)),
+        [(0, 0); 8],
+    ]
+}
+
+/// By column: its rank among the good squares, or 0.
+pub(super) fn ranks(ground: &str) -> [u8; 256] {
+    let mut ranks = [0; 256];
+    for (rank, (column, _)) in (1..).zip(ground.match_indices('g')) {
+        ranks[column] = rank;
+    }
+    ranks
+}

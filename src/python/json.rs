@@ -1,0 +1,101 @@
+//! Python data to and from JSON values.
+
+use super::convert::{type_name, whole};
+use crate::options::FOREIGN;
+use crate::save::{MAX_BYTES, MAX_DEPTH, MAX_VALUES};
+use crate::{Error, ErrorKind};
+use pyo3::IntoPyObjectExt;
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyFloat, PyList, PyMapping, PyString, PyTuple};
+use serde_json::{Map, Value, json};
+
+pub(super) fn to_python<'py>(py: Python<'py>, value: &Value) -> PyResult<Bound<'py, PyAny>> {
+    match value {
+        Value::Null => py.None().into_bound_py_any(py),
+        Value::Bool(flag) => flag.into_bound_py_any(py),
+        Value::Number(number) => match number.as_i128() {
+            Some(whole) => whole.into_bound_py_any(py),
+            None => number.as_f64().into_bound_py_any(py),
+        },
+        Value::String(text) => text.into_bound_py_any(py),
+        Value::Array(items) => {
+            let items = items.iter().map(|item| to_python(py, item));
+            items.collect::<PyResult<Vec<_>>>()?.into_bound_py_any(py)
+        }
+        Value::Object(entries) => {
+            let dict = PyDict::new(py);
+            entries.iter().try_for_each(|(key, item)| dict.set_item(key, to_python(py, item)?))?;
+            Ok(dict.into_any())
+        }
+    }
+}
+
+/// Converts data within the limits on saves; past them the error is of this `kind`.
+///
+/// A value that JSON cannot hold becomes a marker, so that whoever reads it can say where it was,
+/// or ignore it in a deck's extra column. NaN, a data frame's blank, becomes null.
+pub(super) fn from_python(value: &Bound<'_, PyAny>, kind: ErrorKind) -> PyResult<Value> {
+    Reader { values: 0, bytes: 0, kind }.read(value, 0)
+}
+
+/// Keyword arguments as options.
+pub(super) fn options(keywords: Option<&Bound<'_, PyDict>>) -> PyResult<Value> {
+    keywords.map_or_else(|| Ok(json!({})), |keywords| from_python(keywords, ErrorKind::Option))
+}
+
+struct Reader {
+    values: usize,
+    bytes: usize,
+    kind: ErrorKind,
+}
+
+impl Reader {
+    fn limit(&self, holds: bool, message: impl FnOnce() -> String) -> PyResult<()> {
+        if holds { Ok(()) } else { Err(Error::new(self.kind, message()).into()) }
+    }
+
+    fn text(&mut self, text: &Bound<'_, PyString>) -> PyResult<String> {
+        self.bytes = self.bytes.saturating_add(text.len()?);
+        self.limit(self.bytes <= MAX_BYTES, || {
+            format!("more than {} MiB of text", MAX_BYTES >> 20)
+        })?;
+        Ok(text.to_string_lossy().into_owned())
+    }
+
+    fn read(&mut self, value: &Bound<'_, PyAny>, depth: usize) -> PyResult<Value> {
+        self.values += 1;
+        self.limit(self.values <= MAX_VALUES, || format!("more than {MAX_VALUES} values"))?;
+        self.limit(depth <= MAX_DEPTH, || format!("nested more than {MAX_DEPTH} deep"))?;
+        Ok(if value.is_none() {
+            Value::Null
+        } else if let Ok(text) = value.cast::<PyString>() {
+            self.text(text)?.into()
+        } else if let Ok(number) = value.cast::<PyFloat>() {
+            let number = number.value();
+            if number.is_infinite() { json!({ FOREIGN: "float" }) } else { number.into() }
+        } else if value.is_instance_of::<PyList>() || value.is_instance_of::<PyTuple>() {
+            value.try_iter()?.map(|item| self.read(&item?, depth + 1)).collect::<PyResult<_>>()?
+        } else if let Ok(flag) = value.extract::<bool>() {
+            flag.into()
+        } else if let Some(number) = whole(value)? {
+            serde_json::Number::from_i128(number)
+                .map_or_else(|| (number as f64).into(), Value::from)
+        } else if value.cast::<PyMapping>().is_ok() {
+            let mut entries = Map::new();
+            for key in value.try_iter()? {
+                let key = key?;
+                entries
+                    .insert(self.text(&key.str()?)?, self.read(&value.get_item(key)?, depth + 1)?);
+            }
+            entries.into()
+        } else {
+            json!({ FOREIGN: type_name(value) })
+        })
+    }
+}
+
+/// A save given as a mapping.
+pub(super) fn saved(data: &Bound<'_, PyAny>) -> PyResult<Value> {
+    data.cast::<PyMapping>().map_err(|_| super::convert::wrong_type("a save", "a dict", data))?;
+    from_python(data, ErrorKind::Format)
+}
