@@ -1,0 +1,106 @@
+"""The command line.
+
+A command is a line in `_COMMANDS` and a module `_NAME.py`, imported only when it is used, with
+`configure(parser)`, which adds its arguments, and `run(args)`, which may give an exit status.
+It refuses bad input by raising a `WingbeatError` or an `OSError`.
+"""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from importlib import import_module
+
+from wingbeat import OptionError, WingbeatError, __version__
+from wingbeat._wording import listing, quote, suggestion
+from wingbeat.cli._parser import Parser
+
+__all__ = ["main"]
+
+_COMMANDS = {
+    "simulate": "play many games between bots, and count who wins",
+    "replay": "check a saved match and print it",
+    "decks": "write out the default decks of Flockers, to edit",
+}
+
+_BAD_INPUT = 2
+# As a shell reports the death of a program by SIGINT and by SIGPIPE.
+_INTERRUPTED = 130
+_PIPE_CLOSED = 141
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command line, by default on `sys.argv`, and give the exit status."""
+    try:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")
+        status = _run(list(sys.argv[1:] if argv is None else argv))
+        if sys.stdout is not None:
+            sys.stdout.flush()
+        return status
+    except KeyboardInterrupt:
+        return _fail("interrupted", _INTERRUPTED)
+    except BrokenPipeError:
+        _flush_or_drop_output()
+        return _PIPE_CLOSED
+    except OSError as error:
+        place = "" if error.filename is None else f"{error.filename}: "
+        return _fail(f"error: {place}{error.strerror or error}", _BAD_INPUT)
+    except (WingbeatError, ModuleNotFoundError) as error:
+        return _fail(f"error: {error}", _BAD_INPUT)
+
+
+def _run(words: list[str]) -> int:
+    name, *rest = words or ["--help"]
+    if name == "help" and rest:
+        name, rest = rest[0], ["--help"]
+    if name in ("-h", "--help", "help"):
+        print(_overview())
+        return 0
+    if name == "--version":
+        print(f"wingbeat {__version__}")
+        return 0
+    if name not in _COMMANDS:
+        hint = suggestion(name, [*_COMMANDS, "--help", "--version"])
+        raise OptionError(f"unknown command {quote(name)}{hint}; use {listing(_COMMANDS)}")
+    command, summary = import_module(f"{__name__}._{name}"), _COMMANDS[name]
+    parser = Parser(prog=f"wingbeat {name}", description=f"{summary[0].upper()}{summary[1:]}.")
+    command.configure(parser)
+    try:
+        args = parser.parse_args(rest)
+    except SystemExit:  # It has printed its help.
+        return 0
+    return command.run(args) or 0
+
+
+def _overview() -> str:
+    return "\n".join(
+        [
+            "usage: wingbeat COMMAND ...",
+            "",
+            "Fast simulation of Feed the Ducks, Seeds and Flockers.",
+            "",
+            "commands:",
+            *(f"  {name:<10}{summary}" for name, summary in _COMMANDS.items()),
+            "",
+            "`wingbeat COMMAND --help` lists a command's flags. `--version` gives the version.",
+        ]
+    )
+
+
+def _fail(message: str, status: int) -> int:
+    _flush_or_drop_output()
+    if sys.stderr is not None:
+        with suppress(OSError):
+            print(f"wingbeat: {message}", file=sys.stderr)
+    return status
+
+
+def _flush_or_drop_output() -> None:
+    """Output that cannot be written would make Python complain again as it exits."""
+    try:
+        if sys.stdout is not None:
+            sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

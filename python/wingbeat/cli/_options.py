@@ -1,0 +1,174 @@
+"""The arguments that commands share: a game with its options, and who plays how many games."""
+
+import argparse
+from collections.abc import Iterable
+from functools import cache
+from typing import Any
+
+from wingbeat import Game, OptionError, load_game
+from wingbeat._native import GAMES
+from wingbeat._wording import listing, quote, suggestion
+from wingbeat.cli._parser import whole_number
+
+# Flags come from the games themselves. An option that is not here just has plainer help.
+_HELP = {
+    "players": "how many seats there are",
+    "max_turns": "the turns after which a game is truncated",
+    "setup": "how the ducks get onto the ring: place, random, or 24 seat digits",
+    "advanced": "with three players, all 8 ducks must join, not just 7",
+    "ground": "the bottom row: d dry, r gravel, a asphalt, g good",
+    "height": "the rows, the ground included",
+    "simultaneous": "picks stay sealed until the die is rolled",
+    "wind_shadow": "a seed directly upwind halves your wind",
+    "no_repeat": "a seed may not keep last round's orientation",
+    "double_catch": "catching the wind doubles it instead of adding 2",
+    "geese": "the goose deck, as a CSV, TSV or xlsx file",
+    "terrain": "the terrain deck, as a CSV, TSV or xlsx file",
+    "track": "the path card that triggers the end",
+    "display": "how many geese lie face up",
+    "blind_draw": "a hand may also be refilled from the deck",
+    "bust_loses": "a bust seat cannot win",
+}
+_PREFIX = "option_"  # Keeps a game's options apart from a command's own arguments.
+
+
+@cache
+def _defaults() -> dict[str, dict[str, Any]]:
+    """Each option's default, by the games that have it."""
+    defaults: dict[str, dict[str, Any]] = {}
+    for game in GAMES:
+        for option, default in load_game(game).options.items():
+            defaults.setdefault(option, {})[game] = default
+    return defaults
+
+
+def flag(option: str) -> str:
+    """The flag that sets an option."""
+    return f"--{option.replace('_', '-')}"
+
+
+def add_game_arguments(parser: argparse.ArgumentParser, *, required: bool = True) -> None:
+    """Add GAME, as `args.game`, and a flag for each option of each game."""
+    parser.add_argument(
+        "game", metavar="GAME", type=_game, nargs=None if required else "?", help=listing(GAMES)
+    )
+    groups: dict[str, Any] = {}
+    for option, defaults in sorted(_defaults().items(), key=lambda item: -len(item[1])):
+        title = f"options of {listing(defaults, 'and')}"
+        if title not in groups:
+            groups[title] = parser.add_argument_group(title)
+        default = next(iter(defaults.values()))
+        kind: dict[str, Any]
+        if isinstance(default, bool):
+            kind = {"action": argparse.BooleanOptionalAction}
+        elif isinstance(default, int):
+            kind = {"type": whole_number, "metavar": "N"}
+        elif isinstance(default, list):
+            kind = {"metavar": "FILE"}
+        else:
+            kind = {"type": type(default), "metavar": option.upper()}
+        shown = dict.fromkeys(map(_show, defaults.values()))
+        text = f"{_HELP.get(option, option.replace('_', ' '))} (default: {listing(shown)})"
+        groups[title].add_argument(flag(option), dest=_PREFIX + option, help=text, **kind)
+
+
+def _game(name: str) -> str:
+    if name.lower() not in GAMES:
+        raise OptionError(
+            f"unknown game {quote(name)}{suggestion(name, GAMES)}; use {listing(GAMES)}"
+        )
+    return name.lower()
+
+
+def _show(default: object) -> str:
+    if isinstance(default, bool):
+        return "on" if default else "off"
+    return "built in" if isinstance(default, list) else str(default)
+
+
+def given_options(args: argparse.Namespace) -> dict[str, Any]:
+    """The game options that were given as flags, with decks still as paths."""
+    given = {option: getattr(args, _PREFIX + option) for option in _defaults()}
+    return {option: value for option, value in given.items() if value is not None}
+
+
+def make_game(name: str, options: dict[str, Any]) -> Game:
+    """The game with these options, where a deck is a path."""
+    own = [option for option, defaults in _defaults().items() if name in defaults]
+    read = dict(options)
+    for option, value in options.items():
+        if option in own and isinstance(_defaults()[option][name], list):
+            from wingbeat._decks import read_deck
+
+            read[option] = read_deck(value, option)
+        elif option not in own and option in _defaults():
+            raise OptionError(
+                f"{flag(option)} is an option of {listing(_defaults()[option], 'and')}; "
+                f"{name} has {listing(map(flag, own), 'and')}"
+            )
+    return load_game(name, **read)
+
+
+def game_from(args: argparse.Namespace) -> Game:
+    """The game that the arguments of `add_game_arguments` describe."""
+    return make_game(args.game, given_options(args))
+
+
+def add_run_arguments(
+    parser: argparse.ArgumentParser, *, default_games: str, default_bots: str = "random"
+) -> None:
+    """Add `--games`, `--bots`, `--seed` and `--threads`.
+
+    `args.games` is None unless given; `default_games` says in words what the command does then.
+    `args.bots` is one spec for all seats or a list with one a seat, as `simulate` takes them.
+    """
+    parser.add_argument(
+        "--games",
+        type=_positive,
+        metavar="N",
+        help=f"how many games to play (default: {default_games})",
+    )
+    parser.add_argument(
+        "--bots",
+        action=_Bots,
+        nargs="+",
+        default=default_bots,
+        metavar="BOT",
+        help="one bot for all seats, or one a seat: random, greedy, mcts:iterations=2000 "
+        f"or perfect (default: {default_bots})",
+    )
+    parser.add_argument(
+        "--seed",
+        type=whole_number,
+        default=0,
+        metavar="N",
+        help="the same seed gives the same games (default: 0)",
+    )
+    parser.add_argument(
+        "--threads", type=whole_number, metavar="N", help="how many threads (default: one a core)"
+    )
+
+
+def _positive(text: str) -> int:
+    number = whole_number(text)
+    if number < 1:
+        raise argparse.ArgumentTypeError(f"must be at least 1, not {number}")
+    return number
+
+
+def split_bots(words: Iterable[str]) -> list[str]:
+    """Specs from words, which commas may also part. A comma before a setting stays in its spec."""
+    specs: list[str] = []
+    for piece in (piece.strip() for word in words for piece in word.split(",")):
+        if specs and "=" in piece and ":" not in piece:
+            specs[-1] += f"{',' if ':' in specs[-1] else ':'}{piece}"
+        elif piece:
+            specs.append(piece)
+    return specs
+
+
+class _Bots(argparse.Action):
+    def __call__(self, parser: Any, namespace: Any, values: Any, option_string: Any = None) -> None:
+        specs = vars(namespace).setdefault("_given_bots", [])  # A repeated flag adds seats.
+        specs += split_bots(values)
+        setattr(namespace, self.dest, specs[0] if len(specs) == 1 else specs)

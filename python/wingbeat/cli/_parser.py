@@ -1,0 +1,46 @@
+"""An argument parser whose mistakes are one line, with a suggestion."""
+
+import argparse
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import Any, NoReturn
+
+from wingbeat import OptionError
+from wingbeat._wording import quote, suggestion
+
+
+class Parser(argparse.ArgumentParser):
+    """Raises `OptionError`. Flags may not be cut short, or a new one could break a script."""
+
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**{**settings, "allow_abbrev": False})
+
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
+        # First, because a misspelt flag's value would be taken for some other argument.
+        self._refuse_unknown_flags(args or [])
+        return super().parse_known_args(args, namespace)
+
+    def error(self, message: str) -> NoReturn:
+        raise OptionError(f"{message}; see `{self.prog} --help`")
+
+    def _refuse_unknown_flags(self, words: Sequence[str]) -> None:
+        known = self._option_string_actions
+        for word in words:
+            if word == "--":
+                return
+            flag = word.partition("=")[0]
+            if flag.startswith("--") and " " not in flag and flag not in known:
+                self.error(f"unknown flag {quote(flag)}{suggestion(flag, known)}")
+
+
+def whole_number(text: str) -> int:
+    """An argument's type: 1000000, which may also be written 1_000_000, 1,000,000 or 1e6."""
+    plain = text.strip()
+    if re.fullmatch(r"[+-]?[1-9]\d{0,2}(,\d{3})+", plain):
+        plain = plain.replace(",", "")
+    if len(plain) < 70 and re.fullmatch(r"[+-]?\d+(_\d+)*|\d+(\.\d+)?[eE]\+?\d{1,2}", plain):
+        number = Decimal(plain)
+        if number == int(number):
+            return int(number)
+    raise argparse.ArgumentTypeError(f"{quote(text)} is not a whole number")

@@ -1,0 +1,43 @@
+"""`wingbeat replay`."""
+
+import argparse
+from pathlib import Path
+
+from wingbeat import CHANCE, Match, OptionError
+from wingbeat.cli._parser import whole_number
+from wingbeat.views import Event
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", type=Path, help="a match, as Match.save writes it")
+    parser.add_argument(
+        "--seat",
+        type=whole_number,
+        metavar="N",
+        help="show what this seat saw, counting from 0 (default: what a spectator saw)",
+    )
+    parser.add_argument(
+        "--html", type=Path, metavar="PATH", help="write a page that steps through the match"
+    )
+
+
+def run(args: argparse.Namespace) -> None:
+    match = Match.load(args.file)
+    events = match.events(args.seat)
+    if args.html is not None:
+        if args.html.exists() and args.html.samefile(args.file):
+            raise OptionError(f"--html {args.html} would replace the match; give another path")
+        match.to_html(args.html, args.seat)
+    print(f"{match.game!r}: {len(events):,} step{'s' * (len(events) != 1)}, all legal\n")
+    for event in events:
+        print(_line(event, len(str(len(events)))))
+    print(f"\n{match.state.render(args.seat)}")
+    if args.html is not None:
+        print(f"\nWrote {args.html}")
+
+
+def _line(event: Event, width: int) -> str:
+    who = "chance" if event["player"] == CHANCE else f"seat {event['player']}"
+    picks = [f"seat {seat} {pick}" for seat, pick in enumerate(event.get("revealed", [])) if pick]
+    revealed = f" ({', '.join(picks)})" if picks else ""
+    return f"{event['index'] + 1:>{width}}  {who}  {event['text']}{revealed}"
