@@ -1,10 +1,12 @@
 //! Seeds.
 
 mod heuristic;
+mod matrix;
 mod notation;
 mod options;
 mod rules;
 mod save;
+mod solver;
 mod view;
 
 pub use options::SeedsOptions;
@@ -13,7 +15,7 @@ pub(crate) use rules::Position;
 use crate::describe::{Describe, Layout};
 use crate::game::shared_returns;
 use crate::set::low_bits;
-use crate::{Action, ActionSet, Game, Result, Returns, Rng, Seats, Turn};
+use crate::{Action, ActionSet, Analysis, Game, Monitor, Result, Returns, Rng, Seats, Turn};
 use rules::DIE;
 use serde_json::{Value, json};
 
@@ -35,6 +37,7 @@ pub struct Seeds {
     ranks: [u8; 256],
     good_squares: usize,
     layout: Layout,
+    solved: solver::Cache,
 }
 
 impl Seeds {
@@ -48,6 +51,7 @@ impl Seeds {
             ranks: rules::ranks(&options.ground),
             good_squares: options.ground.matches('g').count(),
             layout: view::layout(&options),
+            solved: solver::Cache::default(),
             options,
         })
     }
@@ -132,6 +136,10 @@ impl Game for Seeds {
 
     fn estimate(&self, position: &Position, rng: &mut Rng) -> Returns {
         heuristic::estimate(self, position, rng)
+    }
+
+    fn solve(&self, position: &Position, monitor: &dyn Monitor) -> Result<Analysis> {
+        solver::solve(self, position, monitor)
     }
 
     #[inline(always)]
