@@ -110,6 +110,12 @@ pub trait Game: Send + Sync {
     /// moves, depend only on what the seat knows.
     fn redeal(&self, _position: &mut Self::Position, _seat: usize, _rng: &mut Rng) {}
 
+    /// Whether an action can by itself tell its seat a secret, as calling a bluff does, or end the
+    /// game with returns that depend on one. If none can, a search may prove results within a turn.
+    fn actions_reveal_secrets(&self) -> bool {
+        self.has_secrets()
+    }
+
     /// A quick, sensible action for the mover. By default: a win in one step, or else any.
     fn greedy(&self, position: &Self::Position, rng: &mut Rng) -> Action {
         playout::winning_action(self, position)

@@ -178,6 +178,7 @@ impl Game for AnyGame {
     forward! {
         fn num_players(&self) -> usize;
         fn has_secrets(&self) -> bool;
+        fn actions_reveal_secrets(&self) -> bool;
     }
 
     forward! { narrow &AnyPosition:

@@ -121,6 +121,10 @@ impl Game for Flockers {
         true
     }
 
+    fn actions_reveal_secrets(&self) -> bool {
+        false
+    }
+
     fn redeal(&self, position: &mut Position, seat: usize, rng: &mut Rng) {
         self.redeal_hands(position, seat, rng);
     }
