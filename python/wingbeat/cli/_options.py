@@ -60,7 +60,7 @@ def add_game_arguments(parser: argparse.ArgumentParser, *, required: bool = True
         default = next(iter(defaults.values()))
         kind: dict[str, Any]
         if isinstance(default, bool):
-            kind = {"action": argparse.BooleanOptionalAction}
+            kind = {"action": _Switch}
         elif isinstance(default, int):
             kind = {"type": whole_number, "metavar": "N"}
         elif isinstance(default, list):
@@ -74,7 +74,7 @@ def add_game_arguments(parser: argparse.ArgumentParser, *, required: bool = True
 
 def _game(name: str) -> str:
     if name.lower() not in GAMES:
-        raise OptionError(
+        raise argparse.ArgumentTypeError(
             f"unknown game {quote(name)}{suggestion(name, GAMES)}; use {listing(GAMES)}"
         )
     return name.lower()
@@ -165,6 +165,18 @@ def split_bots(words: Iterable[str]) -> list[str]:
         elif piece:
             specs.append(piece)
     return specs
+
+
+class _Switch(argparse.Action):
+    """A flag and its opposite. The one in argparse would take `--no-repeat` to mean False."""
+
+    def __init__(self, option_strings: list[str], dest: str, **settings: Any) -> None:
+        [on] = option_strings
+        off = f"--{on.removeprefix('--no-')}" if on.startswith("--no-") else f"--no-{on[2:]}"
+        super().__init__([on, off], dest, nargs=0, **settings)
+
+    def __call__(self, parser: Any, namespace: Any, values: Any, option_string: Any = None) -> None:
+        setattr(namespace, self.dest, option_string == self.option_strings[0])
 
 
 class _Bots(argparse.Action):
