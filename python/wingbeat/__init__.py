@@ -3,6 +3,7 @@
 This library is unofficial, and not endorsed by the games' designers or publishers.
 """
 
+from wingbeat._decks import read_deck
 from wingbeat._errors import FormatError, IllegalActionError, OptionError, WingbeatError
 from wingbeat._native import (
     CHANCE,
@@ -43,5 +44,6 @@ __all__ = [
     "__version__",
     "kernel",
     "load_game",
+    "read_deck",
     "simulate",
 ]

@@ -18,8 +18,8 @@ def listing(items: Iterable[str], word: str = "or") -> str:
 def suggestion(given: str, known: Iterable[str]) -> str:
     """The words " (did you mean 'x'?)" if one of `known` is close to `given`, else nothing."""
     given, names = given[:70].lower(), list(known)
-    begun = [name for name in names if given.strip("-") and name.startswith(given)]
+    begun = [name for name in names if given.strip("-") and name.lower().startswith(given)]
     # Leading dashes would make any two flags look alike.
-    bare = {name.lstrip("-"): name for name in names}
+    bare = {name.lstrip("-").lower(): name for name in names}
     close = begun or [bare[name] for name in get_close_matches(given.lstrip("-"), bare, n=1)]
     return f" (did you mean {close[0]!r}?)" if close else ""

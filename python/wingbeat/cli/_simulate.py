@@ -10,6 +10,7 @@ from wingbeat._intervals import wilson
 from wingbeat._native import Job
 from wingbeat.cli._options import add_game_arguments, add_run_arguments, game_from
 from wingbeat.cli._progress import progress_bar
+from wingbeat.cli._scheduler import add_scheduler_argument, connect
 
 _VERSION = 1
 # By the slowest bot at the table. Any bot that is not here searches.
@@ -25,6 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         default_games=f"{_DEFAULT_GAMES['random']:,} between random bots, "
         f"{_SEARCHED_GAMES} with mcts, else {_DEFAULT_GAMES['greedy']:,}",
     )
+    add_scheduler_argument(parser)
     parser.add_argument("--json", action="store_true", help="print JSON instead of a table")
 
 
@@ -34,9 +36,11 @@ def run(args: argparse.Namespace) -> None:
     job = Job(game, args.bots, args.seed, 0, args.games or 1, args.threads)
     bots = [str(bot) for bot in job.bots]
     games = args.games or min(_DEFAULT_GAMES.get(bot, _SEARCHED_GAMES) for bot in bots)
-    with progress_bar(games, game.name) as progress:
+    with connect(args.scheduler) as client, progress_bar(games, game.name) as progress:
         began = time.perf_counter()
-        results = simulate(game, games, bots, args.seed, args.threads, progress=progress)
+        results = simulate(
+            game, games, bots, args.seed, args.threads, progress=progress, executor=client
+        )
         seconds = time.perf_counter() - began
     summary = _summary(results, bots, seconds)
     print(json.dumps(summary, indent=2) if args.json else _table(repr(game), summary))

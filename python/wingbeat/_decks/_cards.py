@@ -1,0 +1,144 @@
+"""From the rows under a header to cards. The core alone knows what a cell may hold."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from wingbeat._decks._header import COPIES, Header, is_header
+from wingbeat._decks._sheet import UNCALCULATED, Row, column_letters
+from wingbeat._errors import OptionError
+from wingbeat._native import check_deck_row
+from wingbeat._wording import quote
+
+_DECIMAL_COMMA = re.compile(r"\A(\d+),(\d\d?)\Z")  # With three digits it may mark thousands.
+
+
+def read_cards(header: Header, place: str) -> list[dict[str, Any]]:
+    """A table's cards, normalised. Messages begin with `place` and the row."""
+
+    @contextmanager
+    def at(row: Row) -> Iterator[None]:
+        try:
+            yield
+        except OptionError as error:
+            raise OptionError(f"{place}, row {row.number}: {error}") from None
+
+    with at(header.row):
+        table = _Table(header)
+        table.refuse_other_counts()
+    for row in header.sheet.rows:
+        with at(row):
+            table.read(row)
+    if not table.total:
+        raise OptionError(
+            f"{place}: there are no cards under the header in row {header.row.number}"
+        )
+    return table.cards
+
+
+class _Table:
+    """Gathers cards, and refuses whatever might be misread."""
+
+    def __init__(self, header: Header) -> None:
+        self.header = header
+        self.columns = header.columns()
+        self.cards: list[dict[str, Any]] = []
+        self.total = 0
+
+    def read(self, row: Row) -> None:
+        self._refuse_swallowed_rows(row)
+        top = self.header.row
+        if row.number < top.number and self._is_card(row.cells):
+            raise OptionError(f"this card is above the header in row {top.number}; move it below")
+        if row.number <= top.number:
+            return
+        cells = self._by_column(row.cells)
+        if all(cells.get(column, "").lower() == column for column in self.columns):
+            return  # The header again, as where two tables were pasted together.
+        if is_header(cells.values()) and not self._is_card(row.cells):
+            raise OptionError(f"a second table begins here; keep one table in a {self._unit()}")
+        self._refuse_stray_cells(row)
+        for column, cell in cells.items():
+            if cell == UNCALCULATED:
+                raise OptionError(
+                    f"column {column!r} has a formula with no saved value; "
+                    "open the file in a spreadsheet, recalculate it and save it"
+                )
+        if any(cells.values()):
+            self._add(check_deck_row(self.header.deck, cells))
+
+    def refuse_other_counts(self) -> None:
+        """Without `copies`, a column of counts under another name would be ignored."""
+        if COPIES in self.columns:
+            return
+        top = self.header.row
+        rows = [row.cells for row in self.header.sheet.rows if row.number > top.number]
+        for index, name in enumerate(top.cells):
+            if index in self.columns.values():
+                continue
+            values = [cells[index] for cells in rows if index < len(cells) and cells[index]]
+            repeats = len(set(values)) < len(values)  # The cards' own numbers would not.
+            counts = all(re.fullmatch(r"\d\d?([.,]0+)?", value) for value in values)
+            if counts and repeats and set(values) != {"1"}:
+                raise OptionError(
+                    f"column {quote(name) if name else column_letters(index)} seems to count "
+                    f"cards; name it {COPIES!r}, or if it does not, add an empty column {COPIES!r}"
+                )
+
+    def _unit(self) -> str:
+        return "file" if self.header.sheet.name is None else "sheet"
+
+    def _by_column(self, cells: list[str]) -> dict[str, str]:
+        return {
+            column: _DECIMAL_COMMA.sub(r"\1.\2", cells[index])
+            for column, index in self.columns.items()
+            if index < len(cells)
+        }
+
+    def _is_card(self, cells: list[str]) -> bool:
+        return _accepts(self.header.deck, self._by_column(cells))
+
+    def _add(self, card: dict[str, Any]) -> None:
+        def too_many(copies: int) -> bool:  # One row may have as many copies as a deck has cards.
+            return not _accepts(self.header.deck, {**card, COPIES: copies})
+
+        self.cards.append(card)
+        self.total += card[COPIES]
+        if too_many(self.total):
+            most = bisect_left(range(self.total), True, key=too_many) - 1
+            raise OptionError(f"that makes {self.total} cards, and the most is {most}")
+
+    def _refuse_stray_cells(self, row: Row) -> None:
+        """Columns before the first name are let be: that is where programs number the rows."""
+        names = self.header.row.cells
+        first = next(index for index, name in enumerate(names) if name)
+        for index, cell in enumerate(row.cells[first:], first):
+            if cell and (index >= len(names) or not names[index]):
+                raise OptionError(
+                    f"{'a formula' if cell == UNCALCULATED else quote(cell)} is in column "
+                    f"{column_letters(index)}, which has no name; check that the row's cells "
+                    "have not shifted, or name that column in the header"
+                )
+
+    def _refuse_swallowed_rows(self, row: Row) -> None:
+        """Two stray quotes make all the rows between them into one cell."""
+        delimiter = self.header.sheet.delimiter
+        for index, cell in enumerate(row.cells):
+            if delimiter is None or "\n" not in cell:
+                continue
+            for line in (delimiter * index + cell).split("\n"):
+                if line.count(delimiter) >= 3 and self._is_card(line.split(delimiter)):
+                    raise OptionError(
+                        f'a stray quote (") in column {column_letters(index)} runs on over '
+                        "other cards; remove it"
+                    )
+
+
+def _accepts(deck: str, row: dict[str, Any]) -> bool:
+    try:
+        check_deck_row(deck, row)
+    except OptionError:
+        return False
+    return True

@@ -1,0 +1,83 @@
+"""Opening a deck file, and choosing its table."""
+
+import errno
+import os
+import stat
+from pathlib import Path
+from typing import Any
+
+from wingbeat._decks import _text, _xlsx
+from wingbeat._decks._cards import read_cards
+from wingbeat._decks._header import COLUMNS, Header, describe, find_header
+from wingbeat._decks._sheet import Sheet
+from wingbeat._errors import FormatError, OptionError
+from wingbeat._wording import listing, quote, suggestion
+
+_ZIP = b"PK\x03\x04"
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+
+
+def read(path: str | os.PathLike[str], deck: str | None, sheet: str | None) -> list[dict[str, Any]]:
+    """As `read_deck`."""
+    for name, value in (("deck", deck), ("sheet", sheet)):
+        if not isinstance(value, str | None):
+            raise TypeError(f"{name} must be text or None, not {type(value).__name__}")
+    if deck is not None and deck not in COLUMNS:
+        hint = suggestion(deck, COLUMNS)
+        raise OptionError(f"unknown deck {quote(deck)}{hint}; use {listing(COLUMNS)}")
+    if not os.fspath(path):
+        raise OptionError("the deck's path is empty")
+    file = Path(path)
+    try:
+        header = _choose(_sheets(file, sheet), deck)
+    except (FormatError, OptionError) as error:
+        raise type(error)(f"{file}: {error}") from None
+    title = header.sheet.name
+    return read_cards(header, str(file) if title is None else f"{file}, sheet {quote(title)}")
+
+
+def _sheets(file: Path, sheet: str | None) -> list[Sheet]:
+    mode = file.stat().st_mode
+    if stat.S_ISDIR(mode):
+        raise IsADirectoryError(errno.EISDIR, "this is a folder, not a deck file", str(file))
+    if not stat.S_ISREG(mode):  # Even opening a pipe may wait for ever.
+        raise FormatError("it is a device or a pipe, not a file")
+    with file.open("rb") as stream:
+        start = stream.read(len(_ZIP))
+        if start == _OLD_OFFICE:
+            raise FormatError(
+                "it is an old .xls workbook, or one with a password; "
+                "save it as xlsx with no password, or as CSV"
+            )
+        kind, most = ("xlsx", _xlsx.MAX_BYTES) if start == _ZIP else ("text", _text.MAX_BYTES)
+        data = start + stream.read(most)
+    if len(data) > most:
+        raise FormatError(
+            f"it is far too large for a deck; the limit is {most >> 20} MiB of {kind}"
+        )
+    if start == _ZIP:
+        return _xlsx.read_workbook(data, sheet)
+    if sheet is not None:
+        raise OptionError(f"it is a text file, so it has no sheet {quote(sheet)}")
+    return [_text.read_text(data)]
+
+
+def _choose(sheets: list[Sheet], deck: str | None) -> Header:
+    headers = [header for header in map(find_header, sheets) if header]
+    if not headers:
+        fault = "no row is a header" if any(sheet.rows for sheet in sheets) else "it is empty"
+        raise OptionError(f"{fault}; {'; '.join(map(describe, [deck] if deck else COLUMNS))}")
+    fitting = [header for header in headers if deck in (None, header.deck)]
+    if deck is not None and not fitting:
+        raise OptionError(f"it holds {headers[0].deck}, not {deck}; {describe(deck)}")
+    fitting = [header for header in fitting if not header.sheet.hidden] or fitting
+    if len(fitting) == 1:
+        return fitting[0]
+    names = [header.sheet.name or "" for header in fitting]
+    found = f"the sheets {listing(map(quote, names), 'and')} each hold"
+    if len({header.deck for header in fitting}) == len(fitting):
+        raise OptionError(f"{found} a deck; choose with {listing(f'deck={d!r}' for d in COLUMNS)}")
+    raise OptionError(
+        f"{found} {deck or 'a deck'}; choose one with sheet={quote(names[0])}, "
+        f"or on the command line with {quote(f'FILE#{names[0]}')}"
+    )

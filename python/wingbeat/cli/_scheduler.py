@@ -1,0 +1,54 @@
+"""`--scheduler`: playing on a Dask cluster."""
+
+import argparse
+import logging
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from wingbeat import OptionError, WingbeatError
+from wingbeat._extras import require
+from wingbeat._wording import quote
+
+_CONNECT_SECONDS = 5
+
+
+def add_scheduler_argument(parser: argparse.ArgumentParser) -> None:
+    """Add `--scheduler`."""
+    parser.add_argument(
+        "--scheduler",
+        metavar="ADDRESS",
+        help="play on the Dask cluster whose scheduler is at tcp://HOST:PORT; "
+        "--threads is then for each task, and 1 by default",
+    )
+
+
+@contextmanager
+def connect(address: str | None) -> Iterator[Any]:
+    """Give a client of the scheduler at this address, or None for no address."""
+    if address is None:
+        yield None
+        return
+    if not address.strip():
+        raise OptionError("--scheduler is empty; give an address, as tcp://HOST:PORT")
+    dask = require("distributed", "dask")
+    # Dask logs tracebacks for faults that also arrive here as exceptions.
+    logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)
+    try:
+        client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except Exception as error:  # Each of Dask's transports has its own.
+        raise OptionError(
+            f"cannot reach a Dask scheduler at {quote(address)} ({error}); "
+            "give the address that `dask scheduler` prints, as tcp://HOST:PORT"
+        ) from None
+    try:
+        if not client.nthreads():
+            print(f"Waiting for a worker: start one with `dask worker {address}`", file=sys.stderr)
+        yield client
+    except WingbeatError:
+        raise
+    except Exception as error:  # Whatever a worker or the scheduler raised.
+        raise WingbeatError(f"the cluster at {quote(address)} failed: {error}") from None
+    finally:
+        client.close()
