@@ -102,12 +102,45 @@ impl Kernel for Bmi2 {
     }
 }
 
+/// Proof that this CPU also has AVX-512 with 64-bit multiplies and bit counts.
+#[cfg(target_arch = "x86_64")]
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Avx512(());
+
+#[cfg(target_arch = "x86_64")]
+impl Avx512 {
+    fn detect(_: Bmi2) -> Option<Self> {
+        let present = is_x86_feature_detected!("avx512f")
+            && is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("avx512dq")
+            && is_x86_feature_detected!("avx512vl")
+            && is_x86_feature_detected!("avx512vpopcntdq");
+        (present && !is_set("WINGBEAT_NO_AVX512")).then_some(Self(()))
+    }
+
+    /// Calls `work`, whose loops the compiler may vectorise as far as it is inlined.
+    #[inline(always)]
+    pub(crate) fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        #[target_feature(enable = "bmi1,bmi2,lzcnt,popcnt")]
+        #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,avx512vpopcntdq")]
+        fn enabled<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        // SAFETY: an `Avx512` exists only where `detect` was given a `Bmi2` and found the rest.
+        unsafe { enabled(work) }
+    }
+}
+
+fn is_set(variable: &str) -> bool {
+    std::env::var_os(variable).is_some_and(|value| !value.is_empty() && value != "0")
+}
+
 /// The kernel in use.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Cpu {
     Portable,
     #[cfg(target_arch = "x86_64")]
-    Bmi2(Bmi2),
+    Bmi2(Bmi2, Option<Avx512>),
 }
 
 impl Cpu {
@@ -115,27 +148,29 @@ impl Cpu {
     pub(crate) fn best() -> Self {
         static BEST: OnceLock<Cpu> = OnceLock::new();
         *BEST.get_or_init(|| {
-            let forced = std::env::var_os("WINGBEAT_PORTABLE");
-            if forced.is_some_and(|value| !value.is_empty() && value != "0") {
+            if is_set("WINGBEAT_PORTABLE") {
                 return Self::Portable;
             }
             #[cfg(target_arch = "x86_64")]
             if let Some(bmi2) = Bmi2::detect() {
-                return Self::Bmi2(bmi2);
+                return Self::Bmi2(bmi2, Avx512::detect(bmi2));
             }
             Self::Portable
         })
     }
 }
 
-/// The kernel that this process runs: `"bmi2"` or `"portable"`.
+/// The name of the kernel that this process runs: `"portable"`, `"bmi2"` or `"bmi2+avx512"`.
 ///
-/// Setting the environment variable `WINGBEAT_PORTABLE=1` forces the second. Both play the same games.
+/// All play the same games. The environment variable `WINGBEAT_PORTABLE=1` forces the first, and
+/// `WINGBEAT_NO_AVX512=1` rules out the last.
 pub fn kernel() -> &'static str {
     match Cpu::best() {
         Cpu::Portable => "portable",
         #[cfg(target_arch = "x86_64")]
-        Cpu::Bmi2(_) => "bmi2",
+        Cpu::Bmi2(_, None) => "bmi2",
+        #[cfg(target_arch = "x86_64")]
+        Cpu::Bmi2(_, Some(_)) => "bmi2+avx512",
     }
 }
 
@@ -148,7 +183,7 @@ macro_rules! with_kernel {
                 $work
             }
             #[cfg(target_arch = "x86_64")]
-            $crate::cpu::Cpu::Bmi2($kernel) => $kernel.run(
+            $crate::cpu::Cpu::Bmi2($kernel, _) => $kernel.run(
                 #[inline(always)]
                 || $work,
             ),

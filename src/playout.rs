@@ -61,47 +61,84 @@ pub trait Observer<P> {
     fn flush(&mut self) {}
 }
 
-/// Plays game `number` of a seed. `decide` gets the position, the seat and a word of that seat's
-/// stream.
+/// A numbered game under way, with its generators and its observer's notes.
+pub(crate) struct Ongoing<P, N> {
+    pub(crate) position: P,
+    pub(crate) chance: Rng,
+    pub(crate) seats: [Rng; MAX_PLAYERS],
+    pub(crate) notes: N,
+    pub(crate) number: u64,
+    pub(crate) steps: u64,
+}
+
+impl<P, N: Default> Ongoing<P, N> {
+    #[inline(always)]
+    pub(crate) fn new<G: Game<Position = P> + ?Sized>(game: &G, seed: u64, number: u64) -> Self {
+        let streams = Streams::new(seed, number);
+        let mut seats = [Rng(0); MAX_PLAYERS];
+        for (seat, rng) in seats.iter_mut().enumerate().take(game.num_players()) {
+            *rng = streams.seat(seat);
+        }
+        let (position, chance) = (game.initial_position(), streams.chance());
+        Self { position, chance, seats, notes: N::default(), number, steps: 0 }
+    }
+
+    /// Takes one decision, or a run of chance steps; false if the game is over instead. `decide`
+    /// gets the position, the seat and a word of that seat's stream.
+    #[inline(always)]
+    pub(crate) fn advance<G: Game<Position = P> + ?Sized>(
+        &mut self,
+        game: &G,
+        observer: &mut impl Observer<P, Notes = N>,
+        decide: impl FnOnce(&P, usize, u64) -> Result<Action>,
+    ) -> Result<bool> {
+        let Self { position, chance, seats, notes, steps, .. } = self;
+        match game.turn(position) {
+            Turn::Seat(seat) => {
+                let action = decide(position, seat, seats[seat].word())?;
+                observer.decision(notes, position, seat, || game.legal(position).len(), action);
+                game.apply(position, action);
+                *steps += 1;
+            }
+            Turn::Chance => game.resolve_chance(
+                position,
+                chance,
+                #[inline(always)]
+                |before, outcome| {
+                    observer.chance(notes, before, outcome);
+                    *steps += 1;
+                },
+            ),
+            Turn::Over => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    /// Shows the observer the end.
+    #[inline(always)]
+    pub(crate) fn finish(self, observer: &mut impl Observer<P, Notes = N>) {
+        observer.finish(self.notes, self.number, &self.position, self.steps);
+    }
+}
+
+/// Plays game `number` of a seed, with `decide` as in [`Ongoing::advance`].
 #[inline(always)]
-pub(crate) fn play<G: Game + ?Sized, O: Observer<G::Position>>(
+pub(crate) fn play<G: Game + ?Sized>(
     game: &G,
     seed: u64,
     number: u64,
-    observer: &mut O,
+    observer: &mut impl Observer<G::Position>,
     mut decide: impl FnMut(&G::Position, usize, u64) -> Result<Action>,
 ) -> Result<()> {
-    let streams = Streams::new(seed, number);
-    let mut chance = streams.chance();
-    let mut seats = [chance; MAX_PLAYERS];
-    for (seat, rng) in seats.iter_mut().enumerate().take(game.num_players()) {
-        *rng = streams.seat(seat);
-    }
-    let (mut position, mut notes, mut steps) = (game.initial_position(), O::Notes::default(), 0);
-    loop {
-        match game.turn(&position) {
-            Turn::Seat(seat) => {
-                let action = decide(&position, seat, seats[seat].word())?;
-                let choices = || game.legal(&position).len();
-                observer.decision(&mut notes, &position, seat, choices, action);
-                game.apply(&mut position, action);
-                steps += 1;
-            }
-            Turn::Chance => game.resolve_chance(
-                &mut position,
-                &mut chance,
-                #[inline(always)]
-                |before, outcome| {
-                    observer.chance(&mut notes, before, outcome);
-                    steps += 1;
-                },
-            ),
-            Turn::Over => {
-                observer.finish(notes, number, &position, steps);
-                return Ok(());
-            }
-        }
-    }
+    let mut ongoing = Ongoing::new(game, seed, number);
+    while ongoing.advance(
+        game,
+        observer,
+        #[inline(always)]
+        |position, seat, word| decide(position, seat, word),
+    )? {}
+    ongoing.finish(observer);
+    Ok(())
 }
 
 /// Plays a series with random bots, one game at a time.

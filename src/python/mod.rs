@@ -48,7 +48,7 @@ fn write_file(path: PathBuf, text: &str) -> PyResult<()> {
     Ok(save::write_file(&path, text)?)
 }
 
-/// The kernel that this process runs: "bmi2" or "portable".
+/// The kernel that this process runs: "portable", "bmi2" or "bmi2+avx512". All play the same games.
 #[pyfunction]
 fn kernel() -> &'static str {
     crate::kernel()

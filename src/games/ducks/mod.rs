@@ -2,6 +2,7 @@
 
 mod heuristic;
 mod kernel;
+mod lanes;
 mod notation;
 mod options;
 mod pond;
@@ -15,7 +16,7 @@ pub(crate) use rules::{Phase, Position};
 
 use crate::cpu::Cpu;
 use crate::describe::{Describe, Layout};
-use crate::playout::{self, Observer, Series};
+use crate::playout::{Observer, Series};
 use crate::{Action, ActionSet, Game, Monitor, Result, Returns, Rng, Seats, Turn};
 use serde_json::Value;
 
@@ -170,7 +171,11 @@ impl Game for Ducks {
         observer: &mut impl Observer<Position>,
         monitor: &dyn Monitor,
     ) -> Result<()> {
-        with_rules!(self, rules => playout::random_games(&rules, series, observer, monitor))
+        match self.options.players {
+            2 => lanes::random_games::<2>(self, series, observer, monitor),
+            3 => lanes::random_games::<3>(self, series, observer, monitor),
+            _ => lanes::random_games::<4>(self, series, observer, monitor),
+        }
     }
 }
 

@@ -22,6 +22,22 @@ pub(super) const EDGE: u64 = {
     edge
 };
 
+/// The ring cells among `cells`, as bits in ring order.
+#[inline(always)]
+pub(super) fn in_ring_order(cells: u64) -> u64 {
+    static BY_BYTE: [[u32; 256]; 8] = {
+        let (mut table, mut index) = ([[0; 256]; 8], 0);
+        while index < 256 * RING.len() {
+            let (byte, cell) = (index % 256, RING[index / 256] as usize);
+            table[cell / 8][byte] |= ((byte as u32 >> (cell % 8)) & 1) << (index / 256);
+            index += 1;
+        }
+        table
+    };
+    let bytes = BY_BYTE.iter().zip(cells.to_le_bytes());
+    bytes.fold(0, |ring, (table, byte)| ring | table[usize::from(byte)]).into()
+}
+
 pub(super) const NORTH_WEST: usize = 0;
 pub(super) const WEST: usize = 1;
 pub(super) const EAST: usize = 2;

@@ -41,6 +41,8 @@ struct Prefix {
 pub(super) struct Rings {
     nodes: Vec<Node>,
     root: u32,
+    /// With two players there are few enough rings to list: white's cells in each, in order.
+    pub(super) listed: Vec<u64>,
 }
 
 impl Rings {
@@ -52,11 +54,27 @@ impl Rings {
         static BUILT: [OnceLock<Rings>; 3] = [const { OnceLock::new() }; 3];
         BUILT[players - 2].get_or_init(|| {
             let complete = Node { starts: [1; 5], next: [Self::DEAD_END; 4] };
-            let mut rings = Self { nodes: vec![Node::default(), complete], root: 0 };
+            let mut rings =
+                Self { nodes: vec![Node::default(), complete], root: 0, listed: Vec::new() };
             let mut known = vec![None; (RING.len() / players + 1).pow(players as u32) * 64];
             rings.root = rings.build(players, Prefix::default(), &mut known);
+            if players == 2 {
+                rings.list(rings.root, 0, 0);
+            }
             rings
         })
+    }
+
+    fn list(&mut self, node: u32, placed: usize, white: u64) {
+        match node {
+            Self::DEAD_END => {}
+            Self::COMPLETE => self.listed.push(white),
+            _ => {
+                let next = self.node(node).next;
+                self.list(next[0], placed + 1, white | (1 << RING[placed]));
+                self.list(next[1], placed + 1, white);
+            }
+        }
     }
 
     fn build(&mut self, players: usize, prefix: Prefix, known: &mut [Option<u32>]) -> u32 {

@@ -5,6 +5,7 @@ use super::pond::{self, CELLS, EDGE, NO_CELL, POND, RING};
 use super::rings::Rings;
 use super::{Ducks, Setup};
 use crate::rng::choose;
+use crate::set::bits;
 use crate::{Action, ActionSet, Game, Rng, Seats, Turn};
 
 /// The id of `winner white`. The placements follow the winners.
@@ -94,8 +95,8 @@ impl<K: PondKernel, const P: usize> Rules<'_, K, P> {
 
     /// The cells on which a breadcrumb may fall.
     #[inline(always)]
-    pub(super) fn open_cells(&self, position: &Position) -> u64 {
-        position.ducks[..P].iter().fold(POND & !position.barred(), |open, colour| open & !colour)
+    pub(super) fn open_cells(ducks: [u64; 4], barred: u64) -> u64 {
+        ducks[..P].iter().fold(POND & !barred, |open, colour| open & !colour)
     }
 
     /// How many of a colour's ducks may be outside the group with which it finishes.
@@ -123,14 +124,6 @@ impl<K: PondKernel, const P: usize> Rules<'_, K, P> {
         Seats(finishers)
     }
 
-    /// Drops a breadcrumb, and lets the ducks swim to it.
-    #[inline(always)]
-    pub(super) fn feed(&self, position: &mut Position, cell: usize) {
-        self.kernel.swim::<P>(&mut position.ducks, cell);
-        position.crumb = cell as u8;
-        position.turns += 1;
-    }
-
     /// Checks the goal after a breadcrumb, and ends the game or passes the turn.
     #[inline(always)]
     pub(super) fn judge(&self, position: &mut Position) {
@@ -147,18 +140,28 @@ impl<K: PondKernel, const P: usize> Rules<'_, K, P> {
         position.mover = (position.mover + 1) % P as u8;
     }
 
+    /// While the seats fill the ring: the colours with ducks left, and the free ring cells.
+    #[inline(always)]
+    fn placements(position: &Position) -> (u64, u64) {
+        let left = |colour: usize| u64::from(position.ducks[colour].count_ones() < Self::EACH);
+        let colours = (0..P).fold(0, |colours, colour| colours | (left(colour) << colour));
+        (colours, pond::in_ring_order(!position.occupied()))
+    }
+
+    /// The id that puts this colour on the ring's first cell.
+    #[inline(always)]
+    fn first_placement(colour: usize) -> Action {
+        WINNER + P + RING.len() * colour
+    }
+
     /// The legal steps in the phases other than breadcrumbs.
     fn other_steps(&self, position: &Position) -> ActionSet {
         match position.phase {
             Phase::Place => {
-                let taken = position.occupied();
-                let free = (0..RING.len())
-                    .fold(0, |free, index| free | (((!taken >> RING[index]) & 1) << index));
-                (0..P)
-                    .filter(|&colour| position.ducks[colour].count_ones() < Self::EACH)
-                    .fold(ActionSet::default(), |legal, colour| {
-                        legal.with_word(WINNER + P + RING.len() * colour, free)
-                    })
+                let (colours, free) = Self::placements(position);
+                bits(colours).fold(ActionSet::default(), |legal, colour| {
+                    legal.with_word(Self::first_placement(colour), free)
+                })
             }
             Phase::Deal => {
                 let node = Rings::get(P).after(&position.ducks);
@@ -191,7 +194,9 @@ impl<K: PondKernel, const P: usize> Game for Rules<'_, K, P> {
     #[inline(always)]
     fn legal(&self, position: &Position) -> ActionSet {
         match position.phase {
-            Phase::Breadcrumb => ActionSet::from_word(0, self.open_cells(position)),
+            Phase::Breadcrumb => {
+                ActionSet::from_word(0, Self::open_cells(position.ducks, position.barred()))
+            }
             _ => self.other_steps(position),
         }
     }
@@ -200,11 +205,13 @@ impl<K: PondKernel, const P: usize> Game for Rules<'_, K, P> {
     fn apply(&self, position: &mut Position, action: Action) {
         match position.phase {
             Phase::Breadcrumb => {
-                self.feed(position, action);
+                self.kernel.swim::<P>(&mut position.ducks, action);
+                position.crumb = action as u8;
+                position.turns += 1;
                 self.judge(position);
             }
             Phase::Place => {
-                let index = action - WINNER - P;
+                let index = action - Self::first_placement(0);
                 position.place(index / RING.len(), index % RING.len());
                 Self::pass(position);
             }
@@ -228,12 +235,24 @@ impl<K: PondKernel, const P: usize> Game for Rules<'_, K, P> {
 
     #[inline(always)]
     fn random_action(&self, position: &Position, word: u64) -> Action {
-        if position.phase == Phase::Breadcrumb {
-            let open = self.open_cells(position);
-            return self.kernel.select(open, choose(word, open.count_ones() as usize));
+        let pick = |set: u64, rank| self.kernel.select(set, rank);
+        match position.phase {
+            Phase::Breadcrumb => {
+                let open = Self::open_cells(position.ducks, position.barred());
+                pick(open, choose(word, open.count_ones() as usize))
+            }
+            Phase::Place => {
+                let (colours, free) = Self::placements(position);
+                let (cells, count) = (free.count_ones() as usize, colours.count_ones() as usize);
+                // Scaling by the colours alone gives the whole rank divided by the cells.
+                let (colour, rank) = (choose(word, count), choose(word, count * cells));
+                Self::first_placement(pick(colours, colour)) + pick(free, rank - colour * cells)
+            }
+            _ => {
+                let legal = self.other_steps(position);
+                legal.get(choose(word, legal.len())).expect("a mover has a legal action")
+            }
         }
-        let legal = self.other_steps(position);
-        legal.select(self.kernel, choose(word, legal.len())).expect("a mover has a legal action")
     }
 
     /// One draw numbers the whole ring, which gives each cell's colours their weights.
@@ -244,15 +263,28 @@ impl<K: PondKernel, const P: usize> Game for Rules<'_, K, P> {
         rng: &mut Rng,
         mut seen: impl FnMut(&Position, Action),
     ) {
-        if position.phase == Phase::Deal {
-            let rings = Rings::get(P);
-            let mut node = rings.after(&position.ducks);
-            let mut number = rng.below(node.count());
-            for index in position.occupied().count_ones() as usize..RING.len() {
-                let colour = rings.descend::<P>(&mut node, &mut number);
-                seen(position, colour);
-                position.place(colour, index);
+        if position.phase != Phase::Deal {
+            return;
+        }
+        let rings = Rings::get(P);
+        if P == 2 && position.occupied() == 0 {
+            let white = rings.listed[rng.below(rings.listed.len() as u64) as usize];
+            // Where nobody looks at the steps, the compiler drops this loop.
+            let mut shown = *position;
+            for (index, cell) in RING.into_iter().enumerate() {
+                let colour = usize::from((white >> cell) & 1 == 0);
+                seen(&shown, colour);
+                shown.place(colour, index);
             }
+            (position.ducks, position.phase) = ([white, EDGE ^ white, 0, 0], Phase::Breadcrumb);
+            return;
+        }
+        let mut node = rings.after(&position.ducks);
+        let mut number = rng.below(node.count());
+        for index in position.occupied().count_ones() as usize..RING.len() {
+            let colour = rings.descend::<P>(&mut node, &mut number);
+            seen(position, colour);
+            position.place(colour, index);
         }
     }
 }

@@ -12,18 +12,21 @@ mod piles;
 mod position;
 mod rules;
 mod save;
+mod tuned;
 mod view;
 
 pub use decks::{GooseDeck, TerrainDeck};
 pub use options::FlockersOptions;
 pub(crate) use position::{Phase, Position};
 
-use crate::cpu::Portable;
+use crate::cpu::{Cpu, Portable, with_kernel};
 use crate::describe::{Describe, Layout};
-use crate::{Action, ActionSet, Game, Result, Returns, Rng, Seats, Turn};
+use crate::playout::{self, Observer, Series};
+use crate::{Action, ActionSet, Game, Monitor, Result, Returns, Rng, Seats, Turn};
 use cards::Bird;
 use observation::Features;
 use serde_json::{Value, json};
+use tuned::Tuned;
 
 /// Flockers: build a V of geese, and fly it furthest along a path of terrain cards.
 ///
@@ -138,6 +141,11 @@ impl Game for Flockers {
     }
 
     #[inline]
+    fn random_action(&self, position: &Position, word: u64) -> Action {
+        Tuned { game: self, kernel: Portable }.random_action(position, word)
+    }
+
+    #[inline]
     fn resolve_chance(
         &self,
         position: &mut Position,
@@ -145,11 +153,21 @@ impl Game for Flockers {
         mut seen: impl FnMut(&Position, Action),
     ) {
         while position.turn() == Turn::Chance {
-            let cards = self.outcomes(position);
-            let outcome = cards.select(Portable, rng.below(cards.len() as u64) as usize).into();
+            let outcome = tuned::draw(Portable, self.outcomes(position), rng);
             seen(position, outcome);
             self.apply(position, outcome);
         }
+    }
+
+    fn random_games(
+        &self,
+        series: Series,
+        observer: &mut impl Observer<Position>,
+        monitor: &dyn Monitor,
+    ) -> Result<()> {
+        with_kernel!(Cpu::best(), kernel => {
+            playout::random_games(&Tuned { game: self, kernel }, series, observer, monitor)
+        })
     }
 }
 

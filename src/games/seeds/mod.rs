@@ -4,6 +4,7 @@ mod heuristic;
 mod matrix;
 mod notation;
 mod options;
+mod rounds;
 mod rules;
 mod save;
 mod solver;
@@ -14,6 +15,7 @@ pub(crate) use rules::Position;
 
 use crate::describe::{Describe, Layout};
 use crate::game::shared_returns;
+use crate::playout::{Observer, Series};
 use crate::set::low_bits;
 use crate::{Action, ActionSet, Analysis, Game, Monitor, Result, Returns, Rng, Seats, Turn};
 use rules::DIE;
@@ -162,6 +164,22 @@ impl Game for Seeds {
             seen(position, outcome);
             self.apply(position, outcome);
         }
+    }
+
+    /// A game takes a microsecond at most, so no monitor is needed within a run.
+    fn random_games(
+        &self,
+        series: Series,
+        observer: &mut impl Observer<Position>,
+        _: &dyn crate::Monitor,
+    ) -> Result<()> {
+        match self.options.players {
+            1 => rounds::random_games::<1>(self, series, observer),
+            2 => rounds::random_games::<2>(self, series, observer),
+            3 => rounds::random_games::<3>(self, series, observer),
+            _ => rounds::random_games::<4>(self, series, observer),
+        }
+        Ok(())
     }
 }
 

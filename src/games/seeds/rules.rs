@@ -79,20 +79,32 @@ impl Seeds {
     /// Moves every seed in the air.
     #[inline(always)]
     pub(super) fn roll(&self, position: &mut Position, die: u8) {
+        self.roll_for(self.options.players, position, die);
+    }
+
+    /// As `roll`. Given a constant number of players, it unrolls and stays in registers.
+    #[inline(always)]
+    pub(super) fn roll_for(&self, players: usize, position: &mut Position, die: u8) {
         let before = *position;
-        for seat in 0..self.options.players.min(4) {
-            let seed = before.seeds[seat];
-            let shadowed = self.options.wind_shadow
-                && before.air.iter().any(|other| {
-                    let other = before.seeds[other];
-                    other.row == seed.row && other.column + 1 == seed.column
-                });
-            let (moved, flying) = self.blow(seed, die >> u8::from(shadowed));
-            let was_flying = before.air.contains(seat);
-            position.seeds[seat] = std::hint::select_unpredictable(was_flying, moved, seed);
+        let winds = if self.options.wind_shadow { Self::shadowed(before, die) } else { [die; 4] };
+        for (seat, wind) in winds.into_iter().enumerate().take(players) {
+            let (moved, flying) = self.blow(before.seeds[seat], wind);
+            let stays = !before.air.contains(seat);
+            position.seeds[seat] =
+                std::hint::select_unpredictable(stays, before.seeds[seat], moved);
             position.air.0 &= !(u8::from(!flying) << seat);
         }
         position.waiting = position.air;
+    }
+
+    /// Each seed's wind, halved if another in the air is directly upwind.
+    fn shadowed(position: Position, die: u8) -> [u8; 4] {
+        position.seeds.map(|seed| {
+            let mut flying = position.air.iter().map(|other| position.seeds[other]);
+            die >> u8::from(
+                flying.any(|other| other.row == seed.row && other.column + 1 == seed.column),
+            )
+        })
     }
 
     /// Where a wind takes a seed that has picked, and whether it is then still in the air.

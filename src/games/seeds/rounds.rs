@@ -1,0 +1,40 @@
+//! Random games a round at a time, compiled for each number of players.
+
+use super::Seeds;
+use super::rules::{DIE, Position};
+use crate::Rng;
+use crate::playout::{Observer, Series, Streams};
+
+/// Plays the same games as the step-by-step loop, with no branch on which seeds still fly.
+pub(super) fn random_games<const P: usize>(
+    game: &Seeds,
+    series: Series,
+    observer: &mut impl Observer<Position>,
+) {
+    for number in series.numbers {
+        let streams = Streams::new(series.seed, number);
+        let mut chance = streams.chance();
+        let mut seats: [Rng; P] = std::array::from_fn(|seat| streams.seat(seat));
+        let (mut position, mut notes, mut steps) = (Position::start(P), Default::default(), 0);
+        while !position.air.is_empty() {
+            for (seat, stream) in seats.iter_mut().enumerate() {
+                // A seed that is down never picks again, so its stream may run on unread.
+                let (seed, flying) = (position.seeds[seat], position.air.contains(seat));
+                let pick = game.random_pick(seed, stream.word());
+                if flying {
+                    let choices = || game.choices(seed).count_ones() as usize;
+                    observer.decision(&mut notes, &position, seat, choices, pick.into());
+                }
+                position
+                    .pick(seat, std::hint::select_unpredictable(flying, pick, seed.pick).into());
+                steps += u64::from(flying);
+            }
+            let outcome = chance.below(DIE as u64) as usize;
+            observer.chance(&mut notes, &position, outcome);
+            game.roll_for(P, &mut position, outcome as u8 + 1);
+            steps += 1;
+        }
+        // A copy, so that the position itself never needs an address and stays in registers.
+        observer.finish(notes, number, &{ position }, steps);
+    }
+}
