@@ -1,12 +1,143 @@
-//! Judgement for bots.
+//! Judgement for bots: a search through one turn, and a far cheaper policy for playouts.
 
-use super::{Flockers, Position};
-use crate::{Action, Game, Returns, Rng, playout};
+use super::outlook::w;
+use super::{Flockers, Phase, Position, moves};
+use crate::{Action, ActionSet, Game, Returns, Rng, Turn};
 
+/// The most positions that `greedy` visits before it finishes its lines by instinct.
+const EFFORT: usize = 6000;
+/// A win, beside outlooks that are counted in cards of the path.
+const VICTORY: f32 = 100.0;
+const HORIZON: u32 = 2;
+const SCALE: f32 = 0.5;
+
+/// The first step of the best way through the mover's turn. It reads no other seat's hand.
 pub(super) fn greedy(game: &Flockers, position: &Position, rng: &mut Rng) -> Action {
-    game.random_action(position, rng.word())
+    let legal = game.legal(position);
+    if legal.len() == 1 {
+        return game.random_action(position, 0);
+    }
+    look_ahead(game, position, position.seat(), *rng, &mut { EFFORT }).1
 }
 
+/// The best merit that `seat` can reach in this turn, and the action that leads to it. Every line
+/// meets the same `luck`, and takes from `effort` at most twice its fair share.
+fn look_ahead(
+    game: &Flockers,
+    position: &Position,
+    seat: usize,
+    luck: Rng,
+    effort: &mut usize,
+) -> (f32, Action) {
+    let actions = distinct(game, position);
+    let mut best = (f32::MIN, 0);
+    for (index, action) in actions.iter().enumerate() {
+        let (mut next, mut luck) = (*position, luck);
+        let share = (2 * *effort / (actions.len() - index)).min(*effort);
+        let mut left = share.saturating_sub(1);
+        let mut going = advance(game, &mut next, action, &mut luck);
+        while going && left == 0 {
+            let action = instinct(game, &next);
+            going = advance(game, &mut next, action, &mut luck);
+        }
+        let merit = if going {
+            look_ahead(game, &next, seat, luck, &mut left).0
+        } else {
+            merit(game, &next, seat)
+        };
+        *effort -= share - left;
+        if merit > best.0 {
+            best = (merit, action);
+        }
+    }
+    best
+}
+
+/// Takes an action, and any chance that draws on open cards. False once the turn has no more
+/// decisions.
+#[inline]
+fn advance(game: &Flockers, position: &mut Position, action: Action, luck: &mut Rng) -> bool {
+    let turns = position.turns;
+    game.apply(position, action);
+    if matches!(position.phase, Phase::Terrain | Phase::Decoy) {
+        game.resolve_chance(position, luck, |_, _| {});
+    }
+    position.turns == turns && position.turn() != Turn::Chance
+}
+
+/// The legal actions, less the mirror images of others while the V has no branches.
+#[inline]
+fn distinct(game: &Flockers, position: &Position) -> ActionSet {
+    if position.phase == Phase::Play && position.vee().len() == 1 {
+        const LEFT: u64 = 0b010_010_010_010_010;
+        return ActionSet::from_word(moves::PLAY, game.plays(position) & LEFT);
+    }
+    game.legal(position)
+}
+
+/// How the seat stands against its best rival, by what it can see.
+#[inline]
+fn merit(game: &Flockers, position: &Position, seat: usize) -> f32 {
+    if position.phase == Phase::Over && !position.truncated {
+        return VICTORY * game.returns(position)[seat] as f32 + f32::from(position.tokens[seat]);
+    }
+    let rivals = (0..game.options.players).filter(|&rival| rival != seat);
+    let outlook = |rival| game.outlook(position, rival, position.known_hand(rival, None));
+    own_outlook(game, position, seat) - w(25) * rivals.map(outlook).fold(f32::MIN, f32::max)
+}
+
+#[inline]
+fn own_outlook(game: &Flockers, position: &Position, seat: usize) -> f32 {
+    game.outlook(position, seat, position.hands[seat].iter())
+}
+
+/// The action after which the mover's outlook is best, one step on.
+fn instinct(game: &Flockers, position: &Position) -> Action {
+    let seat = position.seat();
+    let mut best = (f32::MIN, 0);
+    let spite = position.phase == Phase::Activate
+        && (position.offers[0] | position.offers[1]) >> moves::NAVIGATE & 7 != 0;
+    for action in distinct(game, position).iter() {
+        let mut next = *position;
+        game.apply(&mut next, action);
+        let merit = if next.phase == Phase::Decoy {
+            own_outlook(game, position, seat) + w(39)
+        } else if spite || next.phase == Phase::Over {
+            merit(game, &next, seat)
+        } else {
+            own_outlook(game, &next, seat)
+        };
+        if merit > best.0 {
+            best = (merit, action);
+        }
+    }
+    best.1
+}
+
+/// Plays on by instinct for a few turns, or to the end once that is triggered, and then shares the
+/// win by the seats' outlooks.
 pub(super) fn estimate(game: &Flockers, position: &Position, rng: &mut Rng) -> Returns {
-    playout::random_returns(game, *position, rng)
+    let mut position = *position;
+    let horizon = position.turns.saturating_add(HORIZON + u32::from(position.phase != Phase::Play));
+    loop {
+        match position.turn() {
+            Turn::Over => return game.returns(&position),
+            _ if position.turns >= horizon && position.triggered_by.is_none() => break,
+            Turn::Chance => game.resolve_chance(&mut position, rng, |_, _| {}),
+            Turn::Seat(_) => {
+                let action = instinct(game, &position);
+                game.apply(&mut position, action);
+            }
+        }
+    }
+    let players = game.options.players;
+    let mut odds = Returns::default();
+    for (seat, odds) in odds.iter_mut().enumerate().take(players) {
+        *odds = libm::expf(SCALE * own_outlook(game, &position, seat)).into();
+    }
+    let (total, seats) = (odds.iter().sum::<f64>(), players as f64);
+    odds[..players]
+        .iter_mut()
+        .for_each(|odds| *odds = (seats * *odds / total - 1.0) / (seats - 1.0));
+    odds
 }

@@ -8,6 +8,7 @@ mod moves;
 mod notation;
 mod observation;
 mod options;
+mod outlook;
 mod piles;
 mod position;
 mod rules;

@@ -38,6 +38,7 @@ pub struct Seeds {
     moves: [[(u8, u8); 8]; 4],
     ranks: [u8; 256],
     good_squares: usize,
+    prospects: Vec<f32>,
     layout: Layout,
     solved: solver::Cache,
 }
@@ -48,14 +49,17 @@ impl Seeds {
     /// The game with these options, if the rules allow them.
     pub fn new(options: SeedsOptions) -> Result<Self> {
         options.check()?;
-        Ok(Self {
+        let mut game = Self {
             moves: rules::moves(options.double_catch),
             ranks: rules::ranks(&options.ground),
             good_squares: options.ground.matches('g').count(),
+            prospects: Vec::new(),
             layout: view::layout(&options),
             solved: solver::Cache::default(),
             options,
-        })
+        };
+        game.prospects = heuristic::prospects(&game);
+        Ok(game)
     }
 
     /// The options that it was made with.
