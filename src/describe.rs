@@ -206,9 +206,14 @@ pub(crate) fn view<G: Describe>(game: &G, position: &G::Position, seat: Option<u
     view.into()
 }
 
+/// Unicode's spaces, and the ASCII separators that Python also counts as such.
+fn is_space(character: char) -> bool {
+    character.is_whitespace() || ('\x1c'..='\x1f').contains(&character)
+}
+
 /// The legal action with this text.
 pub(crate) fn parse<G: Describe>(game: &G, position: &G::Position, text: &str) -> Result<Action> {
-    let words: Vec<&str> = text.split_whitespace().take(8).collect();
+    let words: Vec<&str> = text.split(is_space).filter(|word| !word.is_empty()).take(8).collect();
     let tidy = game.respell(words.join(" ").to_lowercase());
     let mut legal = game.legal(position).iter();
     legal.find(|&action| game.text(position, action).as_ref() == Some(&tidy)).ok_or_else(|| {

@@ -4,6 +4,7 @@ import csv
 import json
 from importlib import resources
 
+import numpy as np
 import pytest
 from both_back_ends import legal, on_both, start
 
@@ -296,3 +297,14 @@ def test_some_terrain_card_must_have_two_areas(load):
     rows = [{"lake": "x", "copies": 20}, {**WIDE_TERRAIN, "copies": 0}]
     with pytest.raises(OptionError, match="areas"):
         load("flockers", terrain=rows)
+
+
+def test_options_and_cells_as_numpy_and_data_frames_give_them(load):
+    rows = ({"goose": "blue", "action": float("nan"), "copies": "+4e1"},)
+    options = load("flockers", geese=rows, blind_draw=np.True_).options
+    assert options["geese"] == [{**BLANK_GOOSE, "goose": "blue", "copies": 40}]
+    assert options["blind_draw"] is True
+
+
+def test_any_kind_of_space_separates_words(load):
+    assert start(load, "ducks").string_to_action("\x1cwhite\x1f\u00a0a1\t") == 63

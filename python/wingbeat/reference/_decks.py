@@ -1,6 +1,7 @@
 """The cards of Flockers, and reading them from rows."""
 
 import csv
+import math
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -68,11 +69,11 @@ def read_deck(name: str, rows: object, read: Callable[[Row], Card], most: int) -
     if rows is None:
         file = resources.files("wingbeat") / "decks" / f"{name}.csv"
         rows = list(csv.DictReader(file.read_text(encoding="utf-8").splitlines()))
-    if not isinstance(rows, list):
+    if not isinstance(rows, list | tuple):
         raise TypeError(f"{name} must be a list of row dicts, not {rows!r}")
     cards: list[Card] = []
     for index, row in enumerate(rows, start=1):
-        if not isinstance(row, dict):
+        if not isinstance(row, Mapping):
             raise TypeError(f"{name} row {index} must be a dict, not {row!r}")
         try:
             card, copies = read(row), number(row, "copies", 0, most)
@@ -121,9 +122,10 @@ def all_in(words: Sequence[str], allowed: Collection[str]) -> bool:
 
 
 def cell(row: Row, column: str) -> str:
-    """A cell as trimmed lower-case text, which is empty for a blank."""
+    """A cell as trimmed lower-case text, which is empty for None and for a data frame's NaN."""
     value = row.get(column)
-    return "" if value is None else str(value).strip().lower()
+    blank = value is None or (isinstance(value, float) and math.isnan(value))
+    return "" if blank else str(value).strip().lower()
 
 
 def word(row: Row, column: str, allowed: Collection[str]) -> str | None:
@@ -138,7 +140,7 @@ def number(row: Row, column: str, low: int, high: int) -> int | None:
     text = cell(row, column)
     if not text:
         return None
-    whole = re.fullmatch(r"([0-9]{1,9})(\.0*)?", text)
-    if not whole or not low <= int(whole[1]) <= high:
+    decimal = re.fullmatch(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]+)?", text)
+    if not decimal or float(text) not in range(low, high + 1):
         raise OptionError(f"{column} must be a whole number from {low} to {high}, not {text!r}")
-    return int(whole[1])
+    return int(float(text))
