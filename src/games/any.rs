@@ -2,6 +2,7 @@
 
 use crate::describe::{Describe, Field, Layout};
 use crate::error::lookup;
+use crate::playout::{Observer, Series};
 use crate::{Action, ActionSet, Analysis, Game, Monitor, Result, Returns, Rng, Seats, Turn};
 use serde_json::Value;
 use std::hash::{Hash, Hasher};
@@ -214,6 +215,44 @@ impl Game for AnyGame {
         with_game!(self, game => game.resolve_chance(game.narrow_mut(position), rng, |before, outcome| {
             seen(&game.widen(*before), outcome);
         }));
+    }
+
+    fn random_games(
+        &self,
+        series: Series,
+        observer: &mut impl Observer<AnyPosition>,
+        monitor: &dyn Monitor,
+    ) -> Result<()> {
+        with_game!(self, game => game.random_games(series, &mut Widening(&**game, observer), monitor))
+    }
+}
+
+/// Shows one game's positions to an observer of any game's.
+struct Widening<'a, G, O>(&'a G, &'a mut O);
+
+impl<G: Member, O: Observer<AnyPosition>> Observer<G::Position> for Widening<'_, G, O> {
+    type Notes = O::Notes;
+
+    #[inline(always)]
+    fn decision(
+        &mut self,
+        notes: &mut O::Notes,
+        before: &G::Position,
+        seat: usize,
+        choices: impl FnOnce() -> usize,
+        action: Action,
+    ) {
+        self.1.decision(notes, &self.0.widen(*before), seat, choices, action);
+    }
+
+    #[inline(always)]
+    fn chance(&mut self, notes: &mut O::Notes, before: &G::Position, outcome: Action) {
+        self.1.chance(notes, &self.0.widen(*before), outcome);
+    }
+
+    #[inline(always)]
+    fn finish(&mut self, notes: O::Notes, number: u64, end: &G::Position, steps: u64) {
+        self.1.finish(notes, number, &self.0.widen(*end), steps);
     }
 }
 
