@@ -1,0 +1,99 @@
+"""What the benchmarks share: one core, timing, and the table of one run."""
+
+import os
+import platform
+import time
+from pathlib import Path
+
+import pytest
+
+import wingbeat as wb
+
+PINNING = hasattr(os, "sched_setaffinity")
+ALL_CORES = os.sched_getaffinity(0) if PINNING else None
+ROWS = {"Beside the peers": [], "Other figures": []}
+
+
+def pin(cores):
+    """Confine this thread, and the threads and processes that it starts, to these cores."""
+    if PINNING:
+        os.sched_setaffinity(0, cores)
+
+
+@pytest.fixture(autouse=True)
+def one_core(request):
+    """Timings are of one core, unless the test is marked `all_cores`."""
+    everywhere = request.node.get_closest_marker("all_cores") or not PINNING
+    pin(ALL_CORES if everywhere else {max(ALL_CORES)})
+    yield
+    pin(ALL_CORES)
+
+
+def per_second(rate):
+    return f"{rate / 1e6:,.1f} M" if rate >= 1e6 else f"{rate / 1e3:,.0f} k"
+
+
+@pytest.fixture
+def race(benchmark):
+    """Time two jobs by turns, and hold the ratio of their best rates to a floor.
+
+    A job does some work, checks it, and returns how much it did. Taking turns gives both the same
+    machine, and the best round is the one that was least disturbed.
+    """
+
+    def run(work, ours, beside, theirs, floor=None, rounds=20):
+        rates, peer_rates = [], []
+
+        def timed(job, into):
+            began = time.perf_counter()
+            done = job()
+            # A job that must time itself gives its own seconds.
+            done, seconds = done if isinstance(done, tuple) else (done, time.perf_counter() - began)
+            into.append(done / seconds)
+
+        benchmark.pedantic(
+            lambda: timed(ours, rates), setup=lambda: timed(theirs, peer_rates), rounds=rounds
+        )
+        rate, peer = max(rates), max(peer_rates)
+        benchmark.extra_info.update(rate=rate, peer_rate=peer)
+        verdict = "" if floor is None else f"{floor}×" + ("" if rate >= floor * peer else " MISSED")
+        ratio = f"{rate / peer:,.{2 if rate < 3 * peer else 1}f}×"
+        row = [work, per_second(rate), beside, per_second(peer), ratio, verdict]
+        ROWS["Beside the peers"].append(row)
+        assert floor is None or rate >= floor * peer
+
+    return run
+
+
+@pytest.fixture
+def figure():
+    """Put a measurement in the table."""
+    return lambda what, value: ROWS["Other figures"].append([what, value])
+
+
+def processor():
+    info = Path("/proc/cpuinfo")
+    lines = info.read_text().splitlines() if info.exists() else []
+    names = (line.partition(":")[2].strip() for line in lines if line.startswith("model name"))
+    return next(names, platform.processor())
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "all_cores: the benchmark may use every core")
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_terminal_summary(terminalreporter):
+    headings = {
+        "Beside the peers": ["Work", "A second", "Beside", "A second", "Ratio", "Floor"],
+        "Other figures": ["What", "Measured"],
+    }
+    for title, rows in ROWS.items():
+        if rows:
+            terminalreporter.section(title)
+            for row in [headings[title], ["---"] * len(rows[0]), *rows]:
+                terminalreporter.line(f"| {' | '.join(row)} |")
+    terminalreporter.line(
+        f"\n{processor()}, {os.cpu_count()} cores, kernel {wb.kernel()}, {platform.system()}, "
+        f"Python {platform.python_version()}, wingbeat {wb.__version__}"
+    )

@@ -1,0 +1,172 @@
+"""The work that is timed, ours and the peers'. Each job checks its answer and returns its size."""
+
+import json
+import os
+import random
+import subprocess
+import sys
+from functools import cache
+
+import pyspiel
+
+import wingbeat as wb
+
+RING = "01" * 12
+HAVANNAH = "havannah(board_size=5)"
+
+
+def simulation(game, games, threads=1, count="steps"):
+    """Random games, which must come out as they do on another number of threads."""
+    expected = wb.simulate(game, games, threads=3)
+    assert round(sum(expected.wins)) + expected.no_winner + expected.truncated == games
+
+    def job():
+        results = wb.simulate(game, games, threads=threads)
+        assert results == expected
+        return getattr(results, count)
+
+    return job
+
+
+def in_child(code, **environment):
+    """What a fresh interpreter prints, as JSON."""
+    command = [sys.executable, "-c", code]
+    output = subprocess.check_output(command, env={**os.environ, **environment}, text=True)
+    return json.loads(output)
+
+
+def simulation_in_child(game, games, kernel, **environment):
+    """As `simulation`, on the kernel that the environment forces."""
+    expected = wb.simulate(game, games)
+    code = f"""
+import json, time, wingbeat as wb
+game = wb.load_game({game.name!r}, **{game.options!r})
+wb.simulate(game, 1000, threads=1)
+began = time.perf_counter()
+results = wb.simulate(game, {games}, threads=1)
+print(json.dumps([time.perf_counter() - began, wb.kernel(), results.steps, results.wins]))
+"""
+
+    def job():
+        seconds, *outcome = in_child(code, **environment)
+        assert outcome == [kernel, expected.steps, expected.wins]
+        return expected.steps, seconds
+
+    return job
+
+
+def random_step(state, rng):
+    if state.is_chance_node():
+        outcomes, weights = zip(*state.chance_outcomes(), strict=True)
+        state.apply_action(rng.choices(outcomes, weights)[0])
+    else:
+        state.apply_action(rng.choice(state.legal_actions()))
+
+
+def random_game(state, rng):
+    steps = 0
+    while not state.is_terminal():
+        random_step(state, rng)
+        steps += 1
+    return steps
+
+
+@cache
+def openspiel_start(name):
+    """The game, its first decision, and the mean steps of a random game from there."""
+    game, rng = pyspiel.load_game(name), random.Random(0)
+    state = game.new_initial_state()
+    while state.is_chance_node():
+        random_step(state, rng)
+    return game, state, sum(random_game(state.clone(), rng) for _ in range(2000)) / 2000
+
+
+def openspiel_search(name, rollouts, simulations):
+    game, state, _ = openspiel_start(name)
+    evaluator = pyspiel.RandomRolloutEvaluator(rollouts, 0)
+    root = pyspiel.MCTSBot(game, evaluator, 2.0, simulations, 1000, False, 0, False).mcts_search(
+        state
+    )
+    assert root.explore_count == simulations
+
+
+def openspiel_rollouts(name, games):
+    """Its C++ rollouts, which are its fastest path from Python: one simulation of many games."""
+    length = openspiel_start(name)[2]
+
+    def job():
+        openspiel_search(name, games, 1)
+        return games * length
+
+    return job
+
+
+def python_loop(new_state, games):
+    def job():
+        choice, steps = random.Random(0).choice, 0
+        for _ in range(games):
+            state = new_state()
+            while not state.is_terminal():
+                state.apply_action(choice(state.legal_actions()))
+                steps += 1
+            assert sum(state.returns()) == 0
+        return steps
+
+    return job
+
+
+def cloning(state, times=50_000):
+    """Clones of a state twenty random moves in."""
+    rng = random.Random(0)
+    for _ in range(20):
+        random_step(state, rng)
+
+    def job():
+        for _ in range(times):
+            copy = state.clone()
+        assert copy.legal_actions() == state.legal_actions() != []
+        return times
+
+    return job
+
+
+def batch_steps(game, size, steps):
+    """Fresh arrays at every step, with random actions."""
+    batch = wb.Batch(game, size, threads=1)
+    for _ in range(200):  # so that the rows are at every stage of a game
+        batch.step(batch.random_actions())
+
+    def job():
+        for _ in range(steps):
+            step = batch.step(batch.random_actions())
+        assert (step.observation[-1] == batch[-1].observation_tensor()).all()
+        assert (step.mask[-1] == batch[-1].legal_actions_mask()).all()
+        return size * steps
+
+    return job
+
+
+@cache
+def pgx_steps(size, steps):
+    """A jitted vmap of its auto-resetting step. Its actions and keys are chosen off the clock."""
+    import jax  # here, so that its threads start on the pinned core
+    import pgx
+    from pgx.experimental import act_randomly, auto_reset
+
+    env = pgx.make("connect_four")
+    step = jax.jit(jax.vmap(auto_reset(env.step, env.init)))
+    state = start = jax.jit(jax.vmap(env.init))(jax.random.split(jax.random.PRNGKey(0), size))
+    script = []
+    for key in jax.random.split(jax.random.PRNGKey(1), steps):
+        script.append((act_randomly(key, state.legal_action_mask), jax.random.split(key, size)))
+        state = step(state, *script[-1])
+    expected = jax.device_get(state.legal_action_mask)
+
+    def job():
+        state = start
+        for actions, keys in script:
+            state = step(state, actions, keys)
+        assert (jax.device_get(jax.block_until_ready(state).legal_action_mask) == expected).all()
+        return size * steps
+
+    return job
