@@ -1,0 +1,90 @@
+# The one door to the project. It needs Python 3.11 or later, Rust and make, and installs the rest.
+
+PYTHON ?= python3
+VENV := .venv
+DEMO := .venv-demo
+BENCH := .venv-bench
+EXTRAS := dask,gymnasium,openspiel,pettingzoo,plot,xlsx
+WHEEL := build/wheel/built
+SOURCES := Cargo.toml Cargo.lock pyproject.toml \
+	$(shell find src python -type f ! -name '*.pyc' ! -name '*.so')
+
+.PHONY: demo test lint test-rust test-python installed browser bench mutants clean
+.DELETE_ON_ERROR:
+
+## Play a million games of each kind.
+demo: $(DEMO)/installed
+	@for game in ducks seeds flockers; do \
+		echo; $(DEMO)/bin/wingbeat simulate $$game --games 1000000 || exit; \
+	done
+
+## Run every check and test.
+test: lint test-rust test-python
+
+lint: installed
+	$(VENV)/bin/ruff check
+	$(VENV)/bin/ruff format --check
+	$(VENV)/bin/mypy
+	$(VENV)/bin/python -m mypy.stubtest wingbeat._native
+	@cargo clippy --version && cargo fmt --version || rustup component add clippy rustfmt
+	cargo fmt --check
+	cargo clippy --locked --all-targets -- -D warnings
+	PYO3_PYTHON=$(abspath $(VENV))/bin/python cargo clippy --locked --all-targets --all-features -- -D warnings
+	RUSTDOCFLAGS="-D warnings" cargo doc --locked --no-deps
+
+test-rust:
+	cargo test --locked
+
+test-python: installed browser
+	$(VENV)/bin/pytest -n auto --maxprocesses 4 --dist loadfile $(ARGS)
+
+## Measure the ordinary wheel beside its peers. Run it on an idle machine.
+bench: $(BENCH)/installed
+	cargo bench --locked --bench kernels
+	WINGBEAT_PORTABLE=1 cargo bench --locked --bench kernels
+	$(BENCH)/bin/pytest benches $(ARGS)
+
+## Plant faults in the rules, one at a time, and check that the tests catch each.
+mutants: installed
+	test -x build/tools/bin/cargo-mutants || cargo install --locked --debug --root build/tools cargo-mutants@27.1.0
+	PATH="$(abspath build/tools/bin):$$PATH" $(VENV)/bin/python tests/mutants.py $(ARGS)
+
+clean:
+	rm -rf $(VENV) $(DEMO) $(BENCH) build target
+
+# Everything runs the wheel that a user would get, and not the checkout.
+$(WHEEL): $(SOURCES)
+	rm -rf $(@D)
+	test -x build/builder/bin/maturin || { $(PYTHON) -m venv build/builder && build/builder/bin/pip install -q 'maturin>=1.9,<2'; }
+	build/builder/bin/maturin build --release --locked --interpreter build/builder/bin/python --out $(@D)
+	touch $@
+
+# $(call install,EXTRAS,PIP ARGUMENTS) puts the wheel into the target's environment.
+define install
+	test -x $(@D)/bin/pip || $(PYTHON) -m venv $(@D)
+	$(@D)/bin/pip install -q 'pip>=25.1'
+	$(@D)/bin/pip install -q --force-reinstall --no-deps build/wheel/*.whl
+	$(@D)/bin/pip install -q "$$(echo build/wheel/*.whl)$(1)" $(2)
+	touch $@
+endef
+
+$(DEMO)/installed: $(WHEEL)
+	$(call install)
+
+$(VENV)/installed: $(WHEEL)
+	$(call install,[$(EXTRAS)],--group test)
+
+$(BENCH)/installed: $(WHEEL)
+	$(call install,[$(EXTRAS)],--group bench)
+
+installed: $(VENV)/installed
+
+# Pages are tested in the system's Chromium; failing that, in Debian's or in Playwright's own.
+browser: installed
+	@test -n "$$WINGBEAT_CHROMIUM" || command -v chromium || command -v chromium-browser \
+		|| command -v google-chrome \
+		|| { test "$$(id -u)" = 0 && grep -qsx ID=debian /etc/os-release && apt-get update -q \
+			&& DEBIAN_FRONTEND=noninteractive apt-get install -qy chromium fonts-dejavu-core; } \
+		|| $(VENV)/bin/playwright install chromium
+
+include $(wildcard mk/*.mk)
