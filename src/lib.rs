@@ -23,6 +23,8 @@ mod describe;
 mod error;
 mod game;
 mod games;
+#[cfg(feature = "python")]
+mod lab;
 mod matches;
 mod memory;
 mod monitor;

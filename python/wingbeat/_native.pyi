@@ -28,6 +28,7 @@ __all__ = [
     "kernel",
     "load_game",
     "restore",
+    "survey",
     "write_file",
 ]
 
@@ -265,4 +266,12 @@ def load_game(name: str, **options: Any) -> Game: ...
 def kernel() -> str: ...
 def check_deck_row(deck: str, row: Mapping[str, object]) -> dict[str, Any]: ...
 def restore(text: str) -> Game | State | Match | Batch: ...
+def survey(
+    job: Job,
+    *,
+    own: bool = True,
+    rows: bool = False,
+    random_opening: bool = False,
+    progress: Callable[[int], object] | None = None,
+) -> dict[str, Any]: ...
 def write_file(path: _Path, text: str) -> None: ...

@@ -5,6 +5,7 @@ mod bots;
 mod convert;
 mod games;
 mod json;
+mod lab;
 mod matches;
 mod simulate;
 mod state;
@@ -67,6 +68,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(restore, module)?)?;
     module.add_function(wrap_pyfunction!(write_file, module)?)?;
     module.add_function(wrap_pyfunction!(kernel, module)?)?;
+    module.add_function(wrap_pyfunction!(lab::survey, module)?)?;
     games::register(module)?;
     simulate::register(module)
 }

@@ -12,6 +12,8 @@ mod view;
 
 pub use options::SeedsOptions;
 pub(crate) use rules::Position;
+#[cfg(feature = "python")]
+pub(crate) use rules::Status;
 
 use crate::describe::{Describe, Layout};
 use crate::game::shared_returns;
