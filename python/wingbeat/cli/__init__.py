@@ -21,6 +21,8 @@ __all__ = ["main"]
 _COMMANDS = {
     "simulate": "play many games between bots, and count who wins",
     "replay": "check a saved match and print it",
+    "report": "write a page on a game's balance, length, luck and cards",
+    "compare": "play settings on matched seeds, and say how they differ",
     "decks": "write out the default decks of Flockers, to edit",
 }
 

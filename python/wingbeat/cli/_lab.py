@@ -1,0 +1,70 @@
+"""What `report` and `compare` share: progress by stage, and where their results go."""
+
+import argparse
+import errno
+import json
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+from wingbeat import Game, OptionError
+from wingbeat._extras import require
+from wingbeat.cli._progress import progress_bar
+from wingbeat.lab import Comparison, Report
+
+DEFAULT_GAMES = "some seconds' worth for the game and the bots, and the same every time"
+
+
+@contextmanager
+def stage_bars() -> Iterator[Callable[[str, int, int], None]]:
+    """Give a `progress` function that shows a bar for each stage in turn."""
+    bars: dict[str, Callable[[int], None]] = {}
+    with ExitStack() as stack:
+
+        def show(stage: str, finished: int, total: int) -> None:
+            if stage not in bars:
+                stack.close()
+                bars[stage] = stack.enter_context(progress_bar(total, stage))
+            bars[stage](finished)
+
+        yield show
+
+
+def check_page(path: Path | None) -> None:
+    """Refuse a page that cannot be made, before the games are played."""
+    if path is None:
+        return
+    require("matplotlib", "plot")
+    for fault, code in (
+        (path.is_dir(), errno.EISDIR),
+        (not path.parent.is_dir(), errno.ENOENT),
+        (not path.exists() and not os.access(path.parent, os.W_OK), errno.EACCES),
+    ):
+        if fault:
+            raise OSError(code, os.strerror(code), str(path))
+
+
+def check_distinct(outputs: list[Path | None], decks: list[str]) -> None:
+    """Refuse to write one file twice, or over a deck."""
+    taken = [os.path.realpath(deck) for deck in decks]
+    for path in filter(None, outputs):
+        if os.path.realpath(path) in taken:
+            raise OptionError(f"{path} is already a deck or another output; give another name")
+        taken.append(os.path.realpath(path))
+
+
+def deck_paths(game: Game, given: dict[str, Any]) -> dict[str, str]:
+    """Those of the given options that are decks."""
+    return {name: path for name, path in given.items() if isinstance(game.options[name], list)}
+
+
+def deliver(result: Report | Comparison, args: argparse.Namespace, page: Path | None) -> None:
+    """Print the result, and write its page."""
+    if page is not None:
+        result.to_html(page)
+    print(json.dumps(result.to_dict(), indent=2) if args.json else result)
+    for path in filter(None, (page, vars(args).get("csv"))):
+        print(f"Wrote {path}", file=sys.stderr if args.json else sys.stdout)

@@ -1,0 +1,108 @@
+"""A comparison as tables and as a page, from its figures alone."""
+
+import textwrap
+from string import ascii_uppercase as LETTERS
+
+from wingbeat import load_game
+from wingbeat.lab import _charts as charts
+from wingbeat.lab import _words as words
+from wingbeat.lab._html import Html, badge, chips, document, note, section, table, tag
+from wingbeat.lab._repeat import bot_words
+from wingbeat.lab._stats import Json
+from wingbeat.lab._subject import subject_of
+
+_VERDICTS = {
+    "higher": "higher",
+    "lower": "lower",
+    "noise": "within noise",
+    "none": "no difference",
+    "unknown": "too few games",
+}
+# By a figure's kind: how to show it, and how to show a difference of it.
+_FORMATS = {
+    "share": (words.percent, words.points),
+    "edge": (words.points, words.points),
+    "number": (words.number, words.signed),
+}
+
+
+def _summary(data: Json) -> str:
+    return f"{words.count(data['games'], 'game')} of each setting, matched from seed {data['seed']}"
+
+
+def _method(data: Json) -> str:
+    return (
+        "Shares differ by percentage points, and a seat's edge is its win share less an even "
+        f"share. The 95% intervals are paired by game and allow for all {data['tests']} figures "
+        "compared."
+    )
+
+
+def _verdict(letter: str, figures: Json) -> str:
+    verdicts = [row["verdict"] for row in figures.values()]
+    clear = verdicts.count("higher") + verdicts.count("lower")
+    if clear:
+        return f"{letter} clearly differs from A in {clear} of {len(verdicts)} figures."
+    if "noise" in verdicts:
+        return f"Every difference between {letter} and A is within noise."
+    if any(row["base"] != row["value"] for row in figures.values()):
+        return f"There are too few games to tell {letter} from A."
+    return f"There is no difference between {letter} and A."
+
+
+def _cells(row: Json) -> list[str]:
+    level, gap = _FORMATS[row["kind"]]
+    values = (words.NOTHING if row[key] is None else level(row[key]) for key in ("base", "value"))
+    difference = row["difference"]
+    return [row["label"], *values, words.value(difference, gap), words.interval(difference, gap)]
+
+
+def _head(letter: str) -> list[str]:
+    return ["", "A", letter, f"{letter} − A", "Interval", ""]
+
+
+def lines(data: Json) -> list[str]:
+    """The comparison for a terminal."""
+    text = [f"{subject_of(data['game']).title}: {_summary(data)}", ""]
+    for letter, setting in zip(LETTERS, data["settings"], strict=False):
+        text.append(f"{letter}: {words.printable(setting['name'])}")
+    for letter, figures in zip(LETTERS[1:], data["differences"], strict=False):
+        rows = [[*_cells(row), _VERDICTS[row["verdict"]]] for row in figures.values()]
+        text += ["", _verdict(letter, figures), *words.columns([_head(letter), *rows], "<>>>><")]
+    return [*text, "", *textwrap.wrap(_method(data), 96)]
+
+
+def page(data: Json) -> str:
+    rows = [
+        (letter, setting["name"], ", ".join(bot_words(setting["bots"])))
+        for letter, setting in zip(LETTERS, data["settings"], strict=False)
+    ]
+    body = [
+        section("Settings", "", table(("", "Setting", "Bots"), rows, "<<<"), note(_method(data))),
+        *map(_section, LETTERS[1:], data["settings"][1:], data["differences"]),
+    ]
+    first, *others = (setting["options"] for setting in data["settings"])
+    common = {name: value for name, value in first.items() if all(o[name] == value for o in others)}
+    top = [tag("p", _summary(data)), chips(common, load_game(data["game"]).options)]
+    return document(subject_of(data["game"]).title, "Comparison", data, top, body)
+
+
+def _section(letter: str, setting: Json, figures: Json) -> Html:
+    dots = [
+        (
+            charts.wrapped(row["label"]),
+            row["difference"],
+            charts.BY_VERDICT.get(row["verdict"], charts.GREY),
+        )
+        for row in figures.values()
+        if row["kind"] != "number" and row["verdict"] != "none"
+    ]
+    rows = [
+        [*_cells(row), badge(row["verdict"], _VERDICTS[row["verdict"]])] for row in figures.values()
+    ]
+    parts = [table(_head(letter), rows, "<>>>>>")]
+    if dots:
+        description, label = f"How {letter}'s shares differ from A's", f"{letter} − A, in points"
+        parts.append(charts.intervals(description, dots, label, level=0, kind="points"))
+    lead = f"{setting['name']}: {_verdict(letter, figures)}"
+    return section(f"{letter} against A", lead, tag("div.wide", *parts))

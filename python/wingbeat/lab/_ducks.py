@@ -1,0 +1,140 @@
+"""Feed the Ducks: the worth of each first breadcrumb."""
+
+from math import sqrt
+from types import MappingProxyType
+from typing import Any
+
+from wingbeat import Ducks
+from wingbeat._extras import require
+from wingbeat.lab import _charts as charts
+from wingbeat.lab import _stats as stats
+from wingbeat.lab import _words as words
+from wingbeat.lab._html import Html, badge, beside, note, section, table
+from wingbeat.lab._stats import Json
+from wingbeat.lab._subject import Subject
+from wingbeat.lab._survey import Counts, Progress, Run, Stage, survey
+
+# Each cell's centre, in the order of action ids. Neighbours are 1 apart.
+_CENTRES = {
+    f"{letter}{place + 1}": (place - (width - 1) / 2, (4 - row) * sqrt(3) / 2)
+    for row, (letter, width) in enumerate(
+        zip("abcdefghi", (5, 6, 7, 8, 9, 8, 7, 6, 5), strict=True)
+    )
+    for place in range(width)
+}
+_DUCKS = ("#ffffff", "#2a2f38", "#dd4433", "#2b56cf")
+_VERDICTS = {"higher": "better", "lower": "worse", "noise": "within noise"}
+
+
+class _Ducks(Subject):
+    own = True
+    title = "Feed the Ducks"
+    unit = "turn"
+    endings = MappingProxyType(
+        {
+            "own_throw": "A seat wins on its own throw",
+            "other_throw": "A seat wins on another's throw",
+            "named": "Several finish, and the thrower picks",
+        }
+    )
+    named_measures = MappingProxyType({"first_breadcrumb": tuple(_CENTRES)})
+    greedy_games = 8_000
+    ladder_games = 600
+
+    def figures(self, run: Run, counts: Counts, progress: Progress | None) -> Json:
+        # A bot throws where the ring suits it, which would flatter its favourite cells.
+        if run.bots[0] != "random":
+            stage = Stage(progress, "first breadcrumbs", run.games)
+            counts = survey(run, self.own, stage, random_opening=True)
+        thrown, won = counts.tables["first_breadcrumb"], counts.tables["wins_by_first_breadcrumb"]
+        legal = Ducks(setup="random").new_initial_state(0).legal_actions()
+        names, z, overall = list(_CENTRES), stats.critical(len(legal)), sum(won) / run.games
+        cells = []
+        for cell in legal:
+            share = stats.share(won[cell], thrown[cell], z)
+            row = {"cell": names[cell], "games": thrown[cell], "wins": won[cell], "share": share}
+            cells.append({**row, "verdict": stats.side(share, overall)})
+        return {"overall": stats.share(sum(won), run.games), "first_breadcrumbs": cells}
+
+    def findings(self, report: Json) -> list[tuple[str, str]]:
+        cells, overall = _ranked(report), words.value(report["ducks"]["overall"])
+        better, worse = (sum(c["verdict"] == side for c in cells) for side in ("higher", "lower"))
+        text = f"After a first breadcrumb thrown at random, seat 0 wins {overall}. "
+        if not better and not worse:
+            return [("Opening", f"{text}No cell is clearly better or worse than that.")]
+        best, worst = (f"{c['cell']} ({words.value(c['share'])})" for c in (cells[0], cells[-1]))
+        text += (
+            f"Cells clearly better than that: {better}; clearly worse: {worse}. They run from "
+            f"{best} down to {worst}."
+        )
+        return [("Opening", text)]
+
+    def sections(self, report: Json) -> list[Html]:
+        pond = charts.chart(
+            "The pond, with seat 0's win share after each first breadcrumb",
+            4.5,
+            lambda axes: _draw_pond(axes, report),
+        )
+        rows = [
+            (
+                cell["cell"],
+                f"{cell['games']:,}",
+                words.both(cell["share"]),
+                badge(cell["verdict"], _VERDICTS[cell["verdict"]]),
+            )
+            for cell in _ranked(report)
+        ]
+        method = note(
+            "Here chance throws the first breadcrumb and the bots play on, so the cells get equal "
+            "conditions. A dark outline marks a cell that clearly differs from the average. The "
+            "intervals allow for the number of cells."
+        )
+        figures = table(("Cell", "Games", "Seat 0 wins", ""), rows, "<>>>", tall=True)
+        lead = self.findings(report)[0][1]
+        return [section("The first breadcrumb", lead, beside(pond, figures, method))]
+
+
+def _ranked(report: Json) -> list[Json]:
+    thrown = (cell for cell in report["ducks"]["first_breadcrumbs"] if cell["games"])
+    return sorted(thrown, key=lambda cell: -cell["share"]["value"])
+
+
+def _draw_pond(axes: Any, report: Json) -> None:
+    patches, colours, maps = (
+        require(f"matplotlib.{m}", "plot") for m in ("patches", "colors", "cm")
+    )
+    cells, middle = {c["cell"]: c for c in _ranked(report)}, report["ducks"]["overall"]["value"]
+    # Full colour is never nearer than twice an interval's reach, so that noise stays pale.
+    reach = min(
+        cell["share"]["interval"][1] - cell["share"]["interval"][0] for cell in cells.values()
+    )
+    reach = max(reach, *(abs(cell["share"]["value"] - middle) for cell in cells.values()))
+    scale = maps.ScalarMappable(
+        colours.Normalize(middle - reach, middle + reach),
+        colours.LinearSegmentedColormap.from_list("worth", ["#dd7f5c", "#faf6ea", "#58a6c4"]),
+    )
+    for name, (x, y) in _CENTRES.items():
+        cell = cells.get(name)
+        fill = scale.to_rgba(cell["share"]["value"]) if cell else "#e3e9e6"
+        edge = charts.INK if cell and cell["verdict"] != "noise" else charts.RULE
+        axes.add_patch(patches.RegularPolygon((x, y), 6, radius=0.535, fc=fill, ec=edge, lw=1.1))
+        if cell:
+            axes.text(x, y + 0.22, name, ha="center", va="center", size=7, alpha=0.8)
+            share = f"{100 * cell['share']['value']:.1f}"
+            axes.text(x, y - 0.1, share, ha="center", va="center", size=9, weight="bold")
+    start: Any = Ducks(**report["options"]).new_initial_state(explicit_chance=True).view()
+    for colour, ducks in zip(
+        _DUCKS, start["ducks"], strict=False
+    ):  # None unless the ring is fixed.
+        for name in ducks:
+            axes.add_patch(patches.Circle(_CENTRES[name], 0.24, fc=colour, ec=charts.INK, lw=0.7))
+    axes.set(xlim=(-4.55, 4.55), ylim=(-4.1, 4.1), aspect="equal")
+    axes.set_axis_off()
+    bar = axes.figure.colorbar(scale, ax=axes, location="bottom", shrink=0.6, aspect=30, pad=0.02)
+    bar.set_label("seat 0's win share")
+    bar.outline.set_visible(False)
+    bar.ax.set_xlim(max(0, middle - reach), min(1, middle + reach))
+    charts.ticks(bar.ax.xaxis, "percent")
+
+
+SUBJECT = _Ducks()

@@ -1,0 +1,187 @@
+"""Flockers: busts, distance, and each goose card's worth."""
+
+from fractions import Fraction
+from types import MappingProxyType
+from typing import Any
+
+from wingbeat._native import WIN
+from wingbeat.lab import _charts as charts
+from wingbeat.lab import _stats as stats
+from wingbeat.lab import _words as words
+from wingbeat.lab._html import Html, badge, beside, note, section, table
+from wingbeat.lab._stats import Json
+from wingbeat.lab._subject import Measure, Subject
+from wingbeat.lab._survey import Counts, Progress, Run
+
+_PLACES = 256  # The native table of distances has this many entries a seat.
+_VERDICTS = {"higher": "strong", "lower": "weak", "noise": "within noise"}
+
+
+class _Flockers(Subject):
+    own = True
+    title = "Flockers"
+    unit = "turn"
+    endings = MappingProxyType(
+        {
+            "track": "A flock reaches the end of the track",
+            "all_bust": "Every flock goes bust short of the end",
+        }
+    )
+    measures = MappingProxyType(
+        {
+            "busts": Measure("Flocks that go bust", True, True),
+            "distance": Measure("Distance flown", True, False),
+            "furthest": Measure("The leader's distance", False, False),
+            "level": Measure("Games level at the front", False, True),
+        }
+    )
+    greedy_games = 4_000
+    ladder_games = 120
+
+    def figures(self, run: Run, counts: Counts, progress: Progress | None) -> Json:
+        tables, players = counts.tables, len(run.bots)
+        distances = [tables["distances_by_seat"][_PLACES * s :][:_PLACES] for s in range(players)]
+        by_seat = [
+            {
+                "seat": seat,
+                "busts": stats.share(tables["busts_by_seat"][seat], run.games),
+                "distance": stats.mean(*stats.sums(distances[seat])),
+            }
+            for seat in range(players)
+        ]
+        return {
+            "busts": stats.part(tables["busts"], players),
+            "distance": stats.mean(*stats.sums(tables["distance"]), scale=players),
+            "furthest": stats.mean(*stats.sums(tables["furthest"])),
+            "level": stats.share(tables["level"][1], run.games),
+            "by_seat": by_seat,
+            "distance_histogram": stats.pairs([sum(s) for s in zip(*distances, strict=True)]),
+            "cards": _cards(run, tables),
+        }
+
+    def findings(self, report: Json) -> list[tuple[str, str]]:
+        own = report["flockers"]
+        race = (
+            f"{words.value(own['busts'])} of flocks go bust. A flock flies "
+            f"{words.value(own['distance'], words.number)} cards on average, and the leader "
+            f"{words.value(own['furthest'], words.number)}, on a track of "
+            f"{report['options']['track']}."
+        )
+        return [("The race", race), ("Cards", _cards_text(_ranked(own)))]
+
+    def sections(self, report: Json) -> list[Html]:
+        (_, race), (_, cards) = self.findings(report)
+        return [_race(report["flockers"], race), _card_section(report["flockers"], cards)]
+
+
+def _cards(run: Run, tables: dict[str, list[int]]) -> list[Json]:
+    """For each face: how much being dealt a copy adds to a seat's win share."""
+    faces: dict[tuple[tuple[str, Any], ...], list[int]] = {}
+    number = 1
+    for row in run.game.options["geese"]:
+        copies = row.pop("copies")
+        faces.setdefault(tuple(row.items()), []).extend(range(number, number + copies))
+        number += copies
+    players, z, cards = len(run.bots), stats.critical(len(faces)), []
+    even, unit = Fraction(1, players), players * WIN
+    for face, numbers in faces.items():
+        names = ("games", "n", "nn", "y", "ny", "yy")
+        games, dealt, *rest = (tables[f"card_{name}"][numbers[0] - 1] for name in names)
+        edge: Json = {"value": None, "interval": [float(-even), float(1 - even)]}
+        if games:
+            value, variance = stats.ratio(games, dealt, *rest)
+            edge = stats.bounded(value / unit, variance / unit**2, games, (-even, 1 - even), z)
+        row = {"numbers": numbers, **dict(face), "dealt": dealt, "games": games, "edge": edge}
+        cards.append({**row, "verdict": stats.side(edge)})
+    return cards
+
+
+def _ranked(own: Json) -> list[Json]:
+    return sorted(own["cards"], key=lambda card: (not card["dealt"], -(card["edge"]["value"] or 0)))
+
+
+def _numbers(card: Json) -> str:
+    """As in "3–5, 9"."""
+    numbers = card["numbers"]
+    starts = (number for number in numbers if number - 1 not in numbers)
+    ends = (number for number in numbers if number + 1 not in numbers)
+    return ", ".join(f"{a}–{b}" if a < b else str(a) for a, b in zip(starts, ends, strict=True))
+
+
+def _face(card: Json) -> str:
+    face = " ".join(card[column] for column in ("goose", "action", "terrain") if card[column])
+    return f"{face}, {card['spot']}: {card['bonus']}" if card["bonus"] else face
+
+
+def _cards_text(ranked: list[Json]) -> str:
+    strong, weak = ([c for c in ranked if c["verdict"] == side] for side in ("higher", "lower"))
+    cards = words.count(len(ranked), "different card")
+    if not strong and not weak:
+        return f"Of {cards}, none is clearly strong or weak."
+    text = f"Of {cards}, clearly strong: {len(strong)}; clearly weak: {len(weak)}."
+    for title, found in (("strongest", strong[:1]), ("weakest", weak[-1:])):
+        for card in found:
+            edge = words.value(card["edge"], words.points)
+            text += f" The {title} is card {_numbers(card)} ({_face(card)}), at {edge} points."
+    return text
+
+
+def _race(own: Json, lead: str) -> Html:
+    chart = charts.histogram(
+        "Flocks by distance flown", own["distance_histogram"], "cards flown", "flocks"
+    )
+    named = [*((f"Seat {row['seat']}", row) for row in own["by_seat"]), ("All", own)]
+    rows = [
+        (name, words.both(row["busts"]), words.both(row["distance"], words.number))
+        for name, row in named
+    ]
+    level = note(
+        f"In {words.value(own['level'])} of games, two flocks or more end level at the front."
+    )
+    figures = table(("", "Goes bust", "Cards flown"), rows, "<>>")
+    return section("Busts and distance", lead, beside(chart, figures, level))
+
+
+def _card_section(own: Json, lead: str) -> Html:
+    ranked = _ranked(own)
+    dealt = [card for card in ranked if card["dealt"]]
+    chart = charts.chart("Each card's edge, best first", 2.7, lambda axes: _draw_cards(axes, dealt))
+    rows = [
+        (
+            _numbers(card),
+            _face(card),
+            words.value(card["edge"], words.points),
+            words.interval(card["edge"], words.points),
+            f"{card['dealt']:,}",
+            f"{card['games']:,}",
+            badge(card["verdict"], _VERDICTS[card["verdict"]]),
+        )
+        for card in ranked
+    ]
+    method = note(
+        "A card is rated by the luck of being dealt it. Its edge is how far a seat with a copy in "
+        "its opening hand wins more than an even share. The deal is random, so the card is the "
+        "cause; a win rate when played would flatter whatever winners happen to play. Identical "
+        "cards are rated together. The intervals count games, not seats, and allow for the number "
+        "of cards, so a deck of equal cards shows any as strong or weak in at most one report in "
+        "twenty. Four times the games halve them."
+    )
+    head = ("Card", "Face", "Edge, in points", "Interval", "Times dealt", "In games", "")
+    return section("Cards", lead, beside(chart, method), table(head, rows, "<<>>>>>", tall=True))
+
+
+def _draw_cards(axes: Any, cards: list[Json]) -> None:
+    colours = [charts.BY_VERDICT.get(card["verdict"], charts.GREY) for card in cards]
+    places, edges = range(len(cards)), [card["edge"] for card in cards]
+    lows, highs = zip(*(edge["interval"] for edge in edges), strict=True)
+    axes.vlines(places, lows, highs, colours, linewidth=1.2, alpha=0.55)
+    axes.scatter(places, [edge["value"] for edge in edges], 9, colours, zorder=3)
+    axes.axhline(0, color=charts.INK, linewidth=0.9, linestyle=(0, (3, 3)))
+    named = [card["numbers"][0] for card in cards] if len(cards) <= 20 else []
+    axes.set_xticks(range(len(named)), map(str, named))
+    axes.set(xlabel="cards, from the strongest to the weakest", ylabel="edge, in points")
+    axes.grid(axis="y")
+    charts.ticks(axes.yaxis, "points")
+
+
+SUBJECT = _Flockers()

@@ -1,0 +1,90 @@
+"""The figures that a comparison sets side by side, and their paired differences."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from math import sqrt
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from wingbeat._native import WIN
+from wingbeat.lab._stats import FEW, Json, side
+from wingbeat.lab._subject import Subject
+from wingbeat.lab._survey import win_parts_by_game
+
+if TYPE_CHECKING:
+    from wingbeat.lab._survey import Rows
+
+
+class Metric(NamedTuple):
+    """A figure: the sum of `above` over the games, divided by the sum of `below`."""
+
+    label: str
+    kind: str  # "share", "edge" (a difference of shares) or "number"
+    above: Any
+    below: Any = 1
+
+
+def metrics(rows: Rows, players: int, subject: Subject, endings: list[str]) -> dict[str, Metric]:
+    """Each figure's parts, by game."""
+    parts = win_parts_by_game(rows["winners"], players)
+    prize, ended = parts.sum(axis=1), rows["ending"] != endings.index("truncated")
+    found = {
+        f"win_share_{seat}": Metric(f"Seat {seat} wins", "share", parts[:, seat], WIN)
+        for seat in range(players)
+    }
+    if players > 1:
+        for name, seat in (("first", 0), ("last", -1)):
+            label, edge = f"The {name} seat's edge", players * parts[:, seat] - prize
+            found[f"{name}_seat_edge"] = Metric(label, "edge", edge, players * WIN)
+    found["no_winner"] = Metric("Games with no winner", "share", (prize == 0) & ended)
+    found["shared_win"] = Metric("Shared wins", "share", (parts > 0).sum(axis=1) > 1)
+    found["truncated"] = Metric("Truncated games", "share", ~ended)
+    found["length"] = Metric(f"Length in {subject.unit}s", "number", rows["length"] * ended, ended)
+    found["choices"] = Metric("Choices a decision", "number", rows["choices"], rows["decisions"])
+    if subject.own:
+        for name, label in subject.endings.items():
+            found[f"ending_{name}"] = Metric(label, "share", rows["ending"] == endings.index(name))
+    for name, (label, per_seat, is_share) in subject.measures.items():
+        kind = "share" if is_share else "number"
+        found[name] = Metric(label, kind, rows[name], players if per_seat else 1)
+    return found
+
+
+class Paired:
+    """One figure in two settings. Game k of one is paired with game k of the other."""
+
+    def __init__(self, metric: Metric) -> None:
+        self._label, self._kind = metric.label, metric.kind
+        # Sums of products among 1 and the four parts, as Python's integers.
+        self._sums: Any = 0
+
+    def add(self, base: Metric, other: Metric) -> None:
+        import numpy as np
+
+        columns = np.array(
+            np.broadcast_arrays(1, base.above, base.below, other.above, other.below), np.int64
+        )
+        if int(np.abs(columns).max()) ** 2 * columns.shape[1] >= 2**63:
+            columns = columns.astype(object)
+        self._sums = self._sums + (columns @ columns.T).astype(object)
+
+    def result(self, z: float) -> Json:
+        """The difference, with the delta method's interval. Exact sums keep a zero exactly zero."""
+        games, a, b, c, d = self._sums[0]
+        base, value = (above / below if below else None for above, below in ((a, b), (c, d)))
+        row = {"label": self._label, "kind": self._kind, "base": base, "value": value}
+        if not b or not d:
+            return {**row, "difference": {"value": None, "interval": None}, "verdict": "unknown"}
+        gap = Fraction(c, d) - Fraction(a, b)
+        weights = [0, Fraction(-1, b), Fraction(a, b * b), Fraction(1, d), Fraction(-c, d * d)]
+        residue = weights @ self._sums @ weights
+        difference: Json = {"value": float(gap), "interval": None}
+        if not gap and not residue:
+            difference["interval"], verdict = [0.0, 0.0], "none"
+        elif games < FEW:
+            verdict = "unknown"
+        else:
+            margin = z * sqrt(residue * games / (games - 1))
+            difference["interval"] = [float(gap) - margin, float(gap) + margin]
+            verdict = side(difference)
+        return {**row, "difference": difference, "verdict": verdict}

@@ -1,0 +1,87 @@
+"""The command that repeats a report or a comparison."""
+
+import csv
+import io
+import shlex
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from wingbeat import load_game
+from wingbeat._wording import listing
+from wingbeat.lab._stats import Json
+
+
+class Command:
+    """Collects a command's words, and the decks that it names."""
+
+    def __init__(self, verb: str, game: str) -> None:
+        self.defaults = load_game(game).options
+        self.words = ["wingbeat", verb, game]
+        self._files: dict[str, str] = {}
+        self._unsaved: list[str] = []
+
+    def text(self, option: str, value: Any, paths: Mapping[str, str]) -> str:
+        """An option's value as it is typed. The built-in deck is typed as nothing."""
+        if isinstance(value, bool):
+            return "on" if value else "off"
+        if not isinstance(value, list):
+            return str(value)
+        if value == self.defaults[option]:
+            return ""
+        table = _deck_csv(value)
+        if option in paths:
+            self._files[paths[option]] = table
+            return paths[option]
+        for name in self._unsaved:
+            if self._files[name] == table:
+                return name
+        name = f"{option}-{len(self._unsaved) + 1}.csv"
+        self._unsaved.append(name)
+        self._files[name] = table
+        return name
+
+    def add_options(self, options: Json, paths: Mapping[str, str]) -> None:
+        for option, value in options.items():
+            flag = option.replace("_", "-")
+            if value == self.defaults[option]:
+                continue
+            if isinstance(value, bool):
+                self.words.append(f"--{flag}" if value else f"--no-{flag}")
+            else:
+                text = self.text(option, value, paths)
+                self.words += [f"--{flag}={text}"] if text[0] == "-" else [f"--{flag}", text]
+
+    def finish(self, bots: Iterable[str], seed: int) -> Json:
+        """The command, what else it takes to repeat the run, and each deck's file by name."""
+        notes, names = [], set(bots)
+        functions = sorted(name for name in names if name.endswith("()"))
+        if functions:
+            notes.append(
+                f"No command can name a Python function such as {functions[0]}. Call "
+                f"wingbeat.lab.{self.words[1]} again with the same arguments and seed={seed}."
+            )
+        elif self._unsaved:
+            notes.append(
+                f"A deck came from Python, so first save {listing(self._unsaved, 'and')}. The page "
+                "and the JSON each hold a copy."
+            )
+        if any("seconds=" in name for name in names):
+            notes.append("A bot with a budget in seconds plays differently each time.")
+        return {
+            "command": None if functions else shlex.join(self.words),
+            "notes": notes,
+            "files": self._files,
+        }
+
+
+def bot_words(bots: Sequence[str]) -> list[str]:
+    """One bot for all seats, or one a seat."""
+    return list(bots[:1] if len(set(bots)) == 1 else bots)
+
+
+def _deck_csv(rows: list[Json]) -> str:
+    text = io.StringIO()
+    writer = csv.DictWriter(text, list(rows[0]), lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(rows)
+    return text.getvalue()

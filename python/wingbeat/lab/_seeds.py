@@ -1,0 +1,128 @@
+"""Seeds: where they land, and how often they choke or reach the highway."""
+
+from itertools import groupby
+from types import MappingProxyType
+from typing import Any
+
+from wingbeat import Game
+from wingbeat.lab import _charts as charts
+from wingbeat.lab import _stats as stats
+from wingbeat.lab import _words as words
+from wingbeat.lab._html import Html, beside, note, section, table
+from wingbeat.lab._stats import Json
+from wingbeat.lab._subject import Measure, Subject
+from wingbeat.lab._survey import Counts, Progress, Run
+
+_FATES = {
+    "seedlings": ("Seeds that grow", "#4c9a3f"),
+    "barren": ("Seeds alone on bad ground", "#d2b075"),
+    "choked": ("Seeds that choke", charts.RUST),
+    "lost": ("Seeds lost on the highway", "#3a414c"),
+}
+_GROUND = {
+    "d": ("dry", "#e3c58e"),
+    "r": ("gravel", "#bdb9b1"),
+    "a": ("asphalt", "#5d636d"),
+    "g": ("good", "#7a5536"),
+}
+
+
+class _Seeds(Subject):
+    own = True
+    title = "Seeds"
+    unit = "round"
+    endings = MappingProxyType(
+        {
+            "only_seedling": "The only seedling wins",
+            "furthest_seedling": "The furthest of several seedlings wins",
+            "no_seedling": "No seed grows, and nobody wins",
+        }
+    )
+    measures = MappingProxyType(
+        {name: Measure(label, True, True) for name, (label, _) in _FATES.items()}
+    )
+    greedy_games = 1_000_000
+    ladder_games = 3_000
+
+    def ladder(self, game: Game) -> list[str]:
+        return ["random", "greedy", "mcts:iterations=300"]
+
+    def figures(self, run: Run, counts: Counts, progress: Progress | None) -> Json:
+        tables, players = counts.tables, len(run.bots)
+        fates = {
+            name: {"seeds": stats.sums(tables[name])[1], "share": stats.part(tables[name], players)}
+            for name in _FATES
+        }
+        columns = zip(
+            run.game.options["ground"],
+            tables["alone_by_column"],
+            tables["choked_by_column"],
+            strict=False,
+        )
+        landings = [
+            {"column": column, "ground": ground, "alone": alone, "choked": choked}
+            for column, (ground, alone, choked) in enumerate(columns)
+        ]
+        return {"seeds": players * run.games, "fates": fates, "landings": landings}
+
+    def findings(self, report: Json) -> list[tuple[str, str]]:
+        share = {name: words.value(row["share"]) for name, row in report["seeds"]["fates"].items()}
+        text = (
+            f"Of all seeds, {share['seedlings']} grow, {share['choked']} choke, {share['lost']} "
+            f"are lost on the highway, and {share['barren']} lie alone on bad ground."
+        )
+        return [("Landings", text)]
+
+    def sections(self, report: Json) -> list[Html]:
+        own = report["seeds"]
+        chart = charts.chart("Seeds by where they land", 3.0, lambda axes: _draw_ground(axes, own))
+        rows = [
+            (_FATES[name][0], f"{row['seeds']:,}", words.both(row["share"]))
+            for name, row in own["fates"].items()
+        ]
+        method = note(
+            "The strip under the bars is the ground, and the tree is at column 0. One game's seeds "
+            "share their winds, so the intervals count games and not seeds."
+        )
+        figures = table(("", "Seeds", "Share"), rows, "<>>")
+        lead = self.findings(report)[0][1]
+        return [section("Where seeds land", lead, beside(chart, figures, method))]
+
+
+def _draw_ground(axes: Any, own: Json) -> None:
+    landings, seeds = own["landings"], own["seeds"]
+    for fate, label in (("seedlings", "grows"), ("barren", "bad ground")):
+        rows = [row for row in landings if (row["ground"] == "g") == (fate == "seedlings")]
+        if rows:
+            shares = [row["alone"] / seeds for row in rows]
+            axes.bar([row["column"] for row in rows], shares, color=_FATES[fate][1], label=label)
+    alone, choked = ([row[name] / seeds for row in landings] for name in ("alone", "choked"))
+    width = len(landings)
+    axes.bar(range(width), choked, bottom=alone, color=_FATES["choked"][1], label="chokes")
+    lost, gap = own["fates"]["lost"]["share"]["value"], max(width / 30, 0.6)
+    axes.bar(width + gap, lost, 1.4 * gap, color=_FATES["lost"][1], label="highway")
+    top = 1.05 * max(lost, *(a + b for a, b in zip(alone, choked, strict=True)))
+    soil = [_GROUND[row["ground"]][1] for row in landings]
+    axes.bar(range(width), 0.07 * top, 1, -0.085 * top, color=soil)
+    _name_ground(axes, [row["ground"] for row in landings], -0.052 * top)
+    axes.set(xlabel="column", ylabel="share of seeds", ylim=(-0.085 * top, top))
+    axes.set_xlim(-0.5, width + 2 * gap)
+    axes.grid(axis="y")
+    axes.set_xticks(range(0, width, 1 if width <= 12 else 5 if width <= 40 else 10))
+    charts.ticks(axes.yaxis, "percent")
+    axes.figure.legend(loc="outside upper center", ncols=4, handlelength=1, columnspacing=1.4)
+
+
+def _name_ground(axes: Any, ground: list[str], height: float) -> None:
+    """Write its name on each stretch of ground that has room for it."""
+    start = 0
+    for kind, squares in groupby(ground):
+        length = len(list(squares))
+        if length >= len(ground) / 7:
+            name, ink = _GROUND[kind][0], "white" if kind in "ag" else charts.INK
+            middle = start + (length - 1) / 2
+            axes.text(middle, height, name, ha="center", va="center", size=7.5, color=ink)
+        start += length
+
+
+SUBJECT = _Seeds()
