@@ -1,0 +1,61 @@
+"""What the adapters share, whatever their framework."""
+
+from typing import Any, Literal, TypeAlias, TypeVar
+
+from wingbeat import FormatError, Game, OptionError, State, load_game
+
+OnIllegal: TypeAlias = Literal["end", "raise"]
+RenderMode: TypeAlias = Literal["ansi", "human"] | None
+
+_Choice = TypeVar("_Choice")
+
+RENDER_METADATA: dict[str, Any] = {"render_modes": ["ansi", "human"], "render_fps": 2}
+
+
+def as_game(game: Game | str, options: dict[str, Any]) -> Game:
+    """A game as it is, or one loaded by name with these options."""
+    if isinstance(game, str):
+        return load_game(game, **options)
+    if not isinstance(game, Game):
+        raise TypeError(f"game must be a wingbeat game or its name, not {type(game).__name__}")
+    if options:
+        raise TypeError(
+            f"unexpected keyword {next(iter(options))!r}: a game's options go with its name, "
+            f"and {game!r} has its own already"
+        )
+    return game
+
+
+def one_of(name: str, value: _Choice, *allowed: object) -> _Choice:
+    """The value, if it is allowed."""
+    if value not in allowed:
+        raise OptionError(f"{name} must be one of {', '.join(map(repr, allowed))}, not {value!r}")
+    return value
+
+
+def lowest_return(game: Game) -> float:
+    """What a loser gets. The highest return is always 1."""
+    players = game.num_players()
+    return -1 / (players - 1) if players > 1 else 0.0
+
+
+def show(state: State, seat: int | None, mode: RenderMode) -> str | None:
+    """A seat's view as text: returned for "ansi", printed for "human"."""
+    if mode == "human":
+        print(state.render(seat), end="\n\n")
+    return state.render(seat, color=False) if mode == "ansi" else None
+
+
+class Versioned:
+    """Pickles an environment's attributes under a version number."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"version": 1, "attributes": self.__dict__}
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        if saved.get("version") != 1:
+            raise FormatError(
+                f"a pickled environment of version {saved.get('version')!r} needs a newer "
+                "wingbeat: this one opens version 1"
+            )
+        self.__dict__.update(saved["attributes"])

@@ -1,0 +1,103 @@
+"""One seat of one game against bots, as a Gymnasium environment."""
+
+from copy import copy
+from typing import Any, SupportsIndex, TypeAlias
+
+import gymnasium
+import numpy as np
+from numpy.typing import NDArray
+
+from wingbeat import TERMINAL, Batch, Game, IllegalActionError, State
+from wingbeat.adapters import _common
+from wingbeat.adapters._common import OnIllegal, RenderMode
+from wingbeat.adapters._opponents import Opponents, seat_bots
+from wingbeat.adapters._spaces import observation_box
+
+_Observation: TypeAlias = NDArray[np.uint8]
+
+
+class SeatEnv(_common.Versioned, gymnasium.Env[_Observation, Any]):
+    """See `wingbeat.adapters.gymnasium.env`.
+
+    The game is a batch of one row, so that bots play here exactly as in the vector environment.
+    """
+
+    metadata = _common.RENDER_METADATA
+    render_mode: RenderMode
+
+    def __init__(
+        self,
+        game: Game | str,
+        opponents: Opponents = "random",
+        seat: SupportsIndex = 0,
+        *,
+        on_illegal: OnIllegal = "end",
+        render_mode: RenderMode = None,
+        **options: Any,
+    ) -> None:
+        self.game = _common.as_game(game, options)
+        self.seat, self._bots = seat_bots(self.game, opponents, seat)
+        self._on_illegal = _common.one_of("on_illegal", on_illegal, "end", "raise")
+        self.render_mode = _common.one_of("render_mode", render_mode, None, "ansi", "human")
+        self.metadata = dict(self.metadata)
+        self.observation_space = observation_box(self.game)
+        self.action_space = gymnasium.spaces.Discrete(self.game.num_distinct_actions())
+        self._batch: Batch | None = None
+        self._mask = np.ones(self.game.num_distinct_actions(), np.bool_)
+        self._ended = False
+
+    @property
+    def game_state(self) -> State:
+        """A copy of the whole state, secrets included."""
+        return self._started()[0]
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[_Observation, dict[str, Any]]:
+        """Starts a game, and lets the opponents play up to the learner's first move."""
+        super().reset(seed=seed)
+        batch = Batch(self.game, 1, self.np_random.integers(2**63), threads=1, autoreset=False)
+        now = batch._advance(self.seat, self._bots)
+        self._batch, self._mask, self._ended = batch, now.mask[0], False
+        return now.observation[0], self._announce(illegal=False)
+
+    def step(self, action: Any) -> tuple[_Observation, float, bool, bool, dict[str, Any]]:
+        """Plays the learner's action, and then the opponents' up to its next."""
+        # On a copy, so that an opponent that fails changes nothing.
+        batch = copy(self._started())
+        if self._ended:
+            raise gymnasium.error.ResetNeeded("the episode is over: call reset() before step()")
+        try:
+            batch.step([action])
+        except (IllegalActionError, TypeError) as error:
+            if isinstance(error, TypeError) or self._on_illegal == "raise":
+                raise type(error)(str(error).removeprefix("row 0: ")) from None
+            self._mask, self._ended = np.ones_like(self._mask), True
+            observation = self.game_state.observation_tensor(self.seat)
+            lowest = _common.lowest_return(self.game)
+            return observation, lowest, True, False, self._announce(illegal=True)
+        now = batch._advance(self.seat, self._bots)
+        self._batch, self._mask, self._ended = batch, now.mask[0], now.player.item() == TERMINAL
+        reward = batch[0].returns()[self.seat] if self._ended else 0.0
+        terminated, truncated = now.terminated.item(), now.truncated.item()
+        return now.observation[0], reward, terminated, truncated, self._announce(illegal=False)
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """By action, whether it is legal now. All are true once the game is over."""
+        self._started()
+        return self._mask.copy()
+
+    def render(self) -> Any:
+        """The learner's view as text."""
+        return _common.show(self.game_state, self.seat, self.render_mode)
+
+    def _started(self) -> Batch:
+        if self._batch is None:
+            raise gymnasium.error.ResetNeeded("there is no game yet: call reset() first")
+        return self._batch
+
+    def _announce(self, *, illegal: bool) -> dict[str, Any]:
+        """Prints the game for a human, and gives the info."""
+        if self.render_mode == "human":
+            self.render()
+        return {"action_mask": self._mask.astype(np.int8), "illegal_action": illegal}

@@ -1,0 +1,215 @@
+"""One seat of many games against bots, as a Gymnasium vector environment on one native batch."""
+
+from copy import copy
+from typing import Any, SupportsIndex, TypeAlias
+
+import gymnasium
+import numpy as np
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+from numpy.typing import ArrayLike, NDArray
+
+from wingbeat import Batch, Bot, Game, IllegalActionError, OptionError, Step
+from wingbeat.adapters import _common
+from wingbeat.adapters._common import OnIllegal, RenderMode
+from wingbeat.adapters._opponents import Opponents, seat_bots
+from wingbeat.adapters._spaces import observation_box
+
+_Observations: TypeAlias = NDArray[np.uint8]
+_Flags: TypeAlias = NDArray[np.bool_]
+_Transition: TypeAlias = tuple[_Observations, NDArray[np.float32], _Flags, _Flags, dict[str, Any]]
+
+
+class SeatVectorEnv(_common.Versioned, VectorEnv[_Observations, Any, NDArray[Any]]):
+    """See `wingbeat.adapters.gymnasium.vector_env`."""
+
+    metadata = _common.RENDER_METADATA | {"autoreset_mode": AutoresetMode.SAME_STEP}
+    render_mode: RenderMode
+
+    def __init__(
+        self,
+        game: Game | str,
+        num_envs: SupportsIndex,
+        opponents: Opponents = "random",
+        seat: SupportsIndex = 0,
+        *,
+        on_illegal: OnIllegal = "end",
+        render_mode: RenderMode = None,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.SAME_STEP,
+        threads: SupportsIndex | None = None,
+        **options: Any,
+    ) -> None:
+        self.game = _common.as_game(game, options)
+        self.seat, self._bots = seat_bots(self.game, opponents, seat)
+        self._on_illegal = _common.one_of("on_illegal", on_illegal, "end", "raise")
+        self.render_mode = _common.one_of("render_mode", render_mode, None, "ansi", "human")
+        name = autoreset_mode.value if isinstance(autoreset_mode, AutoresetMode) else autoreset_mode
+        names = (mode.value for mode in AutoresetMode)
+        self._mode = AutoresetMode(_common.one_of("autoreset_mode", name, *names))
+        self.metadata = self.metadata | {"autoreset_mode": self._mode}
+        try:
+            self.num_envs = len(Batch(self.game, num_envs, threads=threads))
+        except (OptionError, TypeError) as error:
+            raise type(error)(str(error).replace("size must", "num_envs must")) from None
+        self._threads = threads
+        self._all_random = all(isinstance(bot, Bot) and bot.spec == "random" for bot in self._bots)
+
+        self.single_observation_space = observation_box(self.game)
+        self.single_action_space = gymnasium.spaces.Discrete(self.game.num_distinct_actions())
+        self.observation_space = batch_space(self.single_observation_space, self.num_envs)
+        self.action_space = batch_space(self.single_action_space, self.num_envs)
+
+        self._batch: Batch | None = None
+        # Arrays for the descriptions that nobody is given.
+        self._scratch: Step | None = None
+        self._mask = np.ones((self.num_envs, self.game.num_distinct_actions()), np.bool_)
+        # The rows whose end has been reported, and that have yet to restart.
+        self._ended = np.zeros(self.num_envs, np.bool_)
+        # The rewards of games that ended before the learner's first move, due at the next step.
+        self._owed = np.zeros(self.num_envs, np.float32)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return super().__getstate__() | {"attributes": self.__dict__ | {"_scratch": None}}
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[_Observations, dict[str, Any]]:
+        """Starts a game in every row, or in those where `options["reset_mask"]` is true."""
+        rows = self._chosen((options or {}).get("reset_mask"))
+        if rows.all():
+            super().reset(seed=seed)
+            dice = self.np_random.integers(2**63)
+            batch = Batch(self.game, self.num_envs, dice, self._threads, autoreset=False)
+        elif seed is not None:
+            raise OptionError(f"seed {seed!r} is for all rows: give it without a reset_mask")
+        else:
+            batch = copy(self._started())
+            batch.reset(rows)
+        now = batch._advance(self.seat, self._bots)
+        self._batch, self._ended = batch, self._ended & ~rows
+        self._owed = np.where(rows, now.rewards[:, self.seat], self._owed)
+        return now.observation, self._announce(now, np.zeros_like(rows))
+
+    def step(self, actions: ArrayLike) -> _Transition:
+        """Plays the learner's action in each row, and then the opponents' up to its next."""
+        batch = self._started()
+        if self._mode == AutoresetMode.DISABLED and self._ended.any():
+            raise gymnasium.error.ResetNeeded(
+                f"the episode in row {self._ended.argmax()} is over, and autoreset is disabled: "
+                'call reset(options={"reset_mask": terminated | truncated})'
+            )
+        # Random bots cannot fail, so only an interrupt finds no backup. A reset is then needed.
+        backup = None if self._all_random else copy(batch)
+        before = None
+        illegal = np.zeros(self.num_envs, np.bool_)
+        try:
+            moved = batch.step(actions, out=self._scratch)
+        except IllegalActionError:
+            if self._on_illegal == "raise":
+                raise
+            before = batch.observe(self.seat)
+            stand_ins, refused = _legalise(actions, before.mask)
+            illegal = refused & ~self._ended
+            forfeited = {} if self._same_step else {i: batch[i] for i in np.flatnonzero(illegal)}
+            moved = batch.step(stand_ins, out=self._scratch)
+        self._batch, self._scratch = backup, moved
+
+        rewards = moved.rewards[:, self.seat] + self._owed
+        if self._ended.any():
+            batch.reset(self._ended, out=moved)
+        now = batch._advance(self.seat, self._bots)
+        paid = now.rewards[:, self.seat]
+        rewards = np.where(self._ended, np.float32(0), rewards + paid)
+        owed = np.where(self._ended, paid, np.float32(0))
+        terminated = (now.terminated & ~self._ended) | illegal
+        truncated = now.truncated & ~self._ended & ~illegal
+        if before is not None:
+            # A batch cannot skip a row, so these played on. Their episodes end where they stood.
+            rewards[illegal] = _common.lowest_return(self.game)
+            now.observation[illegal] = before.observation[illegal]
+            for row, state in forfeited.items():
+                batch[row] = state
+
+        ended, finals = terminated | truncated, {}
+        if self._same_step and ended.any():
+            finals = _final_info(now.observation, ended, illegal)
+            now = batch.reset(ended, out=now)
+            if (now.player != self.seat).any():
+                now = batch._advance(self.seat, self._bots)
+                owed = now.rewards[:, self.seat].copy()
+            ended = np.zeros_like(ended)
+        self._batch, self._ended, self._owed = batch, ended, owed
+        return (
+            now.observation,
+            rewards,
+            terminated,
+            truncated,
+            self._announce(now, illegal) | finals,
+        )
+
+    def action_masks(self) -> _Flags:
+        """By row and action, whether it is legal now. All are true where the game is over."""
+        self._started()
+        return self._mask.copy()
+
+    def render(self) -> Any:
+        """The learner's view of each row as text."""
+        batch = self._started()
+        rows = range(self.num_envs)
+        texts = tuple(_common.show(batch[row], self.seat, self.render_mode) for row in rows)
+        return texts if self.render_mode == "ansi" else None
+
+    @property
+    def _same_step(self) -> bool:
+        return self._mode == AutoresetMode.SAME_STEP
+
+    def _started(self) -> Batch:
+        if self._batch is None:
+            raise gymnasium.error.ResetNeeded("there are no games yet: call reset() first")
+        return self._batch
+
+    def _chosen(self, reset_mask: ArrayLike | None) -> _Flags:
+        if reset_mask is None:
+            return np.ones(self.num_envs, np.bool_)
+        rows = np.asarray(reset_mask)
+        if rows.dtype != np.bool_:
+            raise TypeError(f"reset_mask must be booleans, not {rows.dtype}")
+        if rows.shape != (self.num_envs,):
+            raise OptionError(f"reset_mask must have shape ({self.num_envs},), not {rows.shape}")
+        return rows
+
+    def _announce(self, now: Step, illegal: _Flags) -> dict[str, Any]:
+        """Keeps the mask, prints the games for a human, and gives the info."""
+        now.mask[self._ended] = True
+        np.copyto(self._mask, now.mask)
+        if self.render_mode == "human":
+            self.render()
+        return {
+            "action_mask": now.mask.view(np.int8),
+            "_action_mask": np.ones_like(illegal),
+            "illegal_action": illegal,
+            "_illegal_action": np.ones_like(illegal),
+        }
+
+
+def _legalise(actions: ArrayLike, mask: _Flags) -> tuple[NDArray[np.int64], _Flags]:
+    """The actions with a legal one in place of each that is not, and where those were."""
+    given = np.asarray(actions)
+    known = (given >= 0) & (given < mask.shape[1])
+    ids = np.where(known, given, 0).astype(np.int64)
+    refused = ~(known & mask[np.arange(len(ids)), ids])
+    ids[refused] = mask[refused].argmax(axis=1)
+    return ids, refused
+
+
+def _final_info(observations: _Observations, ended: _Flags, illegal: _Flags) -> dict[str, Any]:
+    """Copies of the last observations, as objects: wrappers replace them with other shapes."""
+    last = observations[ended]
+    final = np.empty(len(ended), object)
+    final[ended] = np.fromiter(last, object, len(last))
+    return {
+        "final_obs": final,
+        "_final_obs": ended.copy(),
+        "final_info": {"illegal_action": illegal.copy(), "_illegal_action": ended.copy()},
+        "_final_info": ended.copy(),
+    }
