@@ -28,6 +28,10 @@ pub(super) fn dot(a: &[f64; SIZE], b: &[f64; SIZE]) -> f64 {
     a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 }
 
+fn pure(row: usize) -> Mix {
+    std::array::from_fn(|other| f64::from(u8::from(other == row)))
+}
+
 // `f64::min` and `max` may give either of two zeros, depending on the platform.
 fn least(values: impl Iterator<Item = f64>) -> f64 {
     values.fold(f64::INFINITY, |least, value| if value < least { value } else { least })
@@ -76,7 +80,6 @@ impl Matrix {
 
     /// Each row, played for certain.
     pub(super) fn pure_mixes(&self) -> Mixes {
-        let pure = |row| std::array::from_fn(|other| f64::from(u8::from(other == row)));
         (0..self.rows).map(pure).collect()
     }
 
@@ -108,9 +111,24 @@ impl Matrix {
 
     /// The corners of the set of equilibrium mixes, the pure ones first.
     pub(super) fn equilibria(&self) -> Mixes {
-        let mut mixes = self.vertices();
-        keep_best(&mut mixes, |mix| self.guarantee(mix));
-        mixes
+        self.pure_equilibria().unwrap_or_else(|| {
+            let mut mixes = self.vertices();
+            keep_best(&mut mixes, |mix| self.guarantee(mix));
+            mixes
+        })
+    }
+
+    /// The usual case, quickly: the safest rows, if some column punishes each of the others and
+    /// concedes no more than those rows are sure of.
+    fn pure_equilibria(&self) -> Option<Mixes> {
+        let (floors, value) = (self.floors(), self.open_value());
+        let is_safe = |row: usize| floors[row] >= value - TIE;
+        let proves = |column: &[f64; SIZE]| {
+            (0..self.rows).all(|row| column[row] <= if is_safe(row) { value } else { value - TIE })
+        };
+        self.used()
+            .any(proves)
+            .then(|| (0..self.rows).filter(|&row| is_safe(row)).map(pure).collect())
     }
 
     fn used(&self) -> impl Iterator<Item = &[f64; SIZE]> {
