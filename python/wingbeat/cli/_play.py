@@ -1,0 +1,90 @@
+"""`wingbeat play`: its arguments. The game itself is played in `_play_table`."""
+
+import argparse
+import secrets
+from pathlib import Path
+
+from wingbeat import Bot, Match, OptionError
+from wingbeat._wording import listing, suggestion
+from wingbeat.cli._options import add_game_arguments, flag, given_options, make_game, split_bots
+from wingbeat.cli._parser import whole_number
+from wingbeat.cli._play_table import HUMAN, Table
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s GAME [flags]\n       %(prog)s --resume FILE [--seats SEAT ...]"
+    add_game_arguments(parser, required=False)
+    parser.add_argument(
+        "--seats",
+        action="extend",
+        nargs="+",
+        metavar="SEAT",
+        help="who plays, for all seats or one a seat: human, random, greedy, mcts:iterations=2000 "
+        "or perfect (default: you, against perfect where it can play and mcts elsewhere)",
+    )
+    parser.add_argument("--resume", type=Path, metavar="FILE", help="go on with a saved game")
+    parser.add_argument(
+        "--seed",
+        type=whole_number,
+        metavar="N",
+        help="the same seed and moves give the same game (default: a new game each time)",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    specs = None if args.seats is None else split_bots(args.seats)
+    seed = secrets.randbits(64) if args.seed is None else args.seed
+    match = _new(args, specs, seed) if args.resume is None else _resumed(args)
+    players, best = match.game.num_players(), _best_bot(match, seed)
+    if specs is None:
+        you = 0 if args.resume is None else max(match.state.current_player(), 0)
+        specs = [HUMAN if seat == you else best.spec for seat in range(players)]
+    if len(specs) not in (1, players):
+        raise OptionError(
+            f"--seats takes one name for all seats or one for each of the {players}, "
+            f"not {len(specs)}"
+        )
+    seats = [_seat(spec, match) for spec in specs] * (players // len(specs))
+    return Table(match, seats, best, seed, args.resume).play()
+
+
+def _new(args: argparse.Namespace, specs: list[str] | None, seed: int) -> Match:
+    if args.game is None:
+        raise OptionError("give a GAME or --resume FILE; see `wingbeat play --help`")
+    options = given_options(args)
+    if specs is not None and len(specs) > 1:
+        options.setdefault("players", len(specs))
+    return Match(make_game(args.game, options), seed)
+
+
+def _resumed(args: argparse.Namespace) -> Match:
+    if options := given_options(args):
+        flags = listing(map(flag, options), "and")
+        raise OptionError(f"a saved game keeps its options; leave out {flags}, or --resume")
+    match = Match.load(args.resume)
+    if args.game not in (None, match.game.name):
+        raise OptionError(f"{args.resume} is a game of {match.game.name}, not {args.game}")
+    return match
+
+
+def _best_bot(match: Match, seed: int) -> Bot:
+    perfect = Bot("perfect", seed=seed)
+    try:
+        perfect.analyze(match.state)
+    except OptionError:
+        return Bot("mcts", iterations=2000)
+    return perfect
+
+
+def _seat(spec: str, match: Match) -> Bot | None:
+    """The bot for a seat, or None for a person."""
+    if spec.lower() == HUMAN:
+        return None
+    try:
+        bot = Bot(spec)
+    except OptionError as error:
+        hint = suggestion(spec, [HUMAN]) or f" (a person is '{HUMAN}')"
+        raise OptionError(f"--seats: {error}{hint}") from None
+    if bot.spec == "perfect":
+        bot.analyze(match.state)  # Refuses now, and not after a person's first move.
+    return bot

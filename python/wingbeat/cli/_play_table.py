@@ -1,0 +1,276 @@
+"""People and bots round one terminal. All that is printed comes from one seat's view."""
+
+import copy
+import os
+import random
+import shlex
+import tempfile
+from collections.abc import Sequence
+from itertools import count
+from pathlib import Path
+
+from wingbeat import CHANCE, Bot, Game, IllegalActionError, Match, WingbeatError
+from wingbeat._wording import quote, suggestion
+from wingbeat.cli import _play_screen as screen
+from wingbeat.render._words import seat_name
+
+HUMAN = "human"
+
+_ALIASES = {"?": "help", "h": "help", "q": "quit", "exit": "quit", "moves": "board"}
+_INTERRUPTED = 130
+
+
+class _Quit(Exception):
+    """A person has asked to leave."""
+
+
+class Table:
+    """A match, and who sits where: a bot, or None for a person."""
+
+    def __init__(
+        self, match: Match, seats: Sequence[Bot | None], adviser: Bot, seed: int, path: Path | None
+    ) -> None:
+        self._match, self._seats, self._adviser, self._seed = match, seats, adviser, seed
+        self._path = path
+        self._saved = match.to_dict()  # Nothing is lost while the match equals this.
+        self._people = [seat for seat, bot in enumerate(seats) if bot is None]
+        self._private = len(self._people) > 1 and _has_secrets(match.game)
+        self._names = [seat_name(match.view(), seat) for seat in range(len(seats))]
+        self._looking: int | None = None  # whose view is on the screen
+        self._last = self._people[0] if self._people else 0  # the last person to decide
+        self._notes: dict[int, str] = {}  # by seat, to show at its next decision
+
+    def play(self) -> int:
+        """Play until the people leave, and give the exit status."""
+        screen.accept_any_bytes()
+        try:
+            self._welcome()
+            while True:
+                self._step()
+        except _Quit:
+            self._leave(rescue=False)
+        except EOFError:
+            self._leave(rescue=True)
+        except KeyboardInterrupt:
+            self._leave(rescue=True)
+            return _INTERRUPTED
+        except OSError:  # The terminal has gone, but the game need not.
+            self._rescue()
+            raise
+        return 0
+
+    def _welcome(self) -> None:
+        screen.say(", ".join(map(": ".join, zip(self._names, self._specs(), strict=True))))
+        if self._people:
+            print("Type a move or its number, or help, hint, undo, save or quit.")
+
+    def _specs(self) -> list[str]:
+        return [HUMAN if bot is None else bot.spec for bot in self._seats]
+
+    def _rng(self) -> random.Random:
+        """The same at the same point of a game, whatever hints and undos came before."""
+        return random.Random(f"{self._seed} {len(self._match.events())}")
+
+    def _step(self) -> None:
+        state = self._match.state
+        mover = state.current_player()
+        if state.is_terminal():
+            self._finish()
+        elif mover == CHANCE:  # The save had no dice of its own.
+            outcomes, weights = zip(*state.chance_outcomes(), strict=True)
+            self._match.play(self._rng().choices(outcomes, weights)[0])
+        elif (bot := self._seats[mover]) is not None:
+            self._match.play(bot.step(state, self._rng().getrandbits(64)), mover)
+        else:
+            self._decide(mover)
+
+    def _decide(self, seat: int) -> None:
+        if self._private and self._looking != seat:
+            self._hand_over(seat)
+        self._last, legal = seat, self._match.view(seat)["legal"]
+        numbered = {str(number): text for number, text in enumerate(legal, 1)}
+        self._show(seat)
+        while True:
+            line = screen.ask(f"{self._names[seat]}> ")
+            command, argument = _command(line)
+            if command == "undo":
+                if self._undo(seat):
+                    return
+            elif command == "hint":
+                self._hint()
+            elif command == "board":
+                self._show(seat)
+            elif self._common(command, argument) or not line:
+                continue
+            elif line.isdecimal() and line not in numbered:
+                print(f"There is no move {quote(line)}; the list runs from 1 to {len(legal)}.")
+            elif self._try(numbered.get(line, line), seat):
+                break
+        if self._match.state.current_player() != seat:
+            self._hide()
+
+    def _try(self, text: str, seat: int) -> bool:
+        try:
+            self._match.play(text, seat)
+        except IllegalActionError as error:
+            screen.say(str(error))
+            if hint := suggestion(text, screen.COMMANDS) if len(text) > 2 else "":
+                print(f"Type help for the commands{hint}.")
+            return False
+        return True
+
+    def _common(self, command: str, argument: str) -> bool:
+        """Carry out a command that shows no secret, if this is one."""
+        if command == "help":
+            screen.show_help(self._match.game.name)
+        elif command == "save":
+            self._save(argument)
+        elif command in ("resume", "load"):
+            print("To go on with a saved game, quit and run: wingbeat play --resume FILE")
+        elif command == "quit":
+            if not (self._at_risk() and screen.confirm("Save the game first?")) or self._save(""):
+                raise _Quit
+        else:
+            return False
+        return True
+
+    def _hide(self) -> None:
+        if self._private and self._looking is not None:
+            screen.clear()
+        self._looking = None
+
+    def _hand_over(self, seat: int) -> None:
+        self._hide()
+        prompt = f"{self._names[seat]} is next. Press Enter when nobody else can see. "
+        while line := screen.ask(prompt):
+            self._common(*_command(line))
+
+    def _show(self, seat: int) -> None:
+        self._looking = seat
+        print(f"\n{self._match.state.render(seat)}\n")
+        if note := self._notes.pop(seat, ""):
+            print(note)
+        self._show_news(seat, [seat])
+        screen.show_moves(self._match.view(seat)["legal"])
+
+    def _show_news(self, viewer: int | None, seats: Sequence[int]) -> None:
+        """The steps that any of these seats has not seen, as the viewer may know them."""
+        since = min((self._last_move(seat) + 1 for seat in seats), default=0)
+        if events := self._match.events(viewer, since):
+            print("So far:" if not since else "Since your last move:")
+            screen.show_events(events, self._names)
+            print()
+
+    def _last_move(self, seat: int) -> int:
+        events = self._match.events()
+        return max((event["index"] for event in events if event["player"] == seat), default=-1)
+
+    def _finish(self) -> None:
+        self._hide()
+        viewer = self._people[0] if len(self._people) == 1 else None
+        print()
+        self._show_news(viewer, self._people)
+        print(self._match.state.render(viewer))
+        if not self._people:
+            raise _Quit
+        while line := screen.ask("\nPress Enter to leave, or type undo or save. "):
+            command, argument = _command(line)
+            if command == "undo" and self._undo(self._last):
+                return
+            self._common(command, argument)
+        raise _Quit
+
+    def _hint(self) -> None:
+        state, seed = self._match.state, self._rng().getrandbits(64)
+        choice = state.action_to_string(self._adviser.step(state, seed))
+        screen.show_hint(choice, self._adviser.analyze(state, seed))
+
+    def _undo(self, seat: int) -> bool:
+        target, earlier = self._last_move(seat), copy.copy(self._match)
+        if target < 0:
+            print("You have no move to take back.")
+            return False
+        while len(earlier.events()) > target or seat not in earlier.waiting():
+            try:
+                earlier.undo()
+            except IllegalActionError:
+                print("Your last move was part of the saved position, and cannot be taken back.")
+                return False
+        self._match = earlier
+        for person in self._people:
+            who = "You" if person == seat else self._names[seat]
+            self._notes[person] = f"{who} took back a move, and all that followed it."
+        return True
+
+    def _at_risk(self) -> bool:
+        """Whether leaving now would lose an unfinished game that a person has moved in."""
+        begun = self._path is not None or any(self._last_move(seat) >= 0 for seat in self._people)
+        return begun and not self._match.state.is_terminal() and self._is_unsaved()
+
+    def _is_unsaved(self) -> bool:
+        return self._path is None or self._match.to_dict() != self._saved
+
+    def _save(self, name: str) -> bool:
+        try:
+            path = Path(name).expanduser() if name else self._path or self._free_path(Path())
+            replaces = path != self._path and path.is_file()
+            if replaces and not screen.confirm(f"Replace {quote(str(path))}?"):
+                return False
+            self._write(path)
+        except (OSError, RuntimeError, ValueError, WingbeatError) as error:
+            cause = getattr(error, "strerror", None) or error
+            screen.say(f"Not saved: {cause}. Try another place, with: save FILE")
+            return False
+        print(f"Saved in {path}")
+        return True
+
+    def _write(self, path: Path) -> None:
+        self._match.save(path)
+        self._path, self._saved = path, self._match.to_dict()
+
+    def _free_path(self, folder: Path) -> Path:
+        paths = (folder / f"wingbeat-{self._match.game.name}-{n}.json" for n in count(1))
+        return next(path for path in paths if not os.path.lexists(path))
+
+    def _rescue(self) -> str:
+        """Keep a game at risk in a new file, so that no save is replaced unasked."""
+        if not self._at_risk():
+            return ""
+        try:
+            try:
+                self._write(self._free_path(Path()))
+            except OSError:
+                self._write(self._free_path(Path(tempfile.mkdtemp(prefix="wingbeat-"))))
+        except (OSError, WingbeatError) as error:
+            return f"The game could not be saved: {error}"
+        return f"Saved in {self._path}"
+
+    def _leave(self, *, rescue: bool) -> None:
+        outcome = self._rescue() if rescue else ""
+        self._hide()
+        if rescue:
+            print(f"\n{outcome}".rstrip())
+        if not self._is_unsaved():
+            file = str(self._path)
+            file = f"./{file}" if file.startswith("-") else file
+            if self._match.state.is_terminal():
+                print(f"To see it again: {shlex.join(['wingbeat', 'replay', file])}")
+            else:
+                words = ["wingbeat", "play", "--resume", file, "--seats", *self._specs()]
+                print(f"To go on: {shlex.join(words)}")
+
+
+def _command(line: str) -> tuple[str, str]:
+    """A line's first word as a command's name, and the rest without any quotes round it."""
+    word, _, rest = line.replace("\t", " ").partition(" ")
+    rest = rest.strip()
+    if len(rest) > 1 and rest[0] == rest[-1] and rest[0] in "'\"":
+        rest = rest[1:-1]
+    return _ALIASES.get(word.lower(), word.lower()), rest
+
+
+def _has_secrets(game: Game) -> bool:
+    """Whether the first mover knows anything that a spectator does not."""
+    match = Match(game, 0)
+    match.play(match.state.legal_actions()[0])
+    return match.events(0) != match.events()
