@@ -1,14 +1,18 @@
 //! Flockers: busts, distance, and the luck of being dealt each card.
 
 use super::{Outcome, Study, Summary, Tables, table};
+use crate::games::flockers::decks::Card;
 use crate::games::flockers::{Phase, Position};
 use crate::{Action, Flockers, Game, Results};
 
 const SEATS: usize = 5;
 const CARDS: usize = 128;
 
-/// Sums over the games in which a face was in an opening hand. In one such game, `n` copies were
-/// dealt, and `y` adds up each copy's holder's share of the win less an even share, in parts of
+/// Cards are rated in groups: by their whole face, and then by each of these columns alone.
+const TRAITS: [&str; 2] = ["action", "goose"];
+
+/// Sums over the games in which a group was in an opening hand. In one such game `n` of its cards
+/// were dealt, and `y` adds up each one's holder's share of the win less an even share, in parts of
 /// `players × WIN`. Summing by game first makes games, and not seats, the independent unit.
 #[derive(Clone, Copy, Default)]
 struct Luck {
@@ -20,12 +24,17 @@ struct Luck {
     yy: i128,
 }
 
-pub(crate) struct FlockersStudy {
-    /// By card: the first card with the same face, which stands for them all.
-    faces: [u8; CARDS],
+/// One way to group the cards. A group's first card stands for it.
+struct Grouping {
+    /// By card.
+    groups: [u8; CARDS],
     luck: [Luck; CARDS],
-    /// By face, `n` and `y` for the game being added; zeros otherwise.
+    /// By group, `n` and `y` for the game being added; zeros otherwise.
     dealt: [(i32, i32); CARDS],
+}
+
+pub(crate) struct FlockersStudy {
+    groupings: Vec<Grouping>,
     busts: [u64; SEATS],
     /// By seat: games by where its token stopped.
     distances: [[u64; 256]; SEATS],
@@ -39,17 +48,11 @@ impl Study<Flockers> for FlockersStudy {
     const MEASURES: &[&str] = &["busts", "distance", "furthest", "level"];
 
     fn new(game: &Flockers) -> Self {
-        let (geese, mut faces) = (&game.options().geese.0, [0; CARDS]);
-        for (face, goose) in faces.iter_mut().zip(geese) {
-            *face = geese.iter().take_while(|&other| other != goose).count() as u8;
-        }
-        Self {
-            faces,
-            luck: [Luck::default(); _],
-            dealt: [(0, 0); _],
-            busts: [0; _],
-            distances: [[0; _]; _],
-        }
+        let rows: Vec<_> = game.options().geese.0.iter().map(Card::write).collect();
+        let by_trait = |name| Grouping::new(&rows.iter().map(|row| &row[name]).collect::<Vec<_>>());
+        let groupings = [Grouping::new(&game.options().geese.0)].into_iter();
+        let groupings = groupings.chain(TRAITS.map(by_trait)).collect();
+        Self { groupings, busts: [0; _], distances: [[0; _]; _] }
     }
 
     #[inline(always)]
@@ -67,7 +70,11 @@ impl Study<Flockers> for FlockersStudy {
         outcome: Outcome,
     ) -> Summary {
         let players = game.num_players();
-        self.add_luck(&hands[..players], outcome);
+        let prize = if outcome.winners.is_empty() { 0 } else { Results::WIN as i32 };
+        let won = players as i32 * prize / outcome.winners.len().max(1) as i32;
+        let edges =
+            std::array::from_fn(|seat| won * i32::from(outcome.winners.contains(seat)) - prize);
+        self.groupings.iter_mut().for_each(|grouping| grouping.add(&hands[..players], edges));
         let tokens = &end.tokens[..players];
         for (seat, &token) in tokens.iter().enumerate() {
             self.busts[seat] += u64::from(end.bust.contains(seat));
@@ -83,36 +90,43 @@ impl Study<Flockers> for FlockersStudy {
     }
 
     fn tables(self) -> Tables {
-        let by_face = |name, sum: fn(&Luck) -> i128| (name, self.luck.iter().map(sum).collect());
+        let luck = self.groupings.iter().flat_map(|grouping| &grouping.luck);
+        let by_group = |name, sum: fn(&Luck) -> i128| (name, luck.clone().map(sum).collect());
         vec![
             table("busts_by_seat", &self.busts),
             table("distances_by_seat", self.distances.as_flattened()),
-            by_face("card_games", |luck| luck.games.into()),
-            by_face("card_n", |luck| luck.n.into()),
-            by_face("card_nn", |luck| luck.nn.into()),
-            by_face("card_y", |luck| luck.y),
-            by_face("card_ny", |luck| luck.ny),
-            by_face("card_yy", |luck| luck.yy),
+            by_group("card_games", |luck| luck.games.into()),
+            by_group("card_n", |luck| luck.n.into()),
+            by_group("card_nn", |luck| luck.nn.into()),
+            by_group("card_y", |luck| luck.y),
+            by_group("card_ny", |luck| luck.ny),
+            by_group("card_yy", |luck| luck.yy),
         ]
     }
 }
 
-impl FlockersStudy {
-    fn add_luck(&mut self, hands: &[[u8; 5]], Outcome { winners, .. }: Outcome) {
-        let prize = if winners.is_empty() { 0 } else { Results::WIN as i32 };
-        let share = prize / winners.len().max(1) as i32;
-        let face = |card: u8| usize::from(self.faces[usize::from(card)]);
-        for (seat, hand) in hands.iter().enumerate() {
-            let edge = hands.len() as i32 * share * i32::from(winners.contains(seat)) - prize;
+impl Grouping {
+    /// Groups the cards whose keys are equal.
+    fn new(keys: &[impl PartialEq]) -> Self {
+        let mut groups = [0; CARDS];
+        for (group, key) in groups.iter_mut().zip(keys) {
+            *group = keys.iter().take_while(|&other| other != key).count() as u8;
+        }
+        Self { groups, luck: [Luck::default(); _], dealt: [(0, 0); _] }
+    }
+
+    fn add(&mut self, hands: &[[u8; 5]], edges: [i32; SEATS]) {
+        let group = |card: u8| usize::from(self.groups[usize::from(card)]);
+        for (hand, edge) in hands.iter().zip(edges) {
             for &card in hand {
-                let (n, y) = &mut self.dealt[face(card)];
+                let (n, y) = &mut self.dealt[group(card)];
                 (*n, *y) = (*n + 1, *y + edge);
             }
         }
-        // A face's first copy takes its sums, so that later copies add nothing.
+        // A group's first card in the hands takes its sums, so that the others add nothing.
         for &card in hands.as_flattened() {
-            let (n, y) = std::mem::take(&mut self.dealt[face(card)]);
-            let (n, y, luck) = (i64::from(n), i64::from(y), &mut self.luck[face(card)]);
+            let (n, y) = std::mem::take(&mut self.dealt[group(card)]);
+            let (n, y, luck) = (i64::from(n), i64::from(y), &mut self.luck[group(card)]);
             luck.games += u64::from(n > 0);
             luck.n += n as u64;
             luck.nn += (n * n) as u64;

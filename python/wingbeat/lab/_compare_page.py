@@ -104,5 +104,5 @@ def _section(letter: str, setting: Json, figures: Json) -> Html:
     if dots:
         description, label = f"How {letter}'s shares differ from A's", f"{letter} − A, in points"
         parts.append(charts.intervals(description, dots, label, level=0, kind="points"))
-    lead = f"{setting['name']}: {_verdict(letter, figures)}"
+    lead = f"{letter} is {setting['name']}. {_verdict(letter, figures)}"
     return section(f"{letter} against A", lead, tag("div.wide", *parts))

@@ -1,6 +1,7 @@
 """Flockers: busts, distance, and each goose card's worth."""
 
 from fractions import Fraction
+from statistics import median
 from types import MappingProxyType
 from typing import Any
 
@@ -14,6 +15,8 @@ from wingbeat.lab._subject import Measure, Subject
 from wingbeat.lab._survey import Counts, Progress, Run
 
 _PLACES = 256  # The native table of distances has this many entries a seat.
+_CARDS = 128  # Those of cards have this many for whole faces, and then for each of the traits.
+_TRAITS = ("action", "goose")
 _VERDICTS = {"higher": "strong", "lower": "weak", "noise": "within noise"}
 
 
@@ -56,7 +59,7 @@ class _Flockers(Subject):
             "level": stats.share(tables["level"][1], run.games),
             "by_seat": by_seat,
             "distance_histogram": stats.pairs([sum(s) for s in zip(*distances, strict=True)]),
-            "cards": _cards(run, tables),
+            **_cards(run, tables),
         }
 
     def findings(self, report: Json) -> list[tuple[str, str]]:
@@ -67,37 +70,42 @@ class _Flockers(Subject):
             f"{words.value(own['furthest'], words.number)}, on a track of "
             f"{report['options']['track']}."
         )
-        return [("The race", race), ("Cards", _cards_text(_ranked(own)))]
+        return [("The race", race), ("Cards", _cards_text(own))]
 
     def sections(self, report: Json) -> list[Html]:
         (_, race), (_, cards) = self.findings(report)
         return [_race(report["flockers"], race), _card_section(report["flockers"], cards)]
 
 
-def _cards(run: Run, tables: dict[str, list[int]]) -> list[Json]:
-    """For each face: how much being dealt a copy adds to a seat's win share."""
-    faces: dict[tuple[tuple[str, Any], ...], list[int]] = {}
-    number = 1
-    for row in run.game.options["geese"]:
-        copies = row.pop("copies")
-        faces.setdefault(tuple(row.items()), []).extend(range(number, number + copies))
-        number += copies
-    players, z, cards = len(run.bots), stats.critical(len(faces)), []
+def _cards(run: Run, tables: dict[str, list[int]]) -> Json:
+    """For each face, and each trait: how much being dealt such a card adds to a win share."""
+    deck = [row for row in run.game.options["geese"] for _ in range(row.pop("copies"))]
+    groups: dict[tuple[int, tuple[tuple[str, Any], ...]], list[int]] = {}
+    for grouping, columns in enumerate([list(deck[0]), *([name] for name in _TRAITS)]):
+        for number, card in enumerate(deck, 1):
+            cells = tuple((column, card[column]) for column in columns)
+            groups.setdefault((grouping, cells), []).append(number)
+    players, z = len(run.bots), stats.critical(len(groups))
     even, unit = Fraction(1, players), players * WIN
-    for face, numbers in faces.items():
-        names = ("games", "n", "nn", "y", "ny", "yy")
-        games, dealt, *rest = (tables[f"card_{name}"][numbers[0] - 1] for name in names)
+    found: Json = {"cards": [], "traits": []}
+    for (grouping, cells), numbers in groups.items():
+        names, index = ("games", "n", "nn", "y", "ny", "yy"), grouping * _CARDS + numbers[0] - 1
+        games, dealt, *rest = (tables[f"card_{name}"][index] for name in names)
         edge: Json = {"value": None, "interval": [float(-even), float(1 - even)]}
         if games:
             value, variance = stats.ratio(games, dealt, *rest)
             edge = stats.bounded(value / unit, variance / unit**2, games, (-even, 1 - even), z)
-        row = {"numbers": numbers, **dict(face), "dealt": dealt, "games": games, "edge": edge}
-        cards.append({**row, "verdict": stats.side(edge)})
-    return cards
+        row = {"numbers": numbers, **dict(cells), "dealt": dealt, "games": games, "edge": edge}
+        found["traits" if grouping else "cards"].append({**row, "verdict": stats.side(edge)})
+    return found
 
 
-def _ranked(own: Json) -> list[Json]:
-    return sorted(own["cards"], key=lambda card: (not card["dealt"], -(card["edge"]["value"] or 0)))
+def _ranked(cards: list[Json]) -> list[Json]:
+    return sorted(cards, key=lambda card: (not card["dealt"], -(card["edge"]["value"] or 0)))
+
+
+def _trait(group: Json) -> str:
+    return f"{group['goose']} geese" if "goose" in group else group["action"] or "no action"
 
 
 def _numbers(card: Json) -> str:
@@ -113,17 +121,28 @@ def _face(card: Json) -> str:
     return f"{face}, {card['spot']}: {card['bonus']}" if card["bonus"] else face
 
 
-def _cards_text(ranked: list[Json]) -> str:
+def _cards_text(own: Json) -> str:
+    ranked = _ranked(own["cards"])
     strong, weak = ([c for c in ranked if c["verdict"] == side] for side in ("higher", "lower"))
-    cards = words.count(len(ranked), "different card")
-    if not strong and not weak:
-        return f"Of {cards}, none is clearly strong or weak."
-    text = f"Of {cards}, clearly strong: {len(strong)}; clearly weak: {len(weak)}."
+    text = f"Of {words.count(len(ranked), 'different card')}, "
+    if strong or weak:
+        text += f"clearly strong: {len(strong)}; clearly weak: {len(weak)}."
+    else:
+        reach = median(high - low for low, high in (c["edge"]["interval"] for c in ranked)) / 2
+        text += (
+            "none is clearly strong or weak; these games can show an edge of about "
+            f"{words.points(reach)[1:]} points."
+        )
     for title, found in (("strongest", strong[:1]), ("weakest", weak[-1:])):
         for card in found:
             edge = words.value(card["edge"], words.points)
             text += f" The {title} is card {_numbers(card)} ({_face(card)}), at {edge} points."
-    return text
+    clear = [
+        f"{_trait(group)} {words.value(group['edge'], words.points)}"
+        for group in _ranked(own["traits"])
+        if group["verdict"] != "noise"
+    ]
+    return f"{text} Kinds that stand out, in points: {', '.join(clear)}." if clear else text
 
 
 def _race(own: Json, lead: str) -> Html:
@@ -143,7 +162,7 @@ def _race(own: Json, lead: str) -> Html:
 
 
 def _card_section(own: Json, lead: str) -> Html:
-    ranked = _ranked(own)
+    ranked = _ranked(own["cards"])
     dealt = [card for card in ranked if card["dealt"]]
     chart = charts.chart("Each card's edge, best first", 2.7, lambda axes: _draw_cards(axes, dealt))
     rows = [
@@ -167,7 +186,20 @@ def _card_section(own: Json, lead: str) -> Html:
         "twenty. Four times the games halve them."
     )
     head = ("Card", "Face", "Edge, in points", "Interval", "Times dealt", "In games", "")
-    return section("Cards", lead, beside(chart, method), table(head, rows, "<<>>>>>", tall=True))
+    figures = table(head, rows, "<<>>>>>", tall=True)
+    return section("Cards", lead, beside(chart, method), figures, _kinds(own["traits"]))
+
+
+def _kinds(traits: list[Json]) -> Html:
+    groups = sorted((g for g in _ranked(traits) if g["dealt"]), key=lambda group: "goose" in group)
+    dots = [(_trait(g), g["edge"], charts.BY_VERDICT.get(g["verdict"], charts.GREY)) for g in groups]
+    chart = charts.intervals("Each kind's edge", dots, "edge, in points", level=0, kind="points")
+    rows = [
+        (_trait(g), f"{g['dealt']:,}", badge(g["verdict"], words.both(g["edge"], words.points)))
+        for g in groups
+    ]
+    method = note("The same rating by main action and by goose, which needs far fewer games.")
+    return beside(chart, table(("Kind", "Times dealt", "Edge, in points"), rows, "<>>"), method)
 
 
 def _draw_cards(axes: Any, cards: list[Json]) -> None:

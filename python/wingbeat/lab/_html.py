@@ -39,6 +39,19 @@ def badge(verdict: str, text: str) -> Html:
     return tag(f"span.badge.{verdict if verdict in _VERDICTS else 'plain'}", text)
 
 
+def _unbroken(pieces: Iterable[str]) -> Html:
+    """Text that breaks between these pieces only, unless one is wider than the line."""
+    return Html(" ".join(tag("span.whole", piece) for piece in pieces))
+
+
+def _figure(text: str) -> str:
+    """A figure whose interval may go on a line of its own."""
+    if isinstance(text, Html) or " (" not in text:
+        return text
+    value, _, rest = text.partition(" (")
+    return tag("span.split", _unbroken([value, f"({rest}"]))
+
+
 def table(
     head: Sequence[str], rows: Iterable[Sequence[str]], sides: str, tall: bool = False
 ) -> Html:
@@ -46,7 +59,8 @@ def table(
 
     def line(name: str, cells: Sequence[str]) -> Html:
         kinds = (f"{name}.figure" if side == ">" else name for side in sides)
-        return tag("tr", *(tag(kind, cell) for kind, cell in zip(kinds, cells, strict=True)))
+        pairs = zip(kinds, cells, strict=True)
+        return tag("tr", *(tag(k, _figure(c) if k == "td.figure" else c) for k, c in pairs))
 
     body = tag("tbody", *(line("td", row) for row in rows))
     whole = tag("table", tag("thead", line("th", head)), body)
@@ -80,7 +94,9 @@ def chips(options: Json, defaults: Json) -> Html:
 
 def _repeat(data: Json) -> Html:
     repeat = data["repeat"]
-    parts = [tag("pre", tag("code", repeat["command"], id="command"))] if repeat["command"] else []
+    parts = []
+    if repeat["command"]:
+        parts.append(tag("pre", tag("code", _unbroken(repeat["command"].split(" ")), id="command")))
     parts += map(note, repeat["notes"])
     for path, text in repeat["files"].items():
         address, name = f"data:text/csv;base64,{b64encode(text.encode()).decode()}", PurePath(path)

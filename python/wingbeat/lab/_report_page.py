@@ -93,7 +93,7 @@ def _seats(data: Json) -> Html:
         name, share, edge = f"Seat {row['seat']}", row["share"], row["edge"]
         dots.append((name, share, charts.BY_VERDICT.get(edge and side(edge), charts.MUTED)))
         shown = badge(side(edge), words.both(edge, words.points)) if edge else words.NOTHING
-        rows.append((name, words.value(share), words.interval(share), shown))
+        rows.append((name, words.both(share), shown))
     chart = charts.intervals(
         "Each seat's win share, with its 95% interval",
         dots,
@@ -105,7 +105,7 @@ def _seats(data: Json) -> Html:
         "that had a winner. Its interval is widened for the number of seats, so a fair game is "
         "called unfair in at most one report in twenty."
     )
-    figures = table(("", "Win share", "95% interval", "Edge, in points"), rows, "<>>>")
+    figures = table(("", "Win share", "Edge, in points"), rows, "<>>")
     return section("Seats", seats["verdict"], beside(chart, figures, method))
 
 

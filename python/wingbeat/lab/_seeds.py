@@ -103,7 +103,7 @@ def _draw_ground(axes: Any, own: Json) -> None:
     axes.bar(width + gap, lost, 1.4 * gap, color=_FATES["lost"][1], label="highway")
     top = 1.05 * max(lost, *(a + b for a, b in zip(alone, choked, strict=True)))
     soil = [_GROUND[row["ground"]][1] for row in landings]
-    axes.bar(range(width), 0.07 * top, 1, -0.085 * top, color=soil)
+    axes.bar(range(width), 0.07 * top, 1, -0.085 * top, color=soil, ec=soil, lw=0.3)
     _name_ground(axes, [row["ground"] for row in landings], -0.052 * top)
     axes.set(xlabel="column", ylabel="share of seeds", ylim=(-0.085 * top, top))
     axes.set_xlim(-0.5, width + 2 * gap)
