@@ -179,11 +179,11 @@ def _card_section(own: Json, lead: str) -> Html:
     ]
     method = note(
         "A card is rated by the luck of being dealt it. Its edge is how far a seat with a copy in "
-        "its opening hand wins more than an even share. The deal is random, so the card is the "
-        "cause; a win rate when played would flatter whatever winners happen to play. Identical "
-        "cards are rated together. The intervals count games, not seats, and allow for the number "
-        "of cards, so a deck of equal cards shows any as strong or weak in at most one report in "
-        "twenty. Four times the games halve them."
+        "its opening hand wins more than an even share, so the deck's average card has 0. The "
+        "deal is random, so the card is the cause; a win rate when played would flatter whatever "
+        "winners happen to play. Identical cards are rated together. The intervals count games, "
+        "not seats, and allow for the number of cards, so a deck of equal cards shows any as "
+        "strong or weak in at most one report in twenty. Four times the games halve them."
     )
     head = ("Card", "Face", "Edge, in points", "Interval", "Times dealt", "In games", "")
     figures = table(head, rows, "<<>>>>>", tall=True)
@@ -192,7 +192,9 @@ def _card_section(own: Json, lead: str) -> Html:
 
 def _kinds(traits: list[Json]) -> Html:
     groups = sorted((g for g in _ranked(traits) if g["dealt"]), key=lambda group: "goose" in group)
-    dots = [(_trait(g), g["edge"], charts.BY_VERDICT.get(g["verdict"], charts.GREY)) for g in groups]
+    dots = [
+        (_trait(g), g["edge"], charts.BY_VERDICT.get(g["verdict"], charts.GREY)) for g in groups
+    ]
     chart = charts.intervals("Each kind's edge", dots, "edge, in points", level=0, kind="points")
     rows = [
         (_trait(g), f"{g['dealt']:,}", badge(g["verdict"], words.both(g["edge"], words.points)))

@@ -1,0 +1,139 @@
+"""`wingbeat report` and `wingbeat compare`."""
+
+import json
+import shlex
+import sys
+from pathlib import Path
+
+import pytest
+
+import wingbeat as wb
+from wingbeat.cli import main
+from wingbeat.lab import compare, report
+
+DECK = "goose,action,terrain,spot,bonus,copies\nwhite,fly,lake,,,20\nblue,navigate,,2,fly,20\n"
+QUICK = "--bots random --games 60"
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    """Runs a command line in an empty folder, and gives its output, or its error."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(line, status=0):
+        program, *words = shlex.split(line)
+        assert (program, main(words)) == ("wingbeat", status)
+        printed = capsys.readouterr()
+        return printed.err if status else printed.out
+
+    return run
+
+
+def test_a_report_writes_a_page_and_prints_its_verdicts(run):
+    printed = run("wingbeat report seeds --games 200 --ladder-games 4")
+    expected = report(wb.Seeds(), 200, ladder_games=4)
+    assert printed == f"{expected}\nWrote seeds-report.html\n"
+    assert Path("seeds-report.html").read_text(encoding="utf-8") == expected.to_html()
+
+
+def test_json_and_csv_need_no_matplotlib(run, monkeypatch):
+    monkeypatch.setitem(sys.modules, "matplotlib", None)
+    data = json.loads(run(f"wingbeat report flockers {QUICK} --no-ladder --json --csv rows.csv"))
+    assert data == report(wb.Flockers(), 60, "random", ladder=[]).to_dict()
+    assert [path.name for path in Path().iterdir()] == ["rows.csv"]
+    assert len(Path("rows.csv").read_text().splitlines()) == 61
+    assert ".[plot]" in run("wingbeat report ducks --games 1e12", 2)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "report seeds --no-simultaneous --no-repeat --ground ddggg --games 50 --ladder-games 5",
+        "report seeds --players 3 --bots greedy,random,mcts:iterations=5 --games 9 --no-ladder",
+        f"report ducks --setup {'01' * 12} --max-turns 9 {QUICK} --seed 7 --ladder random,greedy",
+        f'report flockers --geese "it\'s $a deck.csv" --bust-loses {QUICK} --no-ladder',
+        f"report flockers --geese=-odd.csv {QUICK} --no-ladder",
+        f'compare flockers --geese=-odd.csv {QUICK} --vs geese= --vs "geese=it\'s $a deck.csv"',
+        f"compare seeds --no-repeat {QUICK} --vs no-repeat=off players=3 --vs wind_shadow",
+        f"compare seeds {QUICK} --vs bots=mcts:iterations=5,greedy --vs players=2",
+    ],
+)
+def test_the_printed_command_repeats_the_run(run, line):
+    for name in ("it's $a deck.csv", "-odd.csv"):
+        Path(name).write_text(DECK)
+    data = json.loads(run(f"wingbeat {line} --threads 2 --json"))
+    assert data["repeat"]["notes"] == []
+    assert json.loads(run(f"{data['repeat']['command']} --json")) == data
+
+
+def test_decks_from_python_come_with_the_files_that_the_command_names(run):
+    geese = wb.Flockers().options["geese"]
+    games = [wb.Flockers(geese=geese[:50]), wb.Flockers(geese=geese[30:]), wb.Flockers()]
+    for result in (report(games[0], 50, "random", None, ladder=[]), compare(games, 50, "random")):
+        data = result.to_dict()
+        repeat = data.pop("repeat")
+        assert "first save geese-1.csv" in str(result)
+        for name, text in repeat["files"].items():
+            Path(name).write_text(text)
+        again = json.loads(run(f"{result.command} --json"))
+        assert again.pop("repeat")["command"] == result.command
+        assert again == data
+
+
+def test_a_function_has_no_command_but_says_what_to_do():
+    def first(state, seed):
+        return state.legal_actions()[0]
+
+    result = report(wb.Seeds(), 5, seed=9, ladder=["random", first])
+    assert result.command is None
+    assert "first(). Call wingbeat.lab.report again with the same arguments and seed=9" in str(
+        result
+    )
+
+
+def test_each_vs_changes_the_first_setting(run):
+    printed = run(
+        f"wingbeat compare seeds --height 5 {QUICK} --vs players=3 --vs height= -o c.html"
+    )
+    games = [wb.Seeds(height=5), wb.Seeds(height=5, players=3), wb.Seeds()]
+    assert printed == f"{compare(games, 60, 'random')}\nWrote c.html\n"
+    assert "C: players=2 height=6" in printed
+    assert "within noise" in printed
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("report ducks --out nowhere/page.html", "nowhere/page.html: No such file"),
+        ("report ducks --out .", "Is a directory"),
+        ("report ducks --csv nowhere/rows.csv", "nowhere/rows.csv: No such file"),
+        ("report ducks --csv same --out same", "already a deck or another output"),
+        ("report flockers --geese deck.csv --csv ./deck.csv", "already a deck"),
+        ("report ducks --ladder greedy", "two bots or more"),
+        ("report ducks --ladder-games 0", "ladder_games must be from 1"),
+        ("compare ducks", "--vs"),
+        ("compare ducks --vs --players 3", "expected at least one argument"),
+        ("compare ducks --vs player=3", "did you mean 'players'"),
+        ("compare ducks --vs players", "needs a value"),
+        ("compare ducks --vs players=three", "'three' is not a whole number"),
+        ("compare ducks --vs players=9", "--vs 'players=9': "),
+        ("compare ducks --vs players=3 players=4", "given twice"),
+        ("compare ducks --vs advanced=maybe", "on or off"),
+        ("compare ducks --vs bots=perfect", "setting B: "),
+        ("compare flockers --vs geese=missing.csv", "missing.csv"),
+    ],
+)
+def test_bad_input_is_refused_before_the_games(run, line, message):
+    Path("deck.csv").write_text(DECK)
+    assert message in run(f"wingbeat {line} --games 1e12", 2)
+    assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("deck.csv", DECK)]
+
+
+def test_a_long_run_shows_each_stage(monkeypatch, capsys):
+    monkeypatch.setattr("wingbeat.cli._progress._DELAY", 0)
+    monkeypatch.setattr("wingbeat.lab._survey.CHUNK", 10)
+    assert main(shlex.split(f"compare seeds {QUICK} --vs players=3 --json")) == 0
+    assert main(shlex.split(f"report seeds {QUICK} --ladder random greedy --json")) == 0
+    bars = capsys.readouterr().err
+    assert "games: " in bars
+    assert "ladder: " in bars
