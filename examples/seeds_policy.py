@@ -5,6 +5,7 @@ python examples/seeds_policy.py [PICTURE]
 
 import sys
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import cache
 from itertools import combinations_with_replacement
 from pathlib import Path
@@ -45,6 +46,7 @@ class Node:
         return node(state)
 
 
+Strategy: TypeAlias = Callable[[Node], Mix]
 NODES: dict[tuple[wb.Game, int], Node] = {}
 
 
@@ -55,7 +57,8 @@ def node(state: wb.State) -> Node:
     return NODES[key]
 
 
-class DropLow(NamedTuple):
+@dataclass(frozen=True)
+class DropLow:
     """Fall to the lowest row, catch the wind there, and then land."""
 
     drop: str  # the pick to fall with; the last row of the fall is always by normal
@@ -85,7 +88,7 @@ class Outcome(NamedTuple):
     losses: float
 
 
-def outcome(game: wb.Game, seats: Sequence[Callable[[Node], Mix] | None]) -> Outcome:
+def outcome(game: wb.Game, seats: Sequence[Strategy | None]) -> Outcome:
     """The exact result of these strategies. `None` in seat 0, which sees no pick, responds best."""
 
     @cache
@@ -124,7 +127,8 @@ def report() -> DropLow:
     alone = max(versions, key=lambda version: outcome(SOLO, [version]).value)
     duelling = max(versions, key=lambda version: outcome(DUEL, [perfect, version]).value)
     print(f"{len(versions)} versions; best alone: {alone}; best against perfect: {duelling}")
-    for name, strategy in {"perfect": perfect, **{str(v): v for v in (alone, duelling)}}.items():
+    rows: dict[str, Strategy] = {"perfect": perfect, str(alone): alone, str(duelling): duelling}
+    for name, strategy in rows.items():
         print(f"\n{name}\n  alone: {outcome(SOLO, [strategy]).value:.6f}")
         rivals = {"perfect": perfect} | ({} if strategy is perfect else {"a best response": None})
         for rival, play in rivals.items():
