@@ -30,7 +30,10 @@ def test_a_planted_strong_card_is_found_and_an_ordinary_one_is_not(bots, games):
     geese[2]["copies"] -= 2  # So that white is no commoner, which would help in the tie-break.
     own = figures(wb.Flockers(geese=geese, terrain=TERRAIN, track=1), games, bots)["flockers"]
     found, unfound = own["cards"][:2]
-    assert [card["numbers"] for card in own["cards"] if card["verdict"] == "higher"] == [[1]]
+    assert (found["numbers"], found["verdict"]) == ([1], "higher")
+    assert all(card["edge"]["value"] < found["edge"]["interval"][0] for card in own["cards"][1:])
+    if bots == "random":  # A thinking bot prefers adults, which makes them truly better.
+        assert {card["verdict"] for card in own["cards"][1:]} == {"noise"}
     assert (own["traits"][0]["action"], own["traits"][0]["verdict"]) == ("fly", "higher")
     assert (unfound["numbers"], unfound["verdict"]) == ([2], "noise")
     assert unfound["edge"]["interval"][1] < found["edge"]["value"]
@@ -84,7 +87,7 @@ def test_a_fair_game_is_seldom_called_unfair():
 
 
 def test_a_favoured_seat_is_named():
-    seats = figures(wb.Ducks(setup="0" * 6 + "1" * 6 + "01" * 6, max_turns=1), 10)["seats"]
+    seats = figures(wb.Ducks(setup="01" * 12, max_turns=1), 10)["seats"]
     assert seats["verdict"].startswith("No game had a winner")
     seats = figures(wb.Seeds(players=3), 2000, ["random", "greedy", "random"])["seats"]
     assert (seats["advantaged"], seats["disadvantaged"]) == ([1], [0, 2])
@@ -99,7 +102,7 @@ def test_every_first_breadcrumb_is_tried_whatever_the_bot_prefers():
 
 
 def test_a_winning_first_breadcrumb_stands_out():
-    game = wb.Ducks(setup="0" * 12 + "1" * 12, max_turns=1)
+    game = wb.Ducks(players=4, setup="0" * 6 + "123" * 6, max_turns=1)
     winning = set()
     for action in game.new_initial_state().legal_actions():
         state = game.new_initial_state()
