@@ -59,6 +59,20 @@ pub(crate) trait Describe: Game {
     fn load_position(&self, saved: &Value) -> Result<Self::Position>;
 }
 
+/// Compiles `$work` twice: for the usual two players, where loops over seats unroll, and for any.
+macro_rules! with_players {
+    ($game:expr, $players:ident => $work:expr) => {
+        match $game.num_players() {
+            2 => {
+                let $players = 2;
+                $work
+            }
+            $players => $work,
+        }
+    };
+}
+pub(crate) use with_players;
+
 /// One named part of an observation.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -147,7 +161,7 @@ pub(crate) fn observe_seats(
 }
 
 /// A byte that can hold a bit.
-pub(crate) trait Flag: Copy + From<bool> + 'static {
+pub(crate) trait Flag: Copy + 'static {
     /// Each byte's bits, one to a flag.
     const SPREAD: &[[Self; 8]; 256];
 }
@@ -168,18 +182,13 @@ macro_rules! flags {
 }
 flags!(u8, bool);
 
-/// Writes a word's bits, one to a flag, as far as `out` goes: at most 64.
+/// Writes a word's first `N` bits, from 8 to 64 of them, one to a byte.
 #[inline(always)]
-pub(crate) fn spread<F: Flag>(word: u64, out: &mut [F]) {
-    let Some(last) = out.len().checked_sub(8) else {
-        out.iter_mut().enumerate().for_each(|(bit, out)| *out = ((word >> bit) & 1 != 0).into());
-        return;
-    };
+pub(crate) fn spread<const N: usize>(word: u64, out: &mut [u8]) {
     // The last eight overlap the eight before, so that every write is a whole word.
-    for (eight, byte) in out.as_chunks_mut().0.iter_mut().zip(word.to_le_bytes()) {
-        *eight = F::SPREAD[usize::from(byte)];
+    for start in (0..N / 8).map(|eight| 8 * eight).chain([N - 8]) {
+        out[start..start + 8].copy_from_slice(&u8::SPREAD[usize::from((word >> start) as u8)]);
     }
-    out[last..].copy_from_slice(&F::SPREAD[usize::from((word >> last) as u8)]);
 }
 
 /// The texts of the legal actions or outcomes, in id order.

@@ -1,8 +1,10 @@
 //! Many states stepped together, with observations and masks written straight into arrays.
 
 mod output;
+mod rows;
 mod save;
 
+use output::Ending;
 pub(crate) use output::Output;
 
 use crate::bots::{Agent, seat_agents};
@@ -15,36 +17,32 @@ use crate::sim::{consult, workers};
 use crate::{
     ActionSet, AnyGame, AnyPosition, Error, Game, Monitor, Result, Rng, State, Turn, memory,
 };
+use rows::{Row, Rows};
 use std::sync::{Mutex, PoisonError};
 
 /// About this many nanoseconds of work make it worth starting a thread.
 const WORTH_A_THREAD: usize = 150_000;
+/// Rows are handled in blocks with about this many bytes of observations, which stay in the cache.
+const BLOCK: usize = 16 << 10;
 
-#[derive(Clone, Copy)]
-struct Row {
-    dice: Rng,
-    /// Never at a chance step.
-    position: AnyPosition,
-}
-
-#[derive(Clone)]
 pub(crate) struct Batch {
     pub(crate) game: AnyGame,
-    pub(crate) autoreset: bool,
+    autoreset: bool,
     /// As asked for, and as worked out for this machine.
     threads: (Option<usize>, usize),
-    rows: Vec<Row>,
+    rows: Rows,
     /// By row, kept apart so that checking and picking actions stay in the cache.
     legal: Vec<ActionSet>,
     /// By row: the stream of random actions and of bots' seeds.
     pickers: Vec<Rng>,
 }
 
-/// Starts a new game with the row's own dice.
-#[inline(always)]
-fn restart<G: Game>(game: &G, position: &mut G::Position, dice: &mut Rng) {
-    *position = game.initial_position();
-    game.resolve_chance(position, dice, |_, _| {});
+impl Clone for Batch {
+    fn clone(&self) -> Self {
+        let rows = with_game!(&self.game, game => Rows::new(self.rows.of(&**game).to_vec()));
+        let (game, legal, pickers) = (self.game.clone(), self.legal.clone(), self.pickers.clone());
+        Self { game, rows, legal, pickers, ..*self }
+    }
 }
 
 impl Batch {
@@ -55,37 +53,51 @@ impl Batch {
         threads: Option<usize>,
         autoreset: bool,
     ) -> Result<Self> {
-        let threads = (threads, workers::count(threads)?);
         // A step's arrays live beside those of the step before.
         let arrays = game.observation_size() + game.num_distinct_actions() + 64;
-        memory::ensure(size, size_of::<Row>() + 2 * arrays, &format!("a batch of {size} rows"))?;
+        memory::ensure(size, size_of::<State>() + 2 * arrays, &format!("a batch of {size} rows"))?;
+        let start = game.initial_position();
         let streams = (0..size).map(|row| Streams::new(seed, row));
-        let rows = streams.clone().map(|streams| {
-            let mut row = Row { dice: streams.chance(), position: game.initial_position() };
-            restart(&game, &mut row.position, &mut row.dice);
-            row
-        });
-        let (rows, pickers) = (rows.collect(), streams.map(|streams| streams.seat(0)).collect());
-        Ok(Self::assemble(game, autoreset, threads, rows, pickers))
+        Self::assemble(
+            game,
+            autoreset,
+            threads,
+            streams.map(|row| Ok((start, row.chance(), row.seat(0)))),
+        )
     }
 
+    /// A batch from each row's position, dice and stream of random actions.
     fn assemble(
         game: AnyGame,
         autoreset: bool,
-        threads: (Option<usize>, usize),
-        rows: Vec<Row>,
-        pickers: Vec<Rng>,
-    ) -> Self {
-        let legal = rows.iter().map(|row| game.legal(&row.position)).collect();
-        Self { game, autoreset, threads, rows, legal, pickers }
+        threads: Option<usize>,
+        parts: impl Iterator<Item = Result<(AnyPosition, Rng, Rng)>>,
+    ) -> Result<Self> {
+        let threads = (threads, workers::count(threads)?);
+        let (legal, (pickers, rows)) = with_game!(&game, game => {
+            let rows = parts.map(|part| part.map(|(position, dice, picker)| {
+                let row = Row::new(&**game, *game.narrow(&position), dice);
+                (game.legal(&row.position), (picker, row))
+            }));
+            let (legal, (pickers, rows)) = rows.collect::<Result<_>>()?;
+            (legal, (pickers, Rows::new(rows)))
+        });
+        Ok(Self { game, autoreset, threads, rows, legal, pickers })
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.rows.len()
+        self.legal.len()
+    }
+
+    fn row(&self, index: usize) -> Row<AnyPosition> {
+        with_game!(&self.game, game => {
+            let Row { dice, position } = self.rows.of(&**game)[index];
+            Row { dice, position: game.widen(position) }
+        })
     }
 
     pub(crate) fn get(&self, index: usize) -> State {
-        let Row { dice, position } = self.rows[index];
+        let Row { dice, position } = self.row(index);
         State { game: self.game.clone(), position, generator: Some(dice) }
     }
 
@@ -96,10 +108,12 @@ impl Batch {
                 "the state is of another game, or of other options, than the batch",
             ));
         }
-        let row = &mut self.rows[index];
-        *row = Row { dice: state.generator.unwrap_or(row.dice), position: state.position };
-        self.game.resolve_chance(&mut row.position, &mut row.dice, |_, _| {});
-        self.legal[index] = self.game.legal(&row.position);
+        with_game!(&self.game, game => {
+            let row = &mut self.rows.of_mut(&**game)[index];
+            let dice = state.generator.unwrap_or(row.dice);
+            *row = Row::new(&**game, *game.narrow(&state.position), dice);
+            self.legal[index] = game.legal(&row.position);
+        });
         Ok(())
     }
 
@@ -116,14 +130,14 @@ impl Batch {
 
     /// Describes every row, to `seat` or to its mover.
     pub(crate) fn observe(&mut self, seat: Option<usize>, output: Output<'_>) {
-        with_game!(self.game.clone(), game => self.each_row(&*game, seat, output, |_, _, _| None));
+        with_game!(self.game.clone(), game => self.each_row(&*game, seat, output, |_, _| None));
     }
 
     /// Restarts the chosen rows, or all, and describes every row.
     pub(crate) fn reset(&mut self, chosen: Option<&[bool]>, output: Output<'_>) {
-        with_game!(self.game.clone(), game => self.each_row(&*game, None, output, |index, position, dice| {
+        with_game!(self.game.clone(), game => self.each_row(&*game, None, output, |index, row| {
             if chosen.is_none_or(|chosen| chosen[index]) {
-                restart(&*game, position, dice);
+                row.restart(&*game);
             }
             None
         }));
@@ -137,7 +151,7 @@ impl Batch {
         let Some(index) = self.legal.iter().zip(actions).position(|pair| !allowed(pair)) else {
             return Ok(());
         };
-        let error = refuse_id(&self.game, &self.rows[index].position, actions[index].into());
+        let error = refuse_id(&self.game, &self.row(index).position, actions[index].into());
         Err(error.at(format!("row {index}")))
     }
 
@@ -145,18 +159,17 @@ impl Batch {
     pub(crate) fn step(&mut self, actions: &[i64], output: Output<'_>) -> Result<()> {
         self.check(actions)?;
         let autoreset = self.autoreset;
-        with_game!(self.game.clone(), game => self.each_row(&*game, None, output, |index, position, dice| {
-            let playing = game.turn(position) != Turn::Over;
+        with_game!(self.game.clone(), game => self.each_row(&*game, None, output, #[inline(always)] |index, row| {
+            let playing = game.turn(&row.position) != Turn::Over;
             if playing {
-                game.apply(position, actions[index] as usize);
-                game.resolve_chance(position, dice, |_, _| {});
+                row.apply(&*game, actions[index] as usize);
             }
-            if game.turn(position) != Turn::Over {
+            if game.turn(&row.position) != Turn::Over {
                 return None;
             }
-            let end = playing.then_some(*position);
+            let end = playing.then(|| Ending::new(&*game, &row.position));
             if autoreset {
-                restart(&*game, position, dice);
+                row.restart(&*game);
             }
             end
         }));
@@ -165,48 +178,44 @@ impl Batch {
 
     /// Lets agents play in each row until `seat` is to move or the game is over, and describes
     /// every row to that seat. No row restarts.
-    pub(crate) fn advance(
+    pub(crate) fn advance<G: Member>(
         &mut self,
+        game: &G,
         seat: usize,
-        agents: &[impl Agent<AnyGame>],
+        agents: &[impl Agent<G>],
         threaded: bool,
         output: Output<'_>,
         monitor: &dyn Monitor,
     ) -> Result<()> {
-        let game = &self.game;
         let seats = seat_agents(game, agents, monitor)?;
-        let quick = seats.iter().all(|agent| agent.is_random());
-        let threads = if !threaded {
-            1
-        } else if quick {
-            self.threads_for(100)
-        } else {
-            self.threads.1.min(self.len())
+        let (threads, run) = match threaded {
+            false => (1, 1),
+            true if seats.iter().all(|agent| agent.is_random()) => (self.threads_for(50), 256),
+            true => (self.threads.1.min(self.len()), 1),
         };
         // On copies, so that a failure changes nothing.
-        let (mut rows, mut pickers) = (self.rows.clone(), self.pickers.clone());
-        let run = if quick { 256 } else { 1 };
+        let (mut rows, mut pickers) = (self.rows.of(game).to_vec(), self.pickers.clone());
         let parts = Mutex::new(rows.chunks_mut(run).zip(pickers.chunks_mut(run)));
         workers::run(threads, monitor, |monitor| {
-            let mut decide = consult(game, &seats, if quick { &() } else { monitor });
+            let mut decide = consult(game, &seats, monitor);
             while let Some((rows, pickers)) = next(&parts) {
-                for (Row { dice, position }, picker) in rows.iter_mut().zip(pickers) {
-                    while let Turn::Seat(mover) = game.turn(position)
+                for (row, picker) in rows.iter_mut().zip(pickers) {
+                    while let Turn::Seat(mover) = game.turn(&row.position)
                         && mover != seat
                     {
-                        game.apply(position, decide(position, mover, picker.word())?);
-                        game.resolve_chance(position, dice, |_, _| {});
+                        row.apply(game, decide(&row.position, mover, picker.word())?);
                     }
                 }
             }
             Ok(())
         })?;
         self.pickers = pickers;
-        with_game!(self.game.clone(), game => self.each_row(&*game, Some(seat), output, |index, position, dice| {
-            let playing = game.turn(position) != Turn::Over;
-            (*position, *dice) = (*game.narrow(&rows[index].position), rows[index].dice);
-            (playing && game.turn(position) == Turn::Over).then_some(*position)
-        }));
+        self.each_row(game, Some(seat), output, |index, row| {
+            let playing = game.turn(&row.position) != Turn::Over;
+            *row = rows[index];
+            (playing && game.turn(&row.position) == Turn::Over)
+                .then(|| Ending::new(game, &row.position))
+        });
         Ok(())
     }
 
@@ -215,29 +224,31 @@ impl Batch {
         (self.len().saturating_mul(nanoseconds) / WORTH_A_THREAD).clamp(1, self.threads.1)
     }
 
-    /// Changes each row and describes it. `change` gives the last position of a game that it ended.
+    /// Changes each row and describes it. `change` tells of a game that it ended.
     fn each_row<G: Member>(
         &mut self,
         game: &G,
         seat: Option<usize>,
         mut output: Output<'_>,
-        change: impl Fn(usize, &mut G::Position, &mut Rng) -> Option<G::Position> + Sync,
+        change: impl Fn(usize, &mut Row<G::Position>) -> Option<Ending> + Sync,
     ) {
         let threads = self.threads_for(20 + game.layout().size / 10);
-        let run = self.len().div_ceil(4 * threads);
-        let parts = self.rows.chunks_mut(run).zip(self.legal.chunks_mut(run));
+        let run = (BLOCK / game.layout().size).max(1);
+        let parts = self.rows.of_mut(game).chunks_mut(run).zip(self.legal.chunks_mut(run));
         let parts = parts.enumerate().map(|(part, (rows, legal))| {
             (part * run, output.split_off(game, rows.len()), rows, legal)
         });
         let parts = Mutex::new(parts);
         let work = |_: &dyn Monitor| {
             while let Some((first, mut output, rows, legal)) = next(&parts) {
-                for (index, (row, legal)) in rows.iter_mut().zip(legal).enumerate() {
-                    let position = game.narrow_mut(&mut row.position);
-                    let end = change(first + index, position, &mut row.dice);
-                    *legal = game.legal(position);
-                    output.write(game, index, position, legal, seat, end.as_ref());
+                output.clear();
+                for (index, (row, legal)) in rows.iter_mut().zip(&mut *legal).enumerate() {
+                    if let Some(ending) = change(first + index, row) {
+                        output.pay(game, index, &ending);
+                    }
+                    *legal = game.legal(&row.position);
                 }
+                output.describe(game, rows, legal, seat);
             }
             Ok(())
         };

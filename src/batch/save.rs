@@ -1,10 +1,10 @@
 //! A batch as its pickle holds it.
 
-use super::{Batch, Row};
+use super::Batch;
+use super::rows::Row;
+use crate::Result;
 use crate::describe::Describe;
 use crate::save::{self, Generator, require};
-use crate::sim::workers;
-use crate::{Game, Result};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -20,12 +20,9 @@ struct Body {
 
 impl Batch {
     pub(crate) fn to_value(&self) -> Value {
-        let rows = self.rows.iter().zip(&self.pickers).map(|(row, &picker)| {
-            (
-                self.game.save_position(&row.position).to_string(),
-                Generator(row.dice),
-                Generator(picker),
-            )
+        let rows = self.pickers.iter().enumerate().map(|(index, &picker)| {
+            let Row { position, dice } = self.row(index);
+            (self.game.save_position(&position).to_string(), Generator(dice), Generator(picker))
         });
         let body =
             Body { autoreset: self.autoreset, threads: self.threads.0, rows: rows.collect() };
@@ -36,14 +33,9 @@ impl Batch {
         save::unseal("batch", saved, |game, body: Body| {
             require!(!body.rows.is_empty(), "rows: a batch has at least one");
             let rows = body.rows.iter().map(|(position, dice, picker)| {
-                let mut row =
-                    Row { dice: dice.0, position: game.load_position(&save::parse(position)?)? };
-                game.resolve_chance(&mut row.position, &mut row.dice, |_, _| {});
-                Ok((row, picker.0))
+                Ok((game.load_position(&save::parse(position)?)?, dice.0, picker.0))
             });
-            let (rows, pickers) = rows.collect::<Result<_>>()?;
-            let threads = (body.threads, workers::count(body.threads)?);
-            Ok(Self::assemble(game, body.autoreset, threads, rows, pickers))
+            Self::assemble(game.clone(), body.autoreset, body.threads, rows)
         })
     }
 }

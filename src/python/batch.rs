@@ -8,6 +8,7 @@ use super::step::{self, Step};
 use super::watch::Watch;
 use super::{Reduced, games, reduce};
 use crate::batch::{Batch, Output};
+use crate::games::with_game;
 use crate::{AnyGame, Error};
 use numpy::{
     Element, PyArray1, PyArrayDescrMethods, PyArrayMethods, PyUntypedArray, PyUntypedArrayMethods,
@@ -232,7 +233,8 @@ impl PyBatch {
         let (py, seat, players) = (seat.py(), convert::seat(&self.game, seat)?, Player::all(bots)?);
         self.fill(py, None, |batch, output, watch| {
             let seated = Player::seat(&players, &self.game, watch);
-            batch.advance(seat, &seated, Player::are_native(&players), output, watch)
+            let threaded = Player::are_native(&players);
+with_game!(&self.game, game => batch.advance(&**game, seat, &seated, threaded, output, watch))
         })
     }
 

@@ -15,7 +15,7 @@ pub use options::{DucksOptions, Setup};
 pub(crate) use rules::{Phase, Position};
 
 use crate::cpu::Cpu;
-use crate::describe::{Describe, Layout};
+use crate::describe::{Describe, Layout, with_players};
 use crate::playout::{Observer, Series};
 use crate::{Action, ActionSet, Game, Monitor, Result, Returns, Rng, Seats, Turn};
 use serde_json::Value;
@@ -215,7 +215,7 @@ impl Describe for Ducks {
 
     #[inline]
     fn observe(&self, position: &Position, seat: usize, out: &mut [u8]) {
-        view::observe(self, position, seat, out);
+        with_players!(self, players => view::observe(self, players, position, seat, out));
     }
 
     fn save_position(&self, position: &Position) -> Value {

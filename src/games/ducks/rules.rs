@@ -5,7 +5,6 @@ use super::pond::{self, CELLS, EDGE, NO_CELL, POND, RING};
 use super::rings::Rings;
 use super::{Ducks, Setup};
 use crate::rng::choose;
-use crate::set::bits;
 use crate::{Action, ActionSet, Game, Rng, Seats, Turn};
 
 /// The id of `winner white`. The placements follow the winners.
@@ -154,21 +153,15 @@ impl<K: PondKernel, const P: usize> Rules<'_, K, P> {
         WINNER + P + RING.len() * colour
     }
 
-    /// The legal steps in the phases other than breadcrumbs.
+    /// The legal steps in the phases that are rare for a seat.
     fn other_steps(&self, position: &Position) -> ActionSet {
         match position.phase {
-            Phase::Place => {
-                let (colours, free) = Self::placements(position);
-                bits(colours).fold(ActionSet::default(), |legal, colour| {
-                    legal.with_word(Self::first_placement(colour), free)
-                })
-            }
             Phase::Deal => {
                 let node = Rings::get(P).after(&position.ducks);
                 (0..P).filter(|&colour| node.weight(colour) > 0).collect()
             }
             Phase::Winner => ActionSet::from_word(WINNER, position.finishers.0.into()),
-            Phase::Breadcrumb | Phase::Over => ActionSet::default(),
+            _ => ActionSet::default(),
         }
     }
 }
@@ -196,6 +189,12 @@ impl<K: PondKernel, const P: usize> Game for Rules<'_, K, P> {
         match position.phase {
             Phase::Breadcrumb => {
                 ActionSet::from_word(0, Self::open_cells(position.ducks, position.barred()))
+            }
+            Phase::Place => {
+                let (colours, free) = Self::placements(position);
+                (0..P).fold(ActionSet::default(), |legal, colour| {
+                    legal.with_word(Self::first_placement(colour), free * ((colours >> colour) & 1))
+                })
             }
             _ => self.other_steps(position),
         }

@@ -37,17 +37,22 @@ pub(super) fn layout(players: usize, max_turns: u32) -> Layout {
         .counts("turns_left", &[1], max_turns as usize)
 }
 
-#[inline]
-pub(super) fn observe(game: &Ducks, position: &Position, seat: usize, out: &mut [u8]) {
-    let players = game.options.players;
+#[inline(always)]
+pub(super) fn observe(
+    game: &Ducks,
+    players: usize,
+    position: &Position,
+    seat: usize,
+    out: &mut [u8],
+) {
     let mut fields = observe_seats(out, players, seat, position.turn());
     for offset in 0..players {
-        spread(position.ducks[fields.seat_at(offset)], fields.next(CELLS));
+        spread::<CELLS>(position.ducks[fields.seat_at(offset)], fields.next(CELLS));
     }
     if let Some(cell) = fields.next(CELLS).get_mut(usize::from(position.crumb)) {
         *cell = 1;
     }
-    spread(position.barred(), fields.next(CELLS));
+    spread::<CELLS>(position.barred(), fields.next(CELLS));
     let phase = position.phase;
     let phases = [
         matches!(phase, Phase::Place | Phase::Deal),

@@ -82,7 +82,7 @@ fn merit(game: &Flockers, position: &Position, seat: usize) -> f32 {
         return VICTORY * game.returns(position)[seat] as f32 + f32::from(position.tokens[seat]);
     }
     let rivals = (0..game.options.players).filter(|&rival| rival != seat);
-    let outlook = |rival| game.outlook(position, rival, position.known_hand(rival, None));
+    let outlook = |rival| game.outlook(position, rival, position.known_hand(rival, None).iter());
     own_outlook(game, position, seat) - w(25) * rivals.map(outlook).fold(f32::MIN, f32::max)
 }
 

@@ -21,7 +21,7 @@ pub use options::FlockersOptions;
 pub(crate) use position::{Phase, Position};
 
 use crate::cpu::{Cpu, Portable, with_kernel};
-use crate::describe::{Describe, Layout};
+use crate::describe::{Describe, Layout, with_players};
 use crate::playout::{self, Observer, Series};
 use crate::{Action, ActionSet, Game, Monitor, Result, Returns, Rng, Seats, Turn};
 use cards::Bird;
@@ -214,7 +214,7 @@ impl Describe for Flockers {
     }
 
     fn observe(&self, position: &Position, seat: usize, out: &mut [u8]) {
-        observation::observe(self, position, seat, out);
+        with_players!(self, players => observation::observe(self, players, position, seat, out));
     }
 
     fn save_position(&self, position: &Position) -> Value {

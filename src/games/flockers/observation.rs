@@ -1,7 +1,7 @@
 //! A view as a flat array, with cards given by their features.
 
 use super::cards::{Goose, Terrain};
-use super::piles::{Card, Vee};
+use super::piles::{Card, NONE, Vee};
 use super::position::{HAND, NAVIGATIONS_A_TURN, Phase, Position, TERRAIN_DISPLAY};
 use super::{Flockers, FlockersOptions};
 use crate::describe::{Layout, observe_seats, saturate};
@@ -17,8 +17,9 @@ const PHASES: usize = Phase::Over as usize + 1;
 #[derive(Clone, Debug)]
 pub(super) struct Features {
     pub(super) layout: Layout,
-    geese: Vec<[u8; GOOSE]>,
-    terrain: Vec<[u8; TERRAIN]>,
+    /// By card, with 0s for an empty place, so that filling a field needs no branch.
+    geese: Box<[[u8; GOOSE]; 256]>,
+    terrain: Box<[[u8; TERRAIN]; 256]>,
     /// By goose: the rank of its features among the deck's distinct ones.
     designs: Vec<u8>,
     distinct: usize,
@@ -85,26 +86,34 @@ impl Features {
             designs: designs.collect(),
             distinct: sorted.len(),
             longest_path,
-            geese,
-            terrain,
+            geese: by_card(&geese),
+            terrain: by_card(&terrain),
         }
     }
 }
 
-/// Writes each card's features into its slot of a field.
-#[inline(always)]
-fn fill<const N: usize>(
-    field: &mut [u8],
-    features: &[[u8; N]],
-    cards: impl Iterator<Item = (usize, Card)>,
-) {
-    let slots = field.as_chunks_mut::<N>().0;
-    cards.for_each(|(slot, card)| slots[slot] = features[usize::from(card)]);
+fn by_card<const N: usize>(features: &[[u8; N]]) -> Box<[[u8; N]; 256]> {
+    Box::new(std::array::from_fn(|card| features.get(card).copied().unwrap_or([0; N])))
 }
 
-pub(super) fn observe(game: &Flockers, position: &Position, viewer: usize, out: &mut [u8]) {
-    let (players, features) = (game.options.players, &game.features);
-    let (geese, terrain) = (&features.geese[..], &features.terrain[..]);
+/// Writes into each slot of a field the features of the card for that slot.
+#[inline(always)]
+fn fill<const N: usize>(field: &mut [u8], features: &[[u8; N]; 256], card: impl Fn(usize) -> Card) {
+    for (slot, out) in field.as_chunks_mut().0.iter_mut().enumerate() {
+        *out = features[usize::from(card(slot))];
+    }
+}
+
+#[inline(always)]
+pub(super) fn observe(
+    game: &Flockers,
+    players: usize,
+    position: &Position,
+    viewer: usize,
+    out: &mut [u8],
+) {
+    let features = &game.features;
+    let (geese, terrain) = (&*features.geese, &*features.terrain);
     let mut fields = observe_seats(out, players, viewer, position.turn());
     fields.by_seat(|seat| (position.active() == Some(seat)).into());
     fields.by_seat(|seat| position.bust.contains(seat).into());
@@ -113,32 +122,32 @@ pub(super) fn observe(game: &Flockers, position: &Position, viewer: usize, out: 
     fields.by_seat(|seat| position.hands[seat].len() as u8);
     let (hands, public) = (fields.next(players * HAND * GOOSE), fields.next(players * HAND));
     for offset in 0..players {
-        let known =
-            (offset * HAND..).zip(position.known_hand(fields.seat_at(offset), Some(viewer)));
-        let mark =
-            |&(slot, card): &(usize, Card)| public[slot] = position.public.contains(card).into();
-        fill(hands, geese, known.inspect(mark));
+        let known = position.known_hand(fields.seat_at(offset), Some(viewer));
+        fill(&mut hands[offset * HAND * GOOSE..][..HAND * GOOSE], geese, |slot| known.get(slot));
+        for (slot, out) in public[offset * HAND..][..HAND].iter_mut().enumerate() {
+            *out = u8::from((known.get(slot) != NONE) & position.public.contains(known.get(slot)));
+        }
+    }
+    let mut vees = position.vees;
+    for (place, card) in bits(position.unfilled.into()).zip(position.unplaced.iter()) {
+        vees[position.seat()].set(place, card);
     }
     for offset in 0..players {
-        let (seat, flock) = (fields.seat_at(offset), fields.next(Vee::PLACES * GOOSE));
-        let vee = position.vees[seat];
-        fill(flock, geese, bits(vee.places().into()).map(|place| (place, vee.get(place))));
-        if position.unfilled != 0 && seat == position.seat() {
-            fill(flock, geese, bits(position.unfilled.into()).zip(position.unplaced.iter()));
-        }
+        let vee = vees[fields.seat_at(offset)];
+        fill(fields.next(Vee::PLACES * GOOSE), geese, |place| vee.get(place));
     }
     let unplaced = fields.next(Vee::PLACES);
     bits(position.unfilled.into()).for_each(|place| unplaced[place] = 1);
-    fill(fields.next(game.options.display * GOOSE), geese, position.display.iter().enumerate());
-    let activated = position.activations().iter().map(|activation| activation.card);
-    fill(fields.next(2 * GOOSE), geese, activated.enumerate());
+    fill(fields.next(game.options.display * GOOSE), geese, |slot| position.display.get(slot));
+    fill(fields.next(2 * GOOSE), geese, |depth| position.activations[depth].card);
     for activation in position.activations {
         fields.next(2).copy_from_slice(&activation.unused.map(|verbs| u8::from(verbs != 0)));
     }
-    let path = position.path().iter().copied().enumerate();
-    fill(fields.next(features.longest_path * TERRAIN), terrain, path);
-    let face_up = position.terrain_display.iter().enumerate();
-    fill(fields.next(TERRAIN_DISPLAY * TERRAIN), terrain, face_up);
+    let (cards, path) = (position.path(), fields.next(features.longest_path * TERRAIN));
+    fill(&mut path[..cards.len() * TERRAIN], terrain, |index| cards[index]);
+    fill(fields.next(TERRAIN_DISPLAY * TERRAIN), terrain, |slot| {
+        position.terrain_display.get(slot)
+    });
     let discard = fields.next(features.distinct);
     position
         .discard

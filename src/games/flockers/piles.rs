@@ -2,6 +2,7 @@
 
 use crate::cpu::Kernel;
 use crate::set::{bits, low_bits};
+use std::hint::select_unpredictable;
 
 pub(crate) type Card = u8;
 /// An empty place. Real cards have their top bit clear.
@@ -101,6 +102,14 @@ impl Row {
         let card = self.get(slot);
         self.0 = close_gap(self.0, slot, 8);
         card
+    }
+
+    /// Those of the first `slots` cards that are in the pile.
+    #[inline(always)]
+    pub(super) fn among(self, pile: Pile, slots: usize) -> Self {
+        Self((0..slots).rev().map(|slot| self.get(slot)).fold(u64::MAX, |later, card| {
+            select_unpredictable(pile.contains(card), (later << 8) | u64::from(card), later)
+        }))
     }
 
     #[inline(always)]

@@ -173,13 +173,12 @@ impl Position {
     }
 
     /// The cards in `seat`'s hand that `viewer` knows.
-    #[inline]
-    pub(super) fn known_hand(
-        &self,
-        seat: usize,
-        viewer: Option<usize>,
-    ) -> impl Iterator<Item = Card> + Clone {
-        let own = viewer == Some(seat);
-        self.hands[seat].iter().filter(move |&card| own || self.public.contains(card))
+    #[inline(always)]
+    pub(super) fn known_hand(&self, seat: usize, viewer: Option<usize>) -> Row {
+        if viewer == Some(seat) {
+            self.hands[seat]
+        } else {
+            self.hands[seat].among(self.public, HAND)
+        }
     }
 }

@@ -289,7 +289,7 @@ impl Flockers {
             {
                 position.deck.insert(card);
             }
-            position.hands[seat] = position.known_hand(seat, None).collect();
+            position.hands[seat] = position.known_hand(seat, None);
         }
         for (hand, size) in position.hands.iter_mut().zip(sizes) {
             for _ in hand.len()..size {

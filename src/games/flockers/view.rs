@@ -65,7 +65,7 @@ fn flock(position: &Position, seat: usize) -> Flock {
         left: branch(0),
         right: branch(1),
         hand: numbers(position.hands[seat].iter()),
-        public: numbers(position.known_hand(seat, None)),
+        public: numbers(position.known_hand(seat, None).iter()),
     }
 }
 
@@ -95,7 +95,7 @@ pub(super) fn view(game: &Flockers, position: &Position, viewer: Option<usize>) 
     let mut view = json!(table(game, position));
     for seat in 0..game.options.players {
         let flock = &mut view["flocks"][seat];
-        flock["hand"] = numbers(position.known_hand(seat, viewer)).into();
+        flock["hand"] = numbers(position.known_hand(seat, viewer).iter()).into();
         flock["hand_size"] = position.hands[seat].len().into();
     }
     view["terrain_deck"] = position.terrain_deck.count_ones().into();

@@ -15,7 +15,7 @@ pub(crate) use rules::Position;
 #[cfg(feature = "python")]
 pub(crate) use rules::Status;
 
-use crate::describe::{Describe, Layout};
+use crate::describe::{Describe, Layout, with_players};
 use crate::game::shared_returns;
 use crate::playout::{Observer, Series};
 use crate::set::low_bits;
@@ -242,7 +242,7 @@ impl Describe for Seeds {
 
     #[inline]
     fn observe(&self, position: &Position, seat: usize, out: &mut [u8]) {
-        view::observe(self, position, seat, out);
+        with_players!(self, players => view::observe(self, players, position, seat, out));
     }
 
     fn save_position(&self, position: &Position) -> Value {

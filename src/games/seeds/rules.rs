@@ -1,6 +1,8 @@
 //! The rules of Seeds.
 
 use super::Seeds;
+use crate::Game;
+use crate::describe::with_players;
 use crate::set::low_bits;
 use crate::{Action, Rng, Seats, Turn};
 
@@ -79,7 +81,7 @@ impl Seeds {
     /// Moves every seed in the air.
     #[inline(always)]
     pub(super) fn roll(&self, position: &mut Position, die: u8) {
-        self.roll_for(self.options.players, position, die);
+        with_players!(self, players => self.roll_for(players, position, die));
     }
 
     /// As `roll`. Given a constant number of players, it unrolls and stays in registers.

@@ -44,10 +44,15 @@ pub(super) fn layout(options: &SeedsOptions) -> Layout {
         .flags("pick", &[players, 4])
 }
 
-#[inline]
-pub(super) fn observe(game: &Seeds, position: &Position, viewer: usize, out: &mut [u8]) {
-    let (players, height, width) =
-        (game.options.players, game.options.height, game.options.ground.len());
+#[inline(always)]
+pub(super) fn observe(
+    game: &Seeds,
+    players: usize,
+    position: &Position,
+    viewer: usize,
+    out: &mut [u8],
+) {
+    let (height, width) = (game.options.height, game.options.ground.len());
     let mut fields = observe_seats(out, players, viewer, position.turn());
     let (rows, columns) = (fields.next(players * height), fields.next(players * width));
     let (lasts, picks) = (fields.next(players * 3), fields.next(players * 4));
