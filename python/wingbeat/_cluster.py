@@ -9,7 +9,7 @@ import threading
 import time
 from concurrent.futures import CancelledError, Executor, wait
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from queue import Empty, SimpleQueue
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
@@ -48,6 +48,12 @@ class _Stop:
         return _Stop, ()
 
 
+@lru_cache(maxsize=2)
+def _kept(game: _native.Game) -> _native.Game:
+    """An equal game from an earlier part, which remembers what the solver worked out for it."""
+    return game
+
+
 def play_part(
     version: str, order: dict[str, Any], first: int, games: int
 ) -> tuple[_Totals, float, str]:
@@ -62,7 +68,7 @@ def play_part(
             f"{version}; their games could differ, so install the same version on both"
         )
     order["stop"].check()
-    game = _native.load_game(order["game"], **order["options"])
+    game = _kept(_native.load_game(order["game"], **order["options"]))
     job = _native.Job(game, order["bots"], order["seed"], first, games, order["threads"])
     began = time.perf_counter()
     totals = job.run(order["record"], order["stop"].check)
@@ -98,9 +104,9 @@ class _Dask(_Pool):
         return self.executor.submit(task, first, games, pure=False)
 
     def cancel(self, futures: list[Any], stop: _Stop) -> None:
-        if futures and self.executor.status == "running":
-            with suppress(OSError):  # The scheduler has gone, and the parts with it.
-                self.executor.cancel(futures)
+        # The scheduler drops what nobody wants. `cancel` could overtake a part on its way there.
+        for future in futures:
+            future.release()
 
 
 def _pool(executor: object) -> _Pool:

@@ -2,9 +2,10 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
+from unicodedata import normalize
 
 from wingbeat._decks._header import COPIES, Header, is_header
 from wingbeat._decks._sheet import UNCALCULATED, Row, column_letters
@@ -13,6 +14,7 @@ from wingbeat._native import check_deck_row
 from wingbeat._wording import quote
 
 _DECIMAL_COMMA = re.compile(r"\A(\d+),(\d\d?)\Z")  # With three digits it may mark thousands.
+_TOTAL = re.compile(r"(grand )?(totals?|sum)( cards)?:?", re.IGNORECASE)
 
 
 def read_cards(header: Header, place: str) -> list[dict[str, Any]]:
@@ -57,6 +59,8 @@ class _Table:
         cells = self._by_column(row.cells)
         if all(cells.get(column, "").lower() == column for column in self.columns):
             return  # The header again, as where two tables were pasted together.
+        if _is_total(row.cells, cells.values()):
+            return
         if is_header(cells.values()) and not self._is_card(row.cells):
             raise OptionError(f"a second table begins here; keep one table in a {self._unit()}")
         self._refuse_stray_cells(row)
@@ -75,6 +79,7 @@ class _Table:
             return
         top = self.header.row
         rows = [row.cells for row in self.header.sheet.rows if row.number > top.number]
+        rows = [cells for cells in rows if self._is_card(cells)]
         for index, name in enumerate(top.cells):
             if index in self.columns.values():
                 continue
@@ -92,7 +97,7 @@ class _Table:
 
     def _by_column(self, cells: list[str]) -> dict[str, str]:
         return {
-            column: _DECIMAL_COMMA.sub(r"\1.\2", cells[index])
+            column: _DECIMAL_COMMA.sub(r"\1.\2", normalize("NFKC", cells[index]))
             for column, index in self.columns.items()
             if index < len(cells)
         }
@@ -134,6 +139,14 @@ class _Table:
                         f'a stray quote (") in column {column_letters(index)} runs on over '
                         "other cards; remove it"
                     )
+
+
+def _is_total(cells: list[str], known: Iterable[str]) -> bool:
+    """Whether a row says "Total", and has only numbers besides in the deck's own columns."""
+    return any(map(_TOTAL.fullmatch, cells)) and all(
+        cell == UNCALCULATED or _TOTAL.fullmatch(cell) or re.fullmatch(r"[\d.,]*", cell)
+        for cell in known
+    )
 
 
 def _accepts(deck: str, row: dict[str, Any]) -> bool:

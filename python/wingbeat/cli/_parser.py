@@ -30,7 +30,7 @@ class Parser(argparse.ArgumentParser):
             if word == "--":
                 return
             flag = word.partition("=")[0]
-            if flag.startswith("--") and " " not in flag and flag not in known:
+            if re.fullmatch(r"--\S+|-[a-z][a-z-]+", flag) and flag not in known:
                 self.error(f"unknown flag {quote(flag)}{suggestion(flag, known)}")
 
 

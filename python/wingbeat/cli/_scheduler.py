@@ -33,8 +33,16 @@ def connect(address: str | None) -> Iterator[Any]:
     if not address.strip():
         raise OptionError("--scheduler is empty; give an address, as tcp://HOST:PORT")
     dask = require("distributed", "dask")
-    # Dask logs tracebacks for faults that also arrive here as exceptions.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL + 1)
+    logging.disable()  # Dask logs tracebacks for faults that also arrive here as exceptions.
+    try:
+        with _client(dask, address) as client:
+            yield client
+    finally:
+        logging.disable(logging.NOTSET)
+
+
+@contextmanager
+def _client(dask: Any, address: str) -> Iterator[Any]:
     try:
         client = dask.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except Exception as error:  # Each of Dask's transports has its own.
