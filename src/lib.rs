@@ -18,6 +18,8 @@
 #[cfg(feature = "python")]
 mod batch;
 mod bots;
+#[cfg(feature = "capi")]
+mod capi;
 mod cpu;
 mod describe;
 mod error;
@@ -53,3 +55,7 @@ pub use rng::Rng;
 pub use set::{Action, ActionSet, MAX_PLAYERS, Seats};
 pub use sim::{PerGame, Results, Simulation};
 pub use state::State;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/embedding.md")]
+struct EmbeddingGuide;

@@ -1,0 +1,35 @@
+# make capi: the C libraries, their header and their pkg-config files, in a folder that can be moved.
+# make capi-header: writes include/wingbeat.h anew, after a change in src/capi/.
+
+PROFILE ?= release
+CAPI_DIR ?= build/capi
+CAPI_HEADER ?= include/wingbeat.h
+# Not Cargo's usual folder, where the Python module is built under the same file name.
+CAPI_TARGET := target/capi
+CAPI_BUILT = $(CAPI_TARGET)/$(if $(filter dev,$(PROFILE)),debug,$(PROFILE))
+CAPI_SHARED := libwingbeat.$(if $(filter Darwin,$(shell uname)),dylib,so)
+CAPI_PC = sed -e "s|@VERSION@|$$(cargo pkgid | sed 's/.*[@\#]//')|" src/capi/wingbeat.pc.in
+CBINDGEN := build/tools/cbindgen-0.29.4/bin/cbindgen
+CBINDGEN_RUN := $(CBINDGEN) --quiet --config src/capi/cbindgen.toml src/capi/mod.rs
+
+.PHONY: capi capi-check capi-header
+capi: capi-check
+	cargo rustc --quiet --lib --features capi --crate-type cdylib,staticlib --profile $(PROFILE) \
+		--target-dir $(CAPI_TARGET) -- --print native-static-libs=$(CAPI_BUILT)/system-libraries
+	mkdir -p "$(CAPI_DIR)/include" "$(CAPI_DIR)/lib/pkgconfig"
+	install -m 644 $(CAPI_HEADER) "$(CAPI_DIR)/include"
+	install -m 644 $(CAPI_BUILT)/libwingbeat.a "$(CAPI_DIR)/lib"
+	install -m 755 $(CAPI_BUILT)/$(CAPI_SHARED) "$(CAPI_DIR)/lib"
+	$(CAPI_PC) | sed 's|@LIBS@|-L$${libdir} -lwingbeat|' > "$(CAPI_DIR)/lib/pkgconfig/wingbeat.pc"
+	$(CAPI_PC) | sed "s|@LIBS@|\$${libdir}/libwingbeat.a $$(cat $(CAPI_BUILT)/system-libraries)|" \
+		> "$(CAPI_DIR)/lib/pkgconfig/wingbeat-static.pc"
+
+capi-check: $(CBINDGEN)
+	$(CBINDGEN_RUN) | diff -u $(CAPI_HEADER) - || \
+		{ echo "$(CAPI_HEADER) does not match src/capi/; run make capi-header" >&2; exit 1; }
+
+capi-header: $(CBINDGEN)
+	$(CBINDGEN_RUN) --output $(CAPI_HEADER)
+
+build/tools/cbindgen-%/bin/cbindgen:
+	cargo install --quiet --locked --debug --root build/tools/cbindgen-$* cbindgen@$*
