@@ -185,10 +185,12 @@ flags!(u8, bool);
 /// Writes a word's first `N` bits, from 8 to 64 of them, one to a byte.
 #[inline(always)]
 pub(crate) fn spread<const N: usize>(word: u64, out: &mut [u8]) {
-    // The last eight overlap the eight before, so that every write is a whole word.
-    for start in (0..N / 8).map(|eight| 8 * eight).chain([N - 8]) {
-        out[start..start + 8].copy_from_slice(&u8::SPREAD[usize::from((word >> start) as u8)]);
+    let eight = |start: usize| &u8::SPREAD[usize::from((word >> start) as u8)];
+    for (index, out) in out[..N].as_chunks_mut().0.iter_mut().enumerate() {
+        *out = *eight(8 * index);
     }
+    // The last eight overlap the eight before, so that every write is a whole word.
+    out[N - 8..N].copy_from_slice(eight(N - 8));
 }
 
 /// The texts of the legal actions or outcomes, in id order.

@@ -96,7 +96,14 @@ impl<P, N: Default> Ongoing<P, N> {
         match game.turn(position) {
             Turn::Seat(seat) => {
                 let action = decide(position, seat, seats[seat].word())?;
-                observer.decision(notes, position, seat, || game.legal(position).len(), action);
+                observer.decision(
+                    notes,
+                    position,
+                    seat,
+                    #[inline(always)]
+                    || game.legal(position).len(),
+                    action,
+                );
                 game.apply(position, action);
                 *steps += 1;
             }

@@ -1,19 +1,20 @@
 //! Many states stepped together, with observations and masks written straight into arrays.
 
+mod opponents;
 mod output;
 mod rows;
 mod save;
 
+pub(crate) use opponents::{Opening, Opponents};
 use output::Ending;
 pub(crate) use output::Output;
 
-use crate::bots::{Agent, seat_agents};
 use crate::cpu::{Cpu, with_kernel};
 use crate::describe::refuse_id;
 use crate::games::{Member, with_game};
 use crate::playout::Streams;
 use crate::rng::choose;
-use crate::sim::{consult, workers};
+use crate::sim::workers;
 use crate::{
     ActionSet, AnyGame, AnyPosition, Error, Game, Monitor, Result, Rng, State, Turn, memory,
 };
@@ -143,12 +144,13 @@ impl Batch {
         }));
     }
 
-    /// The error for the first row whose action is illegal.
-    fn check(&self, actions: &[i64]) -> Result<()> {
-        let allowed = |(legal, &action): (&ActionSet, &i64)| {
-            usize::try_from(action).is_ok_and(|action| legal.contains(action)) || legal.is_empty()
+    /// The error for the first row that acts and whose action is illegal.
+    fn check(&self, actions: &[i64], acts: impl Fn(usize) -> bool) -> Result<()> {
+        let refused = |(index, (legal, &action)): (usize, (&ActionSet, &i64))| {
+            let allowed = usize::try_from(action).is_ok_and(|action| legal.contains(action));
+            !allowed && !legal.is_empty() && acts(index)
         };
-        let Some(index) = self.legal.iter().zip(actions).position(|pair| !allowed(pair)) else {
+        let Some(index) = self.legal.iter().zip(actions).enumerate().position(refused) else {
             return Ok(());
         };
         let error = refuse_id(&self.game, &self.row(index).position, actions[index].into());
@@ -157,7 +159,7 @@ impl Batch {
 
     /// Takes one action in each row, or if one is illegal, none.
     pub(crate) fn step(&mut self, actions: &[i64], output: Output<'_>) -> Result<()> {
-        self.check(actions)?;
+        self.check(actions, |_| true)?;
         let autoreset = self.autoreset;
         with_game!(self.game.clone(), game => self.each_row(&*game, None, output, #[inline(always)] |index, row| {
             let playing = game.turn(&row.position) != Turn::Over;
@@ -176,52 +178,9 @@ impl Batch {
         Ok(())
     }
 
-    /// Lets agents play in each row until `seat` is to move or the game is over, and describes
-    /// every row to that seat. No row restarts.
-    pub(crate) fn advance<G: Member>(
-        &mut self,
-        game: &G,
-        seat: usize,
-        agents: &[impl Agent<G>],
-        threaded: bool,
-        output: Output<'_>,
-        monitor: &dyn Monitor,
-    ) -> Result<()> {
-        let seats = seat_agents(game, agents, monitor)?;
-        let (threads, run) = match threaded {
-            false => (1, 1),
-            true if seats.iter().all(|agent| agent.is_random()) => (self.threads_for(50), 256),
-            true => (self.threads.1.min(self.len()), 1),
-        };
-        // On copies, so that a failure changes nothing.
-        let (mut rows, mut pickers) = (self.rows.of(game).to_vec(), self.pickers.clone());
-        let parts = Mutex::new(rows.chunks_mut(run).zip(pickers.chunks_mut(run)));
-        workers::run(threads, monitor, |monitor| {
-            let mut decide = consult(game, &seats, monitor);
-            while let Some((rows, pickers)) = next(&parts) {
-                for (row, picker) in rows.iter_mut().zip(pickers) {
-                    while let Turn::Seat(mover) = game.turn(&row.position)
-                        && mover != seat
-                    {
-                        row.apply(game, decide(&row.position, mover, picker.word())?);
-                    }
-                }
-            }
-            Ok(())
-        })?;
-        self.pickers = pickers;
-        self.each_row(game, Some(seat), output, |index, row| {
-            let playing = game.turn(&row.position) != Turn::Over;
-            *row = rows[index];
-            (playing && game.turn(&row.position) == Turn::Over)
-                .then(|| Ending::new(game, &row.position))
-        });
-        Ok(())
-    }
-
-    /// The threads that pay, for work of about this many nanoseconds a row.
+    /// The threads that pay, for about this many nanoseconds of work.
     fn threads_for(&self, nanoseconds: usize) -> usize {
-        (self.len().saturating_mul(nanoseconds) / WORTH_A_THREAD).clamp(1, self.threads.1)
+        (nanoseconds / WORTH_A_THREAD).clamp(1, self.threads.1)
     }
 
     /// Changes each row and describes it. `change` tells of a game that it ended.
@@ -232,7 +191,7 @@ impl Batch {
         mut output: Output<'_>,
         change: impl Fn(usize, &mut Row<G::Position>) -> Option<Ending> + Sync,
     ) {
-        let threads = self.threads_for(20 + game.layout().size / 10);
+        let threads = self.threads_for(self.len().saturating_mul(20 + game.layout().size / 10));
         let run = (BLOCK / game.layout().size).max(1);
         let parts = self.rows.of_mut(game).chunks_mut(run).zip(self.legal.chunks_mut(run));
         let parts = parts.enumerate().map(|(part, (rows, legal))| {

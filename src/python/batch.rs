@@ -7,9 +7,10 @@ use super::state::PyState;
 use super::step::{self, Step};
 use super::watch::Watch;
 use super::{Reduced, games, reduce};
-use crate::batch::{Batch, Output};
+use crate::batch::{Batch, Opening, Opponents, Output};
+use crate::describe::Describe;
 use crate::games::with_game;
-use crate::{AnyGame, Error};
+use crate::{AnyGame, AnyPosition, Error, memory};
 use numpy::{
     Element, PyArray1, PyArrayDescrMethods, PyArrayMethods, PyUntypedArray, PyUntypedArrayMethods,
 };
@@ -90,6 +91,11 @@ impl PyBatch {
             let batch = &mut *self.lock()?;
             Watch::run(py, None, |watch| write(batch, output, watch))
         })
+    }
+
+    fn check_room(&self, what: &str, bytes_a_row: usize) -> crate::Result<()> {
+        let what = format!("a {what} of a batch of {} rows", self.size);
+        memory::ensure(self.size as u64, bytes_a_row, &what)
     }
 
     fn one_a_row(&self, name: &str, len: usize) -> PyResult<()> {
@@ -223,18 +229,35 @@ impl PyBatch {
         step::array(py, py.detach(|| batch.random_actions()))
     }
 
-    /// Lets bots play in each row until `seat` is to move or the game is over, and describes every
-    /// row to that seat. Games that end here pay their rewards, and no row restarts.
+    /// In `rows`, or in all: takes the action or restarts, and then lets bots play until `seat` is to
+    /// move or the game is over. Describes every row to that seat, or in `out` only these.
+    #[pyo3(signature = (seat, bots, rows=None, actions=None, *, restart=false, out=None))]
     fn _advance<'py>(
         &self,
         seat: &Bound<'py, PyAny>,
         bots: &Bound<'_, PyAny>,
+        rows: Option<&Bound<'_, PyAny>>,
+        actions: Option<&Bound<'_, PyAny>>,
+        restart: bool,
+        out: Option<Bound<'py, Step>>,
     ) -> PyResult<Bound<'py, Step>> {
         let (py, seat, players) = (seat.py(), convert::seat(&self.game, seat)?, Player::all(bots)?);
-        self.fill(py, None, |batch, output, watch| {
-            let seated = Player::seat(&players, &self.game, watch);
-            let threaded = Player::are_native(&players);
-with_game!(&self.game, game => batch.advance(&**game, seat, &seated, threaded, output, watch))
+        let chosen = rows.map_or_else(|| Ok(vec![true; self.size]), |rows| self.chosen(rows))?;
+        let ids = actions.map(|actions| self.actions(actions)).transpose()?;
+        let opening = match &ids {
+            Some(ids) => Opening::Act(ids),
+            None if restart => Opening::Restart,
+            None => Opening::Nothing,
+        };
+        let shown = out.is_some().then_some(&chosen[..]);
+        self.fill(py, out, |batch, output, watch| {
+            let agents = &Player::seat(&players, &self.game, watch);
+            let opponents = Opponents { seat, agents, threaded: Player::are_native(&players) };
+            with_game!(&self.game, game => {
+                batch.advance(&**game, &opponents, &chosen, opening, watch)?;
+                batch.show(&**game, seat, shown, output);
+            });
+            Ok(())
         })
     }
 
@@ -257,6 +280,7 @@ with_game!(&self.game, game => batch.advance(&**game, seat, &seated, threaded, o
     }
 
     fn __copy__(&self) -> PyResult<Self> {
+        self.check_room("copy", size_of::<AnyPosition>() + 64)?;
         Ok(self.lock()?.clone().into())
     }
 
@@ -266,7 +290,12 @@ with_game!(&self.game, game => batch.advance(&**game, seat, &seated, threaded, o
     }
 
     fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Reduced<'py>> {
-        let saved = self.lock()?.to_value();
+        let batch = self.lock()?;
+        // On its way out each row's text is held several times over, in buffers that double.
+        let row = self.game.save_position(batch.get(0).position()).to_string();
+        self.check_room("pickle", 1024 + 8 * row.len())?;
+        let saved = batch.to_value();
+        drop(batch);
         reduce(py, &saved)
     }
 }

@@ -60,16 +60,9 @@ class SeatVectorEnv(_common.Versioned, VectorEnv[_Observations, Any, NDArray[Any
         self.action_space = batch_space(self.single_action_space, self.num_envs)
 
         self._batch: Batch | None = None
-        # Arrays for the descriptions that nobody is given.
-        self._scratch: Step | None = None
         self._mask = np.ones((self.num_envs, self.game.num_distinct_actions()), np.bool_)
         # The rows whose end has been reported, and that have yet to restart.
         self._ended = np.zeros(self.num_envs, np.bool_)
-        # The rewards of games that ended before the learner's first move, due at the next step.
-        self._owed = np.zeros(self.num_envs, np.float32)
-
-    def __getstate__(self) -> dict[str, Any]:
-        return super().__getstate__() | {"attributes": self.__dict__ | {"_scratch": None}}
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -84,10 +77,8 @@ class SeatVectorEnv(_common.Versioned, VectorEnv[_Observations, Any, NDArray[Any
             raise OptionError(f"seed {seed!r} is for all rows: give it without a reset_mask")
         else:
             batch = copy(self._started())
-            batch.reset(rows)
-        now = batch._advance(self.seat, self._bots)
+        now = batch._advance(self.seat, self._bots, rows, restart=not rows.all())
         self._batch, self._ended = batch, self._ended & ~rows
-        self._owed = np.where(rows, now.rewards[:, self.seat], self._owed)
         return now.observation, self._announce(now, np.zeros_like(rows))
 
     def step(self, actions: ArrayLike) -> _Transition:
@@ -98,47 +89,30 @@ class SeatVectorEnv(_common.Versioned, VectorEnv[_Observations, Any, NDArray[Any
                 f"the episode in row {self._ended.argmax()} is over, and autoreset is disabled: "
                 'call reset(options={"reset_mask": terminated | truncated})'
             )
-        # Random bots cannot fail, so only an interrupt finds no backup. A reset is then needed.
-        backup = None if self._all_random else copy(batch)
-        before = None
-        illegal = np.zeros(self.num_envs, np.bool_)
+        if not self._all_random:
+            batch = copy(batch)  # so that an opponent that fails after a restart changes nothing
+        live, illegal = ~self._ended, np.zeros(self.num_envs, np.bool_)
         try:
-            moved = batch.step(actions, out=self._scratch)
+            now = batch._advance(self.seat, self._bots, live, actions)
         except IllegalActionError:
-            if self._on_illegal == "raise":
+            illegal = live & _refused(actions, self._mask)
+            if self._on_illegal == "raise" or not illegal.any():
                 raise
-            before = batch.observe(self.seat)
-            stand_ins, refused = _legalise(actions, before.mask)
-            illegal = refused & ~self._ended
-            forfeited = {} if self._same_step else {i: batch[i] for i in np.flatnonzero(illegal)}
-            moved = batch.step(stand_ins, out=self._scratch)
-        self._batch, self._scratch = backup, moved
+            now = batch._advance(self.seat, self._bots, live & ~illegal, actions)
+        if self._all_random:
+            self._batch = None  # only an interrupt can stop us now, and a reset is then needed
 
-        rewards = moved.rewards[:, self.seat] + self._owed
-        if self._ended.any():
-            batch.reset(self._ended, out=moved)
-        now = batch._advance(self.seat, self._bots)
-        paid = now.rewards[:, self.seat]
-        rewards = np.where(self._ended, np.float32(0), rewards + paid)
-        owed = np.where(self._ended, paid, np.float32(0))
-        terminated = (now.terminated & ~self._ended) | illegal
-        truncated = now.truncated & ~self._ended & ~illegal
-        if before is not None:
-            # A batch cannot skip a row, so these played on. Their episodes end where they stood.
-            rewards[illegal] = _common.lowest_return(self.game)
-            now.observation[illegal] = before.observation[illegal]
-            for row, state in forfeited.items():
-                batch[row] = state
-
-        ended, finals = terminated | truncated, {}
+        # A game that was over before the learner's first move ends here too.
+        rewards = np.where(live, now.rewards[:, self.seat], np.float32(0))
+        rewards[illegal] = _common.lowest_return(self.game)
+        terminated, truncated = (now.terminated & live) | illegal, now.truncated & live
+        ended, restarting, finals = terminated | truncated, self._ended, {}
         if self._same_step and ended.any():
             finals = _final_info(now.observation, ended, illegal)
-            now = batch.reset(ended, out=now)
-            if (now.player != self.seat).any():
-                now = batch._advance(self.seat, self._bots)
-                owed = now.rewards[:, self.seat].copy()
-            ended = np.zeros_like(ended)
-        self._batch, self._ended, self._owed = batch, ended, owed
+            ended, restarting = restarting, ended
+        if restarting.any():
+            batch._advance(self.seat, self._bots, restarting, restart=True, out=now)
+        self._batch, self._ended = batch, ended
         return (
             now.observation,
             rewards,
@@ -192,14 +166,13 @@ class SeatVectorEnv(_common.Versioned, VectorEnv[_Observations, Any, NDArray[Any
         }
 
 
-def _legalise(actions: ArrayLike, mask: _Flags) -> tuple[NDArray[np.int64], _Flags]:
-    """The actions with a legal one in place of each that is not, and where those were."""
+def _refused(actions: ArrayLike, mask: _Flags) -> _Flags:
+    """By row, whether the mask rules its action out."""
     given = np.asarray(actions)
     known = (given >= 0) & (given < mask.shape[1])
     ids = np.where(known, given, 0).astype(np.int64)
-    refused = ~(known & mask[np.arange(len(ids)), ids])
-    ids[refused] = mask[refused].argmax(axis=1)
-    return ids, refused
+    refused: _Flags = ~(known & mask[np.arange(len(ids)), ids])
+    return refused
 
 
 def _final_info(observations: _Observations, ended: _Flags, illegal: _Flags) -> dict[str, Any]:

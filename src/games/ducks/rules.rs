@@ -154,6 +154,7 @@ impl<K: PondKernel, const P: usize> Rules<'_, K, P> {
     }
 
     /// The legal steps in the phases that are rare for a seat.
+    #[inline(always)]
     fn other_steps(&self, position: &Position) -> ActionSet {
         match position.phase {
             Phase::Deal => {

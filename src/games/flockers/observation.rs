@@ -149,10 +149,11 @@ pub(super) fn observe(
         position.terrain_display.get(slot)
     });
     let discard = fields.next(features.distinct);
-    position
-        .discard
-        .iter()
-        .for_each(|card| discard[usize::from(features.designs[usize::from(card)])] += 1);
+    for (half, first) in position.discard.0.into_iter().zip([0, 64]) {
+        for card in bits(half) {
+            discard[usize::from(features.designs[first + card])] += 1;
+        }
+    }
     fields.next(PHASES)[position.phase as usize] = 1;
     fields.next(4).copy_from_slice(&[
         position.shedding.into(),

@@ -1,0 +1,113 @@
+//! A batch as one seat meets it, with bots in the other seats.
+
+use super::output::Ending;
+use super::rows::Row;
+use super::{Batch, Output, next};
+use crate::bots::{Agent, seat_agents};
+use crate::games::Member;
+use crate::sim::{consult, workers};
+use crate::{Monitor, Result, Turn};
+use std::sync::Mutex;
+
+/// What happens in a row before the bots play.
+#[derive(Clone, Copy)]
+pub(crate) enum Opening<'a> {
+    Nothing,
+    Restart,
+    /// The row's action, unless its game is over.
+    Act(&'a [i64]),
+}
+
+/// One seat, and who plays the others.
+pub(crate) struct Opponents<'a, A> {
+    pub(crate) seat: usize,
+    pub(crate) agents: &'a [A],
+    /// Whether the agents may run off the calling thread.
+    pub(crate) threaded: bool,
+}
+
+impl Batch {
+    /// Opens each chosen row, and lets the bots play until the seat is to move or the game is over.
+    /// If anything fails, no row changes.
+    pub(crate) fn advance<G: Member>(
+        &mut self,
+        game: &G,
+        opponents: &Opponents<'_, impl Agent<G>>,
+        chosen: &[bool],
+        opening: Opening<'_>,
+        monitor: &dyn Monitor,
+    ) -> Result<()> {
+        if let Opening::Act(actions) = opening {
+            self.check(actions, |index| chosen[index])?;
+        }
+        let rows = self.rows.of(game).iter().zip(&self.pickers).enumerate();
+        let mut copies = Vec::with_capacity(chosen.iter().filter(|&&chosen| chosen).count());
+        copies.extend(
+            rows.filter(|(index, _)| chosen[*index])
+                .map(|(index, (row, picker))| (index, *row, *picker)),
+        );
+        let seats = seat_agents(game, opponents.agents, monitor)?;
+        let (threads, run) = match opponents.threaded {
+            false => (1, 1),
+            true if seats.iter().all(|agent| agent.is_random()) => {
+                (self.threads_for(copies.len().saturating_mul(50)), 256)
+            }
+            true => (self.threads.1.min(copies.len()), 1),
+        };
+        let parts = Mutex::new(copies.chunks_mut(run));
+        workers::run(threads, monitor, |monitor| {
+            let mut decide = consult(game, &seats, monitor);
+            while let Some(part) = next(&parts) {
+                for (index, row, picker) in part {
+                    match opening {
+                        Opening::Restart => row.restart(game),
+                        Opening::Act(actions) if game.turn(&row.position) != Turn::Over => {
+                            row.apply(game, actions[*index] as usize);
+                        }
+                        _ => {}
+                    }
+                    while let Turn::Seat(mover) = game.turn(&row.position)
+                        && mover != opponents.seat
+                    {
+                        row.apply(game, decide(&row.position, mover, picker.word())?);
+                    }
+                }
+            }
+            Ok(())
+        })?;
+        let rows = self.rows.of_mut(game);
+        for (index, row, picker) in &copies {
+            (rows[*index], self.pickers[*index]) = (*row, *picker);
+            self.legal[*index] = game.legal(&row.position);
+        }
+        Ok(())
+    }
+
+    /// Describes the chosen rows to `seat`, or all. A finished row shows its returns as rewards.
+    pub(crate) fn show<G: Member>(
+        &mut self,
+        game: &G,
+        seat: usize,
+        chosen: Option<&[bool]>,
+        mut output: Output<'_>,
+    ) {
+        let ending = |row: &Row<G::Position>| {
+            (game.turn(&row.position) == Turn::Over).then(|| Ending::new(game, &row.position))
+        };
+        let Some(chosen) = chosen else {
+            return self.each_row(game, Some(seat), output, |_, row| ending(row));
+        };
+        let (rows, mut first) = (self.rows.of(game), 0);
+        for run in chosen.chunk_by(bool::eq) {
+            let (mut output, span) = (output.split_off(game, run.len()), first..first + run.len());
+            first = span.end;
+            if run[0] {
+                output.clear();
+                for (index, row) in rows[span.clone()].iter().enumerate() {
+                    ending(row).inspect(|ending| output.pay(game, index, ending));
+                }
+                output.describe(game, &rows[span.clone()], &self.legal[span], Some(seat));
+            }
+        }
+    }
+}
