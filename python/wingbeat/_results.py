@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from wingbeat._errors import FormatError
-from wingbeat._native import WIN, Game, Job, Match
+from wingbeat._native import WIN, Game, Job, Match, __version__
 
 TYPE_CHECKING = False  # Importing typing would double the time that `import wingbeat` takes.
 if TYPE_CHECKING:
@@ -14,6 +14,19 @@ if TYPE_CHECKING:
     from wingbeat._native import _Totals
 
 _VERSION = 1
+
+
+def replay(job: Job, k: SupportsIndex, release: str) -> Match:
+    """Game `k` of a job that was run by that release of the library."""
+    if release != __version__:
+        import warnings
+
+        warnings.warn(
+            f"these games were played by wingbeat {release}, and the bots of {__version__} may "
+            "choose differently",
+            stacklevel=3,
+        )
+    return job.replay(k)
 
 
 class PerGame(dict[str, "NDArray[Any]"]):
@@ -35,11 +48,12 @@ class Results:
     """The totals of a simulation. Two are equal if their game, totals and records are."""
 
     __module__ = "wingbeat"
-    __slots__ = ("_job", "_totals")
+    __slots__ = ("_job", "_release", "_totals")
 
     def __init__(self, job: Job, totals: _Totals) -> None:
         self._job = job
         self._totals = totals
+        self._release = __version__
 
     @property
     def game(self) -> Game:
@@ -84,7 +98,7 @@ class Results:
 
     def match(self, k: SupportsIndex) -> Match:
         """Play game `k` again, alone, as a `Match`."""
-        return self._job.replay(k)
+        return replay(self._job, k, self._release)
 
     def _counts(self) -> tuple[object, ...]:
         return self.game, self.games, self.steps, self.truncated, self.no_winner, self.wins
@@ -107,10 +121,10 @@ class Results:
 
     def __getstate__(self) -> dict[str, Any]:
         saved = {"game": self.game, "bots": self._job.bots, "seed": self.seed}
-        return {"version": _VERSION, **saved, "totals": self._totals}
+        return {"version": _VERSION, "wingbeat": self._release, **saved, "totals": self._totals}
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
         if saved["version"] != _VERSION:
             raise FormatError(f"results of version {saved['version']} need a newer wingbeat")
-        self._totals = saved["totals"]
+        self._totals, self._release = saved["totals"], saved["wingbeat"]
         self._job = Job(saved["game"], saved["bots"], saved["seed"], 0, self.games, None)

@@ -49,7 +49,7 @@ impl PyBot {
         seed: Option<&Bound<'_, PyAny>>,
         options: Option<&Bound<'_, PyDict>>,
     ) -> PyResult<Self> {
-        let bot = Bot::from_spec(&spec.to_string_lossy(), &json::options(options)?)?;
+        let bot = Bot::from_spec(&convert::phrase(spec)?, &json::options(options)?)?;
         Ok(Self { bot, seeds: Rng::new(convert::seed(seed)?).into() })
     }
 
@@ -127,7 +127,7 @@ pub(super) enum Player {
 impl Player {
     fn new(value: &Bound<'_, PyAny>) -> PyResult<Self> {
         if let Ok(spec) = value.cast::<PyString>() {
-            Ok(Self::Native(spec.to_string_lossy().parse()?))
+            Ok(Self::Native(convert::phrase(spec)?.parse()?))
         } else if let Ok(bot) = value.cast::<PyBot>() {
             Ok(Self::Native(bot.get().bot))
         } else if value.is_callable() {

@@ -7,7 +7,7 @@ use crate::sim::workers::THREADS;
 use crate::{Action, AnyGame, Error, ErrorKind, Game, Result};
 use pyo3::exceptions::{PyKeyboardInterrupt, PyOSError, PyOverflowError, PyTypeError};
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyString};
+use pyo3::types::{PyBool, PySlice, PyString};
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
@@ -109,6 +109,17 @@ pub(super) fn threads(value: Option<&Bound<'_, PyAny>>) -> PyResult<Option<usize
     value.map(|value| integer("threads", value, THREADS)).transpose()
 }
 
+/// An action's text, a name or a spec. One far too long to be any of these is cut short, so that
+/// it is refused in the usual words without being copied whole.
+pub(super) fn phrase(text: &Bound<'_, PyString>) -> PyResult<String> {
+    const LONGEST: isize = 1 << 16;
+    if text.len()? <= LONGEST as usize {
+        return Ok(text.to_string_lossy().into_owned());
+    }
+    let start = text.get_item(PySlice::new(text.py(), 0, LONGEST, 1))?;
+    Ok(format!("{}…", start.cast::<PyString>()?.to_string_lossy()))
+}
+
 /// An action as a caller gives it, not yet checked.
 pub(super) enum Move {
     Id(i128),
@@ -119,7 +130,7 @@ impl Move {
     #[inline]
     pub(super) fn new(value: &Bound<'_, PyAny>) -> PyResult<Self> {
         if let Ok(text) = value.cast::<PyString>() {
-            return Ok(Self::Text(text.to_string_lossy().into_owned()));
+            return phrase(text).map(Self::Text);
         }
         whole(value)?.map(Self::Id).ok_or_else(|| wrong_type("an action", "an id or a text", value))
     }

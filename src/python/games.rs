@@ -164,7 +164,7 @@ fn load_game<'py>(
     name: &Bound<'py, pyo3::types::PyString>,
     options: Option<&Bound<'_, PyDict>>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    wrap(name.py(), AnyGame::load(&name.to_string_lossy(), &json::options(options)?)?)
+    wrap(name.py(), AnyGame::load(&convert::phrase(name)?, &json::options(options)?)?)
 }
 
 /// One row of the deck "geese" or "terrain", checked and normalised.

@@ -1,4 +1,4 @@
-//! `State`.
+//! `State`. Reading an argument may run Python code, so a state is never borrowed meanwhile.
 
 use super::convert::{self, Move};
 use super::watch::Watch;
@@ -95,15 +95,17 @@ impl PyState {
     }
 
     /// The text of a legal action or outcome.
-    fn action_to_string(&self, action: &Bound<'_, PyAny>) -> PyResult<String> {
+    fn action_to_string(slf: &Bound<'_, Self>, action: &Bound<'_, PyAny>) -> PyResult<String> {
         let id = convert::whole(action)?
             .ok_or_else(|| convert::wrong_type("action", "an id", action))?;
-        Ok(self.0.action_to_string(Move::Id(id).find(self.0.game(), self.0.position())?)?)
+        let state = &slf.try_borrow()?.0;
+        Ok(state.action_to_string(Move::Id(id).find(state.game(), state.position())?)?)
     }
 
     /// The id of a legal action or outcome. Letter case and extra spaces are ignored.
-    fn string_to_action(&self, text: &Bound<'_, PyString>) -> PyResult<usize> {
-        Ok(self.0.string_to_action(&text.to_string_lossy())?)
+    fn string_to_action(slf: &Bound<'_, Self>, text: &Bound<'_, PyString>) -> PyResult<usize> {
+        let text = convert::phrase(text)?;
+        Ok(slf.try_borrow()?.0.string_to_action(&text)?)
     }
 
     /// Whether the game is over, by its rules or by truncation.
@@ -175,13 +177,14 @@ impl PyState {
     /// A state drawn evenly from those that give `seat` the same view, with new dice.
     #[pyo3(signature = (seat, seed=None, *, explicit_chance=false))]
     fn determinize(
-        &self,
+        slf: &Bound<'_, Self>,
         seat: &Bound<'_, PyAny>,
         seed: Option<&Bound<'_, PyAny>>,
         explicit_chance: bool,
     ) -> PyResult<Self> {
-        let (seat, mut rng) = (convert::seat(self.0.game(), seat)?, Rng::new(convert::seed(seed)?));
-        let state = self.0.determinize(seat, &mut rng)?;
+        let state = Self::copy(slf)?;
+        let (seat, mut rng) = (convert::seat(state.game(), seat)?, Rng::new(convert::seed(seed)?));
+        let state = state.determinize(seat, &mut rng)?;
         Ok(Self(state.with_generator((!explicit_chance).then_some(rng))))
     }
 

@@ -136,7 +136,7 @@ def walk(game, seed=0, explicit=False):
 
 def some(items, count):
     """About `count` of the items, evenly spread, with the first and the last."""
-    return [*items[: -1 : max(1, len(items) // count)], items[-1]]
+    return [*items[: -1 : max(1, len(items) // count)], *items[-1:]]
 
 
 def finish(match, seed=0):

@@ -11,6 +11,7 @@ from os import PathLike
 from typing import TYPE_CHECKING, SupportsIndex, TextIO
 
 from wingbeat import Game, Match, OptionError
+from wingbeat._results import replay
 from wingbeat.lab import _csv, _figures, _ladder, _report_page
 from wingbeat.lab import _words as words
 from wingbeat.lab._repeat import Command, bot_words
@@ -36,7 +37,7 @@ class Report(Result):
     def match(self, k: SupportsIndex) -> Match:
         """Play game `k` again, alone, as a `Match`."""
         run = Run(self._game, self._bots, self._data["seed"], self._data["games"], None)
-        return run.job(0, run.games).replay(k)
+        return replay(run.job(0, run.games), k, self._data["wingbeat"])
 
     def _cite(self, paths: Mapping[str, str]) -> None:
         """Write the command that repeats the report, with these paths for its decks."""

@@ -1,0 +1,155 @@
+"""Saves and pickles of version 1, which must open for ever.
+
+Never edit version1/. Running this file writes the fixtures that are missing from it.
+"""
+
+import json
+import pickle
+
+import pytest
+from core_games import GAMES, HERE, Policy, finish, walk
+
+import wingbeat as wb
+from wingbeat import lab
+
+FOLDER = HERE / "version1"
+
+
+def first(label, phase, seed=0, explicit=True, **entries):
+    wanted = {"phase": phase, **entries}.items()
+    states = (s for n in range(seed, seed + 50) for s in walk(GAMES[label], n, explicit))
+    return next(state for state in states if wanted <= state.view().items())
+
+
+def played(match, plays):
+    policy = Policy(1)
+    for _ in range(plays):
+        match.play(policy(match.state))
+    return match
+
+
+def half_sealed():
+    match = played(wb.Match(GAMES["seeds-4"], seed=1), 5)
+    match.play("avoid", seat=3)
+    return match
+
+
+def stepped_batch():
+    batch = wb.Batch(GAMES["seeds"], 3, seed=1, autoreset=False)
+    for _ in range(3):
+        batch.step([0, 1, 2])
+    return batch
+
+
+# Each is made again, so that what opens is compared with the game and not only with its own file.
+FIXTURES = {
+    "state-ducks-placing.json": lambda: walk(GAMES["ducks-3"])[10],
+    "state-ducks-dealing.json": lambda: walk(GAMES["ducks-4-random"], explicit=True)[10],
+    "state-ducks-tied.json": lambda: first("ducks-joined", "winner", seed=37),
+    "state-ducks-won.json": lambda: first("ducks-joined", "over", seed=37),
+    "state-seeds.json": lambda: walk(GAMES["seeds-all"])[7],
+    "state-flockers-decoy.json": lambda: first("flockers-wild", "decoy", triggered_by=0),
+    "state-flockers-promote.json": lambda: first("flockers-wild", "promote", explicit=False),
+    "match-ducks.json": lambda: finish(wb.Match(GAMES["ducks-3-random"], seed=0)),
+    "match-seeds-sealed.json": half_sealed,
+    "match-seeds-explicit.json": lambda: played(wb.Match(wb.Seeds(), explicit_chance=True), 5),
+    "match-flockers.json": lambda: played(wb.Match(GAMES["flockers-wild-blind"], seed=1), 30),
+    "match-from-state.json": lambda: played(wb.Match.from_state(walk(GAMES["seeds"])[3]), 4),
+    "game.pickle": lambda: GAMES["flockers-wild"],
+    "state.pickle": lambda: walk(GAMES["flockers-wild"])[20],
+    "match.pickle": half_sealed,
+    "batch.pickle": stepped_batch,
+}
+# What bots choose may change, so these are checked against what was noted when they were made.
+NOTED = {
+    "bot.pickle": lambda: wb.Bot("mcts", iterations=50, seed=3),
+    "results.pickle": lambda: wb.simulate(wb.Seeds(), 4, seed=9, record=True),
+    "report.pickle": lambda: lab.report(wb.Seeds(), 20, "random", ladder=[]),
+    "comparison.pickle": lambda: lab.compare([wb.Seeds(), wb.Seeds(height=4)], 20, "random"),
+}
+
+
+def load(name):
+    path = FOLDER / name
+    if path.suffix == ".pickle":
+        return pickle.loads(path.read_bytes())
+    if name.startswith("match"):
+        return wb.Match.load(path)
+    return wb.State.from_dict(json.loads(path.read_text(encoding="utf-8")))
+
+
+def behaviour(thing):
+    """The thing now, and the way it goes on."""
+    if isinstance(thing, wb.State):
+        return thing, finish(wb.Match.from_state(thing)).to_dict()
+    if isinstance(thing, wb.Match):
+        now = thing.to_dict()
+        ended = finish(wb.Match.from_dict(now)).to_dict()
+        thing.undo()
+        return now, ended, thing.to_dict()
+    if isinstance(thing, wb.Batch):
+        for _ in range(20):
+            thing.step(thing.random_actions())
+        return [state.to_dict() for state in thing]
+    return thing
+
+
+@pytest.mark.parametrize("name", FIXTURES)
+def test_it_opens_and_continues(name):
+    assert behaviour(load(name)) == behaviour(FIXTURES[name]())
+
+
+def test_a_pickled_bot_opens():
+    bot, fresh = load("bot.pickle"), NOTED["bot.pickle"]()
+    state = wb.Ducks().new_initial_state()
+    assert [bot.step(state) for _ in range(5)] == [fresh.step(state) for _ in range(5)]
+    assert "iterations=50" in bot.spec
+
+
+@pytest.mark.filterwarnings("ignore:these games were played by")
+def test_pickled_results_open():
+    results = load("results.pickle")
+    assert (results.game, results.games, results.seed) == (wb.Seeds(), 4, 9)
+    assert (results.wins, results.per_game.steps.tolist()) == ([1.0, 0.0], [13, 11, 19, 16])
+    assert results.match(3).state.is_terminal()
+
+
+@pytest.mark.filterwarnings("ignore:these games were played by")
+def test_a_pickled_report_and_comparison_open():
+    report, comparison = load("report.pickle"), load("comparison.pickle")
+    assert (report.to_dict()["games"], comparison.to_dict()["games"]) == (20, 20)
+    assert "wingbeat report seeds" in str(report)
+    assert "wingbeat compare seeds" in str(comparison)
+    assert report.match(3).state.is_terminal()
+
+
+@pytest.mark.parametrize("name", ["results.pickle", "report.pickle"])
+def test_replaying_a_game_of_another_release_warns(name):
+    other = "9" * len(wb.__version__)
+    old = pickle.loads(pickle.dumps(NOTED[name]()).replace(wb.__version__.encode(), other.encode()))
+    with pytest.warns(UserWarning, match=f"played by wingbeat {other}"):
+        old.match(0)
+
+
+def test_every_fixture_is_opened():
+    assert {path.name for path in FOLDER.iterdir()} == {*FIXTURES, *NOTED}
+
+
+@pytest.mark.parametrize("name", [name for name in FIXTURES | NOTED if name.endswith(".pickle")])
+def test_a_pickle_from_a_newer_release_is_refused(name):
+    data = (FOLDER / name).read_bytes()
+    newer = data.replace(b'"version":1', b'"version":7').replace(
+        b"version\x94K\x01", b"version\x94K\x07"
+    )
+    with pytest.raises(wb.FormatError, match=r"7.* newer"):
+        pickle.loads(newer)
+
+
+if __name__ == "__main__":
+    for name, make in (FIXTURES | NOTED).items():
+        if (path := FOLDER / name).exists():
+            continue
+        if path.suffix == ".pickle":
+            path.write_bytes(pickle.dumps(make(), protocol=4))
+        else:
+            path.write_text(json.dumps(make().to_dict()) + "\n", encoding="utf-8")
