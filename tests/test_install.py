@@ -40,7 +40,12 @@ def sdist(folder):
 
 
 def git(folder):
-    return f"git+{ROOT.as_uri()}"
+    """A new repository with what would be committed now, since a checkout may have no history."""
+    command = ["git", f"--git-dir={folder / 'wingbeat.git'}", f"--work-tree={ROOT}"]
+    run("git", "init", "--bare", "wingbeat.git", cwd=folder)
+    run(*command, "add", "--all", cwd=ROOT)
+    run(*command, "-c", "user.name=test", "-c", "user.email=", "commit", "-m", "All", cwd=ROOT)
+    return f"git+{(folder / 'wingbeat.git').as_uri()}"
 
 
 @pytest.mark.timeout(1800)
