@@ -8,6 +8,9 @@ use std::sync::OnceLock;
 pub(crate) trait Kernel: Copy + Send + Sync {
     /// The index of the set bit that has `rank` set bits below it. There must be one.
     fn select(self, set: u64, rank: usize) -> usize;
+
+    /// Each bit as a flag, lowest first.
+    fn flags(self, bits: u32) -> [bool; 32];
 }
 
 /// Plain integer arithmetic.
@@ -30,7 +33,26 @@ static BITS_OF_BYTE: [[u8; 8]; 256] = {
     table
 };
 
+/// For each byte, its bits.
+static FLAGS_OF_BYTE: [[bool; 8]; 256] = {
+    let (mut table, mut index) = ([[false; 8]; 256], 0);
+    while index < 256 * 8 {
+        table[index / 8][index % 8] = ((index / 8) >> (index % 8)) & 1 != 0;
+        index += 1;
+    }
+    table
+};
+
 impl Kernel for Portable {
+    #[inline(always)]
+    fn flags(self, bits: u32) -> [bool; 32] {
+        let mut flags = [false; 32];
+        for (eight, byte) in flags.as_chunks_mut().0.iter_mut().zip(bits.to_le_bytes()) {
+            *eight = FLAGS_OF_BYTE[usize::from(byte)];
+        }
+        flags
+    }
+
     #[inline(always)]
     fn select(self, set: u64, rank: usize) -> usize {
         const ONES: u64 = 0x0101_0101_0101_0101;
@@ -45,7 +67,7 @@ impl Kernel for Portable {
     }
 }
 
-/// Proof that this CPU has BMI1, BMI2, LZCNT and POPCNT, and that its PEXT and PDEP are fast.
+/// Proof that this CPU has AVX2, BMI1, BMI2, LZCNT and POPCNT, and that its PEXT and PDEP are fast.
 #[cfg(target_arch = "x86_64")]
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Bmi2(());
@@ -53,7 +75,8 @@ pub(crate) struct Bmi2(());
 #[cfg(target_arch = "x86_64")]
 impl Bmi2 {
     fn detect() -> Option<Self> {
-        let present = is_x86_feature_detected!("bmi1")
+        let present = is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
             && is_x86_feature_detected!("bmi2")
             && is_x86_feature_detected!("lzcnt")
             && is_x86_feature_detected!("popcnt");
@@ -64,7 +87,7 @@ impl Bmi2 {
     /// Calls `work`, which may use these instructions as far as it is inlined.
     #[inline(always)]
     pub(crate) fn run<R>(self, work: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "bmi1,bmi2,lzcnt,popcnt")]
+        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
         fn enabled<R>(work: impl FnOnce() -> R) -> R {
             work()
         }
@@ -99,6 +122,29 @@ impl Kernel for Bmi2 {
     #[inline(always)]
     fn select(self, set: u64, rank: usize) -> usize {
         self.deposit(1 << rank, set).trailing_zeros() as usize
+    }
+
+    #[inline(always)]
+    fn flags(self, bits: u32) -> [bool; 32] {
+        use std::arch::x86_64::*;
+        const ONES: i64 = 0x0101_0101_0101_0101;
+        // SAFETY: a `Bmi2` exists only where `detect` found AVX2, and each byte ends as 0 or 1.
+        unsafe {
+            let sources = _mm256_setr_epi64x(0, ONES, 2 * ONES, 3 * ONES);
+            let bytes = _mm256_shuffle_epi8(_mm256_set1_epi32(bits as i32), sources);
+            let own = _mm256_and_si256(bytes, _mm256_set1_epi64x(0x8040_2010_0804_0201_u64 as i64));
+            std::mem::transmute::<__m256i, [bool; 32]>(_mm256_min_epu8(own, _mm256_set1_epi8(1)))
+        }
+    }
+}
+
+/// Hints that the cache line at this address will soon be used. It may be anywhere.
+#[inline(always)]
+pub(crate) fn prefetch(_address: *const u8) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 CPU has this instruction, which never reads or faults.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch(_address.cast(), std::arch::x86_64::_MM_HINT_T0);
     }
 }
 
@@ -206,6 +252,16 @@ mod tests {
                 assert_eq!(Portable.select(set, rank), bit);
                 assert_eq!(with_kernel!(Cpu::best(), kernel => kernel.select(set, rank)), bit);
             }
+        }
+    }
+
+    #[test]
+    fn flags_are_the_bits() {
+        let mut rng = Rng::new(0);
+        for bits in (0..200).map(|_| rng.word() as u32).chain([0, u32::MAX]) {
+            let expected: [bool; 32] = std::array::from_fn(|bit| (bits >> bit) & 1 != 0);
+            assert_eq!(Portable.flags(bits), expected);
+            assert_eq!(with_kernel!(Cpu::best(), kernel => kernel.flags(bits)), expected);
         }
     }
 

@@ -1,5 +1,6 @@
 //! What a built-in game offers beyond its rules: texts, views, observations and saves.
 
+use crate::cpu::{Kernel, prefetch};
 use crate::error::{alternatives, quote, suggestion};
 use crate::{Action, Error, Game, Result, Turn};
 use serde_json::{Map, Value};
@@ -49,14 +50,29 @@ pub(crate) trait Describe: Game {
 
     fn layout(&self) -> &Layout;
 
-    /// Writes a seat's view into `out`, which is all 0 and as long as the layout.
-    fn observe(&self, position: &Self::Position, seat: usize, out: &mut [u8]);
+    /// Writes a seat's view into `out`, which is as long as the layout, and all 0 if that is sparse.
+    fn observe(&self, kernel: impl Kernel, position: &Self::Position, seat: usize, out: &mut [u8]);
+
+    /// Runs a task on the rules as they are best compiled for this machine and these options.
+    #[cfg(feature = "python")]
+    fn tuned(&self, task: impl Task<Self::Position>)
+    where
+        Self: Sized,
+    {
+        task.run(self);
+    }
 
     /// The whole position, as a save holds it.
     fn save_position(&self, position: &Self::Position) -> Value;
 
     /// Reads a saved position, refusing any from which the rules could not go on.
     fn load_position(&self, saved: &Value) -> Result<Self::Position>;
+}
+
+/// A loop over positions, to be compiled with each form of a game's rules.
+#[cfg(feature = "python")]
+pub(crate) trait Task<P> {
+    fn run(self, rules: &impl Game<Position = P>);
 }
 
 /// Compiles `$work` twice: for the usual two players, where loops over seats unroll, and for any.
@@ -92,6 +108,8 @@ pub struct Field {
 pub(crate) struct Layout {
     pub(crate) fields: Vec<Field>,
     pub(crate) size: usize,
+    /// Whether the game writes only the values that are not 0.
+    pub(crate) sparse: bool,
 }
 
 impl Layout {
@@ -130,6 +148,15 @@ impl<'a> Fields<'a> {
         self.rest.split_off_mut(..size).expect("the layout has room for each field")
     }
 
+    /// As `next`, for a field of several cache lines. A batch's rows follow one another, so it also
+    /// asks for the memory a few rows on: field by field, the waits hide behind the work.
+    #[inline(always)]
+    pub(crate) fn large(&mut self, size: usize) -> &'a mut [u8] {
+        let later = self.rest.as_ptr().wrapping_add(4096);
+        (0..size.div_ceil(64)).for_each(|line| prefetch(later.wrapping_add(64 * line)));
+        self.next(size)
+    }
+
     /// The seat that comes `offset` after the observer.
     #[inline(always)]
     pub(crate) fn seat_at(&self, offset: usize) -> usize {
@@ -155,42 +182,26 @@ pub(crate) fn observe_seats(
     turn: Turn,
 ) -> Fields<'_> {
     let mut fields = Fields { rest: out, observer, players };
-    fields.next(players)[observer] = 1;
+    fields
+        .next(players)
+        .iter_mut()
+        .enumerate()
+        .for_each(|(seat, out)| *out = (seat == observer).into());
     fields.by_seat(|seat| u8::from(turn == Turn::Seat(seat)));
     fields
 }
 
-/// A byte that can hold a bit.
-pub(crate) trait Flag: Copy + 'static {
-    /// Each byte's bits, one to a flag.
-    const SPREAD: &[[Self; 8]; 256];
-}
-
-macro_rules! flags {
-    ($($Flag:ty),*) => {$(
-        impl Flag for $Flag {
-            const SPREAD: &[[Self; 8]; 256] = &{
-                let (mut table, mut index) = ([[false as $Flag; 8]; 256], 0);
-                while index < 256 * 8 {
-                    table[index / 8][index % 8] = (((index / 8) >> (index % 8)) & 1 != 0) as $Flag;
-                    index += 1;
-                }
-                table
-            };
-        }
-    )*};
-}
-flags!(u8, bool);
-
-/// Writes a word's first `N` bits, from 8 to 64 of them, one to a byte.
+/// Writes a word's first `N` bits, at most 64, one to a byte.
 #[inline(always)]
-pub(crate) fn spread<const N: usize>(word: u64, out: &mut [u8]) {
-    let eight = |start: usize| &u8::SPREAD[usize::from((word >> start) as u8)];
-    for (index, out) in out[..N].as_chunks_mut().0.iter_mut().enumerate() {
-        *out = *eight(8 * index);
+pub(crate) fn spread<const N: usize>(kernel: impl Kernel, word: u64, out: &mut [u8]) {
+    // The last write overlaps the first, so that both are whole.
+    for start in [0, N.saturating_sub(32)] {
+        let flags = kernel.flags((word >> start) as u32);
+        out[start..start + N.min(32)]
+            .iter_mut()
+            .zip(flags)
+            .for_each(|(out, flag)| *out = flag.into());
     }
-    // The last eight overlap the eight before, so that every write is a whole word.
-    out[N - 8..N].copy_from_slice(eight(N - 8));
 }
 
 /// The texts of the legal actions or outcomes, in id order.

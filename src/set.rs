@@ -85,14 +85,16 @@ impl ActionSet {
     }
 
     #[inline(always)]
-    pub(crate) fn select(&self, kernel: impl Kernel, mut rank: usize) -> Option<Action> {
-        for (index, &word) in self.0.iter().enumerate() {
-            match rank.checked_sub(word.count_ones() as usize) {
-                Some(rest) => rank = rest,
-                None => return Some(64 * index + kernel.select(word, rank)),
-            }
+    pub(crate) fn select(&self, kernel: impl Kernel, rank: usize) -> Option<Action> {
+        // Which word holds it is hard to foretell, so it is counted and not searched for.
+        let (mut total, mut index, mut below) = (0, 0, 0);
+        for word in self.0 {
+            total += word.count_ones() as usize;
+            index += usize::from(total <= rank);
+            below = std::hint::select_unpredictable(total <= rank, total, below);
         }
-        None
+        let word = *self.0.get(index)?;
+        Some(64 * index + kernel.select(word, rank - below))
     }
 
     /// The ids, ascending.

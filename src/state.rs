@@ -180,7 +180,12 @@ impl State {
     /// A seat's view as a flat array, laid out as [`AnyGame::observation_layout`] says.
     pub fn observation(&self, seat: usize) -> Result<Vec<u8>> {
         let mut observation = vec![0; self.game.observation_size()];
-        self.game.observe(&self.position, self.check_seat(seat)?, &mut observation);
+        self.game.observe(
+            crate::cpu::Portable,
+            &self.position,
+            self.check_seat(seat)?,
+            &mut observation,
+        );
         Ok(observation)
     }
 

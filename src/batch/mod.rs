@@ -1,30 +1,27 @@
 //! Many states stepped together, with observations and masks written straight into arrays.
 
+mod block;
 mod opponents;
 mod output;
 mod rows;
 mod save;
 
+use block::Block;
 pub(crate) use opponents::{Opening, Opponents};
-use output::Ending;
 pub(crate) use output::Output;
 
-use crate::cpu::{Cpu, with_kernel};
+use crate::cpu::{Cpu, Kernel, with_kernel};
 use crate::describe::refuse_id;
 use crate::games::{Member, with_game};
 use crate::playout::Streams;
 use crate::rng::choose;
 use crate::sim::workers;
-use crate::{
-    ActionSet, AnyGame, AnyPosition, Error, Game, Monitor, Result, Rng, State, Turn, memory,
-};
+use crate::{ActionSet, AnyGame, AnyPosition, Error, Game, Monitor, Result, Rng, State, memory};
 use rows::{Row, Rows};
 use std::sync::{Mutex, PoisonError};
 
 /// About this many nanoseconds of work make it worth starting a thread.
 const WORTH_A_THREAD: usize = 150_000;
-/// Rows are handled in blocks with about this many bytes of observations, which stay in the cache.
-const BLOCK: usize = 16 << 10;
 
 pub(crate) struct Batch {
     pub(crate) game: AnyGame,
@@ -120,10 +117,14 @@ impl Batch {
 
     /// A legal action for each row, evenly; 0 for a finished one.
     pub(crate) fn random_actions(&mut self) -> Vec<i64> {
-        let mut actions = vec![0; self.len()];
+        let (mut actions, few) = (vec![0; self.len()], self.game.num_distinct_actions() <= 64);
         with_kernel!(Cpu::best(), kernel => {
             for ((action, legal), picker) in actions.iter_mut().zip(&self.legal).zip(&mut self.pickers) {
-                *action = legal.select(kernel, choose(picker.word(), legal.len())).unwrap_or(0) as i64;
+                let word = picker.word();
+                *action = match legal.0 {
+                    [set, ..] if few && set != 0 => kernel.select(set, choose(word, set.count_ones() as usize)),
+                    _ => legal.select(kernel, choose(word, legal.len())).unwrap_or(0),
+                } as i64;
             }
         });
         actions
@@ -131,16 +132,13 @@ impl Batch {
 
     /// Describes every row, to `seat` or to its mover.
     pub(crate) fn observe(&mut self, seat: Option<usize>, output: Output<'_>) {
-        with_game!(self.game.clone(), game => self.each_row(&*game, seat, output, |_, _| None));
+        with_game!(self.game.clone(), game => self.each_block(&*game, seat, output, |_| {}));
     }
 
     /// Restarts the chosen rows, or all, and describes every row.
     pub(crate) fn reset(&mut self, chosen: Option<&[bool]>, output: Output<'_>) {
-        with_game!(self.game.clone(), game => self.each_row(&*game, None, output, |index, row| {
-            if chosen.is_none_or(|chosen| chosen[index]) {
-                row.restart(&*game);
-            }
-            None
+        with_game!(self.game.clone(), game => self.each_block(&*game, None, output, |block| {
+            block.restart(&*game, chosen);
         }));
     }
 
@@ -161,19 +159,8 @@ impl Batch {
     pub(crate) fn step(&mut self, actions: &[i64], output: Output<'_>) -> Result<()> {
         self.check(actions, |_| true)?;
         let autoreset = self.autoreset;
-        with_game!(self.game.clone(), game => self.each_row(&*game, None, output, #[inline(always)] |index, row| {
-            let playing = game.turn(&row.position) != Turn::Over;
-            if playing {
-                row.apply(&*game, actions[index] as usize);
-            }
-            if game.turn(&row.position) != Turn::Over {
-                return None;
-            }
-            let end = playing.then(|| Ending::new(&*game, &row.position));
-            if autoreset {
-                row.restart(&*game);
-            }
-            end
+        with_game!(self.game.clone(), game => self.each_block(&*game, None, output, |block| {
+            block.step(&*game, actions, autoreset);
         }));
         Ok(())
     }
@@ -183,31 +170,29 @@ impl Batch {
         (nanoseconds / WORTH_A_THREAD).clamp(1, self.threads.1)
     }
 
-    /// Changes each row and describes it. `change` tells of a game that it ended.
-    fn each_row<G: Member>(
+    /// Changes each block of rows and describes it.
+    fn each_block<G: Member>(
         &mut self,
         game: &G,
         seat: Option<usize>,
         mut output: Output<'_>,
-        change: impl Fn(usize, &mut Row<G::Position>) -> Option<Ending> + Sync,
+        change: impl Fn(&mut Block<'_, G::Position>) + Sync,
     ) {
         let threads = self.threads_for(self.len().saturating_mul(20 + game.layout().size / 10));
-        let run = (BLOCK / game.layout().size).max(1);
+        let run = block::ROWS;
         let parts = self.rows.of_mut(game).chunks_mut(run).zip(self.legal.chunks_mut(run));
-        let parts = parts.enumerate().map(|(part, (rows, legal))| {
-            (part * run, output.split_off(game, rows.len()), rows, legal)
+        let blocks = parts.enumerate().map(|(part, (rows, legal))| Block {
+            first: part * run,
+            output: output.split_off(game, rows.len()),
+            rows,
+            legal,
         });
-        let parts = Mutex::new(parts);
+        let blocks = Mutex::new(blocks);
         let work = |_: &dyn Monitor| {
-            while let Some((first, mut output, rows, legal)) = next(&parts) {
-                output.clear();
-                for (index, (row, legal)) in rows.iter_mut().zip(&mut *legal).enumerate() {
-                    if let Some(ending) = change(first + index, row) {
-                        output.pay(game, index, &ending);
-                    }
-                    *legal = game.legal(&row.position);
-                }
-                output.describe(game, rows, legal, seat);
+            while let Some(mut block) = next(&blocks) {
+                block.output.clear();
+                change(&mut block);
+                block.describe(game, seat);
             }
             Ok(())
         };

@@ -1,7 +1,6 @@
 //! A batch as one seat meets it, with bots in the other seats.
 
-use super::output::Ending;
-use super::rows::Row;
+use super::block::Block;
 use super::{Batch, Output, next};
 use crate::bots::{Agent, seat_agents};
 use crate::games::Member;
@@ -91,23 +90,21 @@ impl Batch {
         chosen: Option<&[bool]>,
         mut output: Output<'_>,
     ) {
-        let ending = |row: &Row<G::Position>| {
-            (game.turn(&row.position) == Turn::Over).then(|| Ending::new(game, &row.position))
-        };
         let Some(chosen) = chosen else {
-            return self.each_row(game, Some(seat), output, |_, row| ending(row));
+            return self.each_block(game, Some(seat), output, |block| block.pay_finished(game));
         };
-        let (rows, mut first) = (self.rows.of(game), 0);
+        let mut first = 0;
         for run in chosen.chunk_by(bool::eq) {
-            let (mut output, span) = (output.split_off(game, run.len()), first..first + run.len());
-            first = span.end;
+            let (output, span) = (output.split_off(game, run.len()), first..first + run.len());
             if run[0] {
-                output.clear();
-                for (index, row) in rows[span.clone()].iter().enumerate() {
-                    ending(row).inspect(|ending| output.pay(game, index, ending));
-                }
-                output.describe(game, &rows[span.clone()], &self.legal[span], Some(seat));
+                let (rows, legal) =
+                    (&mut self.rows.of_mut(game)[span.clone()], &mut self.legal[span]);
+                let mut block = Block { first, rows, legal, output };
+                block.output.clear();
+                block.pay_finished(game);
+                block.describe(game, Some(seat));
             }
+            first += run.len();
         }
     }
 }

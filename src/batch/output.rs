@@ -1,8 +1,7 @@
 //! The arrays that describe a batch's rows.
 
-use super::rows::Row;
-use crate::describe::{Describe, Flag};
-use crate::{ActionSet, Game, MAX_PLAYERS, Turn};
+use crate::Game;
+use crate::describe::Describe;
 
 /// Row-major arrays, each with the same number of rows.
 pub(crate) struct Output<'a> {
@@ -31,81 +30,25 @@ impl Output<'_> {
         }
     }
 
+    /// Clears all but the observations, masks and players, which are written whole.
     pub(super) fn clear(&mut self) {
-        self.observation.fill(0);
         self.rewards.fill(0.0);
         self.terminated.fill(false);
         self.truncated.fill(false);
     }
 
+    /// Records how a row's game ended.
     #[inline(always)]
-    fn flag(&mut self, row: usize, truncated: bool) {
+    pub(super) fn flag(&mut self, row: usize, truncated: bool) {
         (self.terminated[row], self.truncated[row]) = (!truncated, truncated);
     }
 
-    /// Records that a row's game has just ended.
+    /// Records that, and the returns.
     #[inline(always)]
-    pub(super) fn pay(&mut self, game: &impl Game, row: usize, ending: &Ending) {
+    pub(super) fn pay<G: Game>(&mut self, game: &G, row: usize, end: &G::Position) {
         let players = game.num_players();
-        self.rewards[row * players..][..players].copy_from_slice(&ending.rewards[..players]);
-        self.flag(row, ending.truncated);
-    }
-
-    /// Describes the rows as they are now, to `seat` or to each one's mover.
-    pub(super) fn describe<G: Describe>(
-        &mut self,
-        game: &G,
-        rows: &[Row<G::Position>],
-        legal: &[ActionSet],
-        seat: Option<usize>,
-    ) {
-        let (size, actions) = (game.layout().size, game.num_distinct_actions());
-        for (row, (Row { position, .. }, legal)) in rows.iter().zip(legal).enumerate() {
-            let turn = game.turn(position);
-            let mover = if let Turn::Seat(mover) = turn { mover } else { 0 };
-            game.observe(
-                position,
-                seat.unwrap_or(mover),
-                &mut self.observation[row * size..][..size],
-            );
-            self.player[row] = turn.number();
-            let mask = &mut self.mask[row * actions..];
-            if turn == Turn::Over {
-                // A finished row allows everything, so that a masked softmax survives it.
-                mask[..actions].fill(true);
-                self.flag(row, game.is_truncated(position));
-            } else {
-                write_mask(legal, actions, mask);
-            }
-        }
-    }
-}
-
-/// Writes eight flags at a time where it can, running over into rows that are yet to be written.
-#[inline(always)]
-fn write_mask(legal: &ActionSet, actions: usize, mask: &mut [bool]) {
-    match mask.as_chunks_mut().0.get_mut(..actions.div_ceil(8)) {
-        Some(eights) => {
-            let bytes = legal.0.map(u64::to_le_bytes);
-            for (eight, &byte) in eights.iter_mut().zip(bytes.as_flattened()) {
-                *eight = bool::SPREAD[usize::from(byte)];
-            }
-        }
-        None => (0..actions).for_each(|action| mask[action] = legal.contains(action)),
-    }
-}
-
-/// How a game came out.
-pub(super) struct Ending {
-    rewards: [f32; MAX_PLAYERS],
-    truncated: bool,
-}
-
-impl Ending {
-    pub(super) fn new<G: Game>(game: &G, end: &G::Position) -> Self {
-        Self {
-            rewards: game.returns(end).map(|value| value as f32),
-            truncated: game.is_truncated(end),
-        }
+        let rewards = self.rewards[row * players..][..players].iter_mut();
+        rewards.zip(game.returns(end)).for_each(|(reward, value)| *reward = value as f32);
+        self.flag(row, game.is_truncated(end));
     }
 }

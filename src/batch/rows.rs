@@ -19,6 +19,7 @@ impl<P> Row<P> {
     }
 
     /// Starts a new game with the row's own dice.
+    #[inline(always)]
     pub(super) fn restart(&mut self, game: &impl Game<Position = P>) {
         *self = Self::new(game, game.initial_position(), self.dice);
     }

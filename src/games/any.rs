@@ -1,5 +1,6 @@
 //! One type for whichever built-in game was chosen at run time.
 
+use crate::cpu::Kernel;
 use crate::describe::{Describe, Field, Layout};
 use crate::error::lookup;
 use crate::playout::{Observer, Series};
@@ -272,8 +273,11 @@ impl Describe for AnyGame {
         fn secret() -> Option<(usize, &'static str)>;
         fn revealed() -> Option<Vec<Option<String>>>;
         fn view(seat: Option<usize>) -> Value;
-        fn observe(seat: usize, out: &mut [u8]) -> ();
         fn save_position() -> Value;
+    }
+
+    fn observe(&self, kernel: impl Kernel, position: &AnyPosition, seat: usize, out: &mut [u8]) {
+        with_game!(self, game => game.observe(kernel, game.narrow(position), seat, out));
     }
 
     fn early_turn(&self, position: &AnyPosition, seat: usize) -> Option<AnyPosition> {

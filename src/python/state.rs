@@ -4,10 +4,11 @@ use super::convert::{self, Move};
 use super::watch::Watch;
 use super::{Reduced, games, json, reduce, step};
 use crate::state::MAX_DEPTH;
-use crate::{Error, Rng, State, Turn};
+use crate::{ActionSet, Error, Rng, State, Turn};
 use numpy::PyArray1;
 use pyo3::prelude::*;
-use pyo3::types::{PyList, PyString, PyType};
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyInt, PyList, PyString, PyType};
 
 /// A game in progress. It keeps no history, and a call that fails changes nothing.
 #[pyclass(name = "State", module = "wingbeat", eq)]
@@ -60,10 +61,15 @@ impl PyState {
     }
 
     /// The mover's actions, ascending; the outcomes at a chance step; none once the game is over.
-    fn legal_actions<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
-        let legal = self.0.legal_actions();
+    fn legal_actions<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyList>> {
+        let py = slf.py();
+        // Asking Python for each number would take a tenth of a simple loop's time.
+        static NUMBERS: PyOnceLock<[Py<PyInt>; ActionSet::CAPACITY]> = PyOnceLock::new();
+        let numbers =
+            NUMBERS.get_or_init(py, || std::array::from_fn(|id| PyInt::new(py, id).unbind()));
+        let legal = slf.try_borrow()?.0.legal_actions();
         let mut ids = legal.iter();
-        PyList::new(py, (0..legal.len()).map(|_| ids.next()))
+        PyList::new(py, (0..legal.len()).map(|_| numbers[ids.next().unwrap_or(0)].bind(py)))
     }
 
     /// By action id, whether it is legal. All are false when no seat is to move.

@@ -14,7 +14,7 @@ mod view;
 pub use options::{DucksOptions, Setup};
 pub(crate) use rules::{Phase, Position};
 
-use crate::cpu::Cpu;
+use crate::cpu::{Cpu, Kernel};
 use crate::describe::{Describe, Layout, with_players};
 use crate::playout::{Observer, Series};
 use crate::{Action, ActionSet, Game, Monitor, Result, Returns, Rng, Seats, Turn};
@@ -213,9 +213,14 @@ impl Describe for Ducks {
         &self.layout
     }
 
-    #[inline]
-    fn observe(&self, position: &Position, seat: usize, out: &mut [u8]) {
-        with_players!(self, players => view::observe(self, players, position, seat, out));
+    #[inline(always)]
+    fn observe(&self, kernel: impl Kernel, position: &Position, seat: usize, out: &mut [u8]) {
+        with_players!(self, players => view::observe(self, kernel, players, position, seat, out));
+    }
+
+    #[cfg(feature = "python")]
+    fn tuned(&self, task: impl crate::describe::Task<Position>) {
+        with_rules!(self, rules => task.run(&rules));
     }
 
     fn save_position(&self, position: &Position) -> Value {

@@ -3,6 +3,7 @@
 use super::Ducks;
 use super::pond::{self, CELLS, NO_CELL};
 use super::rules::{Phase, Position};
+use crate::cpu::Kernel;
 use crate::describe::{Layout, observe_seats, saturate, spread};
 use serde_json::{Value, json};
 
@@ -40,6 +41,7 @@ pub(super) fn layout(players: usize, max_turns: u32) -> Layout {
 #[inline(always)]
 pub(super) fn observe(
     game: &Ducks,
+    kernel: impl Kernel,
     players: usize,
     position: &Position,
     seat: usize,
@@ -47,12 +49,11 @@ pub(super) fn observe(
 ) {
     let mut fields = observe_seats(out, players, seat, position.turn());
     for offset in 0..players {
-        spread::<CELLS>(position.ducks[fields.seat_at(offset)], fields.next(CELLS));
+        spread::<CELLS>(kernel, position.ducks[fields.seat_at(offset)], fields.large(CELLS));
     }
-    if let Some(cell) = fields.next(CELLS).get_mut(usize::from(position.crumb)) {
-        *cell = 1;
-    }
-    spread::<CELLS>(position.barred(), fields.next(CELLS));
+    let crumb = u64::from(position.crumb != NO_CELL) << (position.crumb % 64);
+    spread::<CELLS>(kernel, crumb, fields.large(CELLS));
+    spread::<CELLS>(kernel, position.barred(), fields.large(CELLS));
     let phase = position.phase;
     let phases = [
         matches!(phase, Phase::Place | Phase::Deal),

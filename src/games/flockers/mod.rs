@@ -20,7 +20,7 @@ pub use decks::{GooseDeck, TerrainDeck};
 pub use options::FlockersOptions;
 pub(crate) use position::{Phase, Position};
 
-use crate::cpu::{Cpu, Portable, with_kernel};
+use crate::cpu::{Cpu, Kernel, Portable, with_kernel};
 use crate::describe::{Describe, Layout, with_players};
 use crate::playout::{self, Observer, Series};
 use crate::{Action, ActionSet, Game, Monitor, Result, Returns, Rng, Seats, Turn};
@@ -213,8 +213,14 @@ impl Describe for Flockers {
         &self.features.layout
     }
 
-    fn observe(&self, position: &Position, seat: usize, out: &mut [u8]) {
-        with_players!(self, players => observation::observe(self, players, position, seat, out));
+    #[inline(always)]
+    fn observe(&self, kernel: impl Kernel, position: &Position, seat: usize, out: &mut [u8]) {
+        with_players!(self, players => observation::observe(self, kernel, players, position, seat, out));
+    }
+
+    #[cfg(feature = "python")]
+    fn tuned(&self, task: impl crate::describe::Task<Position>) {
+        with_kernel!(Cpu::best(), kernel => task.run(&Tuned { game: self, kernel }));
     }
 
     fn save_position(&self, position: &Position) -> Value {

@@ -1,10 +1,11 @@
 //! A view as a flat array, with cards given by their features.
 
 use super::cards::{Goose, Terrain};
-use super::piles::{Card, NONE, Vee};
+use super::piles::{Card, Vee};
 use super::position::{HAND, NAVIGATIONS_A_TURN, Phase, Position, TERRAIN_DISPLAY};
 use super::{Flockers, FlockersOptions};
-use crate::describe::{Layout, observe_seats, saturate};
+use crate::cpu::Kernel;
+use crate::describe::{Layout, observe_seats, saturate, spread};
 use crate::set::bits;
 
 /// Kind 4, action 5, icon 4, spot 3 (binary), bonus actions 5, bonus icons 3 × 4.
@@ -18,10 +19,10 @@ const PHASES: usize = Phase::Over as usize + 1;
 pub(super) struct Features {
     pub(super) layout: Layout,
     /// By card, with 0s for an empty place, so that filling a field needs no branch.
-    geese: Box<[[u8; GOOSE]; 256]>,
-    terrain: Box<[[u8; TERRAIN]; 256]>,
+    geese: Box<[Aligned<GOOSE>; 256]>,
+    terrain: Box<[Aligned<TERRAIN>; 256]>,
     /// By goose: the rank of its features among the deck's distinct ones.
-    designs: Vec<u8>,
+    designs: [u8; 128],
     distinct: usize,
     longest_path: usize,
 }
@@ -57,7 +58,7 @@ impl Features {
         sorted.sort_unstable();
         let copies = sorted.chunk_by(PartialEq::eq).map(<[_]>::len).fold(1, usize::max);
         sorted.dedup();
-        let designs = geese.iter().map(|goose| sorted.partition_point(|other| other < goose) as u8);
+        let design = |goose| sorted.partition_point(|other| other < goose) as u8;
         let players = options.players;
         let longest_path = terrain.len().min(options.track + NAVIGATIONS_A_TURN * players);
         let layout = Layout::for_seats(players)
@@ -83,7 +84,7 @@ impl Features {
             .counts("turns_left", &[1], options.max_turns as usize);
         Self {
             layout,
-            designs: designs.collect(),
+            designs: std::array::from_fn(|card| geese.get(card).map_or(0, design)),
             distinct: sorted.len(),
             longest_path,
             geese: by_card(&geese),
@@ -92,21 +93,31 @@ impl Features {
     }
 }
 
-fn by_card<const N: usize>(features: &[[u8; N]]) -> Box<[[u8; N]; 256]> {
-    Box::new(std::array::from_fn(|card| features.get(card).copied().unwrap_or([0; N])))
+/// A card's features, placed so that they are read from one cache line.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(32))]
+struct Aligned<const N: usize>([u8; N]);
+
+fn by_card<const N: usize>(features: &[[u8; N]]) -> Box<[Aligned<N>; 256]> {
+    Box::new(std::array::from_fn(|card| Aligned(features.get(card).copied().unwrap_or([0; N]))))
 }
 
 /// Writes into each slot of a field the features of the card for that slot.
 #[inline(always)]
-fn fill<const N: usize>(field: &mut [u8], features: &[[u8; N]; 256], card: impl Fn(usize) -> Card) {
+fn fill<const N: usize>(
+    field: &mut [u8],
+    features: &[Aligned<N>; 256],
+    card: impl Fn(usize) -> Card,
+) {
     for (slot, out) in field.as_chunks_mut().0.iter_mut().enumerate() {
-        *out = features[usize::from(card(slot))];
+        *out = features[usize::from(card(slot))].0;
     }
 }
 
 #[inline(always)]
 pub(super) fn observe(
     game: &Flockers,
+    kernel: impl Kernel,
     players: usize,
     position: &Position,
     viewer: usize,
@@ -120,41 +131,52 @@ pub(super) fn observe(
     fields.by_seat(|seat| (position.triggered_by == Some(seat as u8)).into());
     fields.by_seat(|seat| position.tokens[seat]);
     fields.by_seat(|seat| position.hands[seat].len() as u8);
-    let (hands, public) = (fields.next(players * HAND * GOOSE), fields.next(players * HAND));
+    let mut public = [0; 5];
+    for (offset, public) in public.iter_mut().enumerate().take(players) {
+        let hand = position.hands[fields.seat_at(offset)];
+        let known = if offset == 0 { hand } else { hand.among(position.public, HAND) };
+        fill(fields.large(HAND * GOOSE), geese, |slot| known.get(slot));
+        *public = match offset {
+            0 => {
+                (0..HAND).fold(0, |slots, slot| {
+                    slots | u64::from(position.public.contains(hand.get(slot))) << slot
+                }) & ((1 << hand.len()) - 1)
+            }
+            _ => (1 << known.len()) - 1,
+        };
+    }
+    for &public in &public[..players] {
+        spread::<HAND>(kernel, public, fields.next(HAND));
+    }
     for offset in 0..players {
-        let known = position.known_hand(fields.seat_at(offset), Some(viewer));
-        fill(&mut hands[offset * HAND * GOOSE..][..HAND * GOOSE], geese, |slot| known.get(slot));
-        for (slot, out) in public[offset * HAND..][..HAND].iter_mut().enumerate() {
-            *out = u8::from((known.get(slot) != NONE) & position.public.contains(known.get(slot)));
+        let seat = fields.seat_at(offset);
+        let mut vee = position.vees[seat];
+        if position.unfilled != 0 && seat == position.seat() {
+            for (place, card) in bits(position.unfilled.into()).zip(position.unplaced.iter()) {
+                vee.set(place, card);
+            }
         }
+        fill(fields.large(Vee::PLACES * GOOSE), geese, |place| vee.get(place));
     }
-    let mut vees = position.vees;
-    for (place, card) in bits(position.unfilled.into()).zip(position.unplaced.iter()) {
-        vees[position.seat()].set(place, card);
-    }
-    for offset in 0..players {
-        let vee = vees[fields.seat_at(offset)];
-        fill(fields.next(Vee::PLACES * GOOSE), geese, |place| vee.get(place));
-    }
-    let unplaced = fields.next(Vee::PLACES);
-    bits(position.unfilled.into()).for_each(|place| unplaced[place] = 1);
-    fill(fields.next(game.options.display * GOOSE), geese, |slot| position.display.get(slot));
-    fill(fields.next(2 * GOOSE), geese, |depth| position.activations[depth].card);
-    for activation in position.activations {
+    spread::<{ Vee::PLACES }>(kernel, position.unfilled.into(), fields.next(Vee::PLACES));
+    fill(fields.large(game.options.display * GOOSE), geese, |slot| position.display.get(slot));
+    fill(fields.large(2 * GOOSE), geese, |depth| position.activations[depth].card);
+    for activation in &position.activations {
         fields.next(2).copy_from_slice(&activation.unused.map(|verbs| u8::from(verbs != 0)));
     }
-    let (cards, path) = (position.path(), fields.next(features.longest_path * TERRAIN));
-    fill(&mut path[..cards.len() * TERRAIN], terrain, |index| cards[index]);
-    fill(fields.next(TERRAIN_DISPLAY * TERRAIN), terrain, |slot| {
+    let path = &position.path[..features.longest_path];
+    fill(fields.large(path.len() * TERRAIN), terrain, |index| path[index]);
+    fill(fields.large(TERRAIN_DISPLAY * TERRAIN), terrain, |slot| {
         position.terrain_display.get(slot)
     });
-    let discard = fields.next(features.distinct);
-    for (half, first) in position.discard.0.into_iter().zip([0, 64]) {
-        for card in bits(half) {
-            discard[usize::from(features.designs[first + card])] += 1;
-        }
+    let discard = fields.large(features.distinct);
+    discard.fill(0);
+    let mut cards = u128::from(position.discard.0[0]) | u128::from(position.discard.0[1]) << 64;
+    while cards != 0 {
+        discard[usize::from(features.designs[cards.trailing_zeros() as usize])] += 1;
+        cards &= cards - 1;
     }
-    fields.next(PHASES)[position.phase as usize] = 1;
+    spread::<PHASES>(kernel, 1 << position.phase as u32, fields.next(PHASES));
     fields.next(4).copy_from_slice(&[
         position.shedding.into(),
         position.deck.len() as u8,

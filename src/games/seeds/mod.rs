@@ -15,6 +15,7 @@ pub(crate) use rules::Position;
 #[cfg(feature = "python")]
 pub(crate) use rules::Status;
 
+use crate::cpu::Kernel;
 use crate::describe::{Describe, Layout, with_players};
 use crate::game::shared_returns;
 use crate::playout::{Observer, Series};
@@ -240,8 +241,8 @@ impl Describe for Seeds {
         &self.layout
     }
 
-    #[inline]
-    fn observe(&self, position: &Position, seat: usize, out: &mut [u8]) {
+    #[inline(always)]
+    fn observe(&self, _: impl Kernel, position: &Position, seat: usize, out: &mut [u8]) {
         with_players!(self, players => view::observe(self, players, position, seat, out));
     }
 

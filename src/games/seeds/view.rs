@@ -37,7 +37,7 @@ pub(super) fn view(game: &Seeds, position: &Position, viewer: Option<usize>) -> 
 
 pub(super) fn layout(options: &SeedsOptions) -> Layout {
     let players = options.players;
-    Layout::for_seats(players)
+    Layout { sparse: true, ..Layout::for_seats(players) }
         .flags("row", &[players, options.height])
         .flags("column", &[players, options.ground.len()])
         .flags("orientation", &[players, 3])
