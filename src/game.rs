@@ -169,6 +169,16 @@ pub trait Game: Send + Sync {
     }
 }
 
+/// The mean returns of two or more seats, if one of them will win and these are its odds.
+#[inline]
+pub(crate) fn returns_by_odds(players: usize, mut odds: Returns) -> Returns {
+    let (total, seats) = (odds[..players].iter().sum::<f64>(), players as f64);
+    odds[..players]
+        .iter_mut()
+        .for_each(|odds| *odds = (seats * *odds / total - 1.0) / (seats - 1.0));
+    odds
+}
+
 /// Returns that sum to 0, with 1 for a sole winner. A solo winner gets 1.
 pub(crate) fn shared_returns(players: usize, winners: Seats) -> Returns {
     let mut returns = [0.0; MAX_PLAYERS];

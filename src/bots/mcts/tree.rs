@@ -27,6 +27,7 @@ pub(super) struct Node {
 }
 
 impl Node {
+    #[inline]
     pub(super) fn edges(&self) -> Range<usize> {
         self.first as usize..self.first as usize + usize::from(self.count)
     }
@@ -58,10 +59,12 @@ pub(super) struct Edge {
 }
 
 impl Edge {
+    #[inline]
     pub(super) fn action(&self) -> Action {
         self.action.into()
     }
 
+    #[inline]
     pub(super) fn proof(&self) -> Option<Proof> {
         if let Link::Proven(proof) = self.link { Some(proof) } else { None }
     }
@@ -153,6 +156,7 @@ impl Tree {
     }
 
     /// Makes this edge the first that its node has tried, and gives its new index.
+    #[inline]
     pub(super) fn promote(&mut self, node: usize, edge: usize) -> usize {
         let node = &mut self.nodes[node];
         let next = node.first as usize + usize::from(node.tried);

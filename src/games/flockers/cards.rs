@@ -10,6 +10,7 @@ pub(crate) const AREAS: [&str; 5] = ["x", "fox", "eagle", "wind", "decoy"];
 
 // The verbs, as bits of a set.
 pub(super) const FLY: u8 = 1;
+pub(super) const NAVIGATE: u8 = 1 << 1;
 pub(super) const GRAZE: u8 = 1 << 2;
 pub(super) const LEAD: u8 = 1 << 4;
 

@@ -1,15 +1,21 @@
 //! Judgement for bots: a search through one turn, and a far cheaper policy for playouts.
 
-use super::outlook::w;
+use super::instinct::{instinct, keep_best};
+use super::outlook::outlook;
 use super::{Flockers, Phase, Position, moves};
+use crate::game::returns_by_odds;
 use crate::{Action, ActionSet, Game, Returns, Rng, Turn};
 
 /// The most positions that `greedy` visits before it finishes its lines by instinct.
-const EFFORT: usize = 6000;
+const EFFORT: usize = 100;
 /// A win, beside outlooks that are counted in cards of the path.
 const VICTORY: f32 = 100.0;
+/// How much the best rival's outlook counts against a seat's own.
+const RIVALRY: f32 = 0.3;
+/// The whole turns that a playout lasts.
 const HORIZON: u32 = 2;
-const SCALE: f32 = 0.5;
+/// What a card of outlook adds to the logarithm of a seat's odds.
+const LOG_ODDS: f32 = 0.5;
 
 /// The first step of the best way through the mover's turn. It reads no other seat's hand.
 pub(super) fn greedy(game: &Flockers, position: &Position, rng: &mut Rng) -> Action {
@@ -36,7 +42,7 @@ fn look_ahead(
         let share = (2 * *effort / (actions.len() - index)).min(*effort);
         let mut left = share.saturating_sub(1);
         let mut going = advance(game, &mut next, action, &mut luck);
-        while going && left == 0 {
+        while going && (left == 0 || next.phase == Phase::Take) {
             let action = instinct(game, &next);
             going = advance(game, &mut next, action, &mut luck);
         }
@@ -46,9 +52,7 @@ fn look_ahead(
             merit(game, &next, seat)
         };
         *effort -= share - left;
-        if merit > best.0 {
-            best = (merit, action);
-        }
+        keep_best(&mut best, merit, action);
     }
     best
 }
@@ -82,36 +86,13 @@ fn merit(game: &Flockers, position: &Position, seat: usize) -> f32 {
         return VICTORY * game.returns(position)[seat] as f32 + f32::from(position.tokens[seat]);
     }
     let rivals = (0..game.options.players).filter(|&rival| rival != seat);
-    let outlook = |rival| game.outlook(position, rival, position.known_hand(rival, None).iter());
-    own_outlook(game, position, seat) - w(25) * rivals.map(outlook).fold(f32::MIN, f32::max)
+    let seen = |rival| outlook(game, position, rival, position.known_hand(rival, None));
+    own_outlook(game, position, seat) - RIVALRY * rivals.map(seen).fold(f32::MIN, f32::max)
 }
 
 #[inline]
 fn own_outlook(game: &Flockers, position: &Position, seat: usize) -> f32 {
-    game.outlook(position, seat, position.hands[seat].iter())
-}
-
-/// The action after which the mover's outlook is best, one step on.
-fn instinct(game: &Flockers, position: &Position) -> Action {
-    let seat = position.seat();
-    let mut best = (f32::MIN, 0);
-    let spite = position.phase == Phase::Activate
-        && (position.offers[0] | position.offers[1]) >> moves::NAVIGATE & 7 != 0;
-    for action in distinct(game, position).iter() {
-        let mut next = *position;
-        game.apply(&mut next, action);
-        let merit = if next.phase == Phase::Decoy {
-            own_outlook(game, position, seat) + w(39)
-        } else if spite || next.phase == Phase::Over {
-            merit(game, &next, seat)
-        } else {
-            own_outlook(game, &next, seat)
-        };
-        if merit > best.0 {
-            best = (merit, action);
-        }
-    }
-    best.1
+    outlook(game, position, seat, position.hands[seat])
 }
 
 /// Plays on by instinct for a few turns, or to the end once that is triggered, and then shares the
@@ -133,11 +114,7 @@ pub(super) fn estimate(game: &Flockers, position: &Position, rng: &mut Rng) -> R
     let players = game.options.players;
     let mut odds = Returns::default();
     for (seat, odds) in odds.iter_mut().enumerate().take(players) {
-        *odds = libm::expf(SCALE * own_outlook(game, &position, seat)).into();
+        *odds = libm::expf(LOG_ODDS * own_outlook(game, &position, seat)).into();
     }
-    let (total, seats) = (odds.iter().sum::<f64>(), players as f64);
-    odds[..players]
-        .iter_mut()
-        .for_each(|odds| *odds = (seats * *odds / total - 1.0) / (seats - 1.0));
-    odds
+    returns_by_odds(players, odds)
 }

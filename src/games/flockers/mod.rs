@@ -3,6 +3,7 @@
 pub(crate) mod cards;
 pub(crate) mod decks;
 mod heuristic;
+mod instinct;
 mod legal;
 mod moves;
 mod notation;

@@ -1,175 +1,242 @@
-//! How well a seat stands, in cards of the path, without looking ahead.
+//! How well a seat stands between turns, counted in cards of the path.
 
 use super::Flockers;
-use super::cards::{Bird, FLY, GRAZE, LEAD};
-use super::piles::{Card, NONE, Vee};
-use super::position::Position;
+use super::cards::{Bird, FLY, GRAZE, LEAD, NAVIGATE};
+use super::piles::{Card, NONE, Row, Vee};
+use super::position::{Phase, Position};
 
-// The other verbs, as bits of a set.
-const NAVIGATE: u8 = 1 << 1;
-const SWAP: u8 = 1 << 3;
+// The V.
+/// By its number of birds: a few fly far, but six are one from bust.
+const FLOCK: [f32; 7] = [0.0, 0.3, 0.5, 0.3, 0.3, 0.0, -1.1];
+const BUST: f32 = -6.0;
+/// Bust, where that loses the game.
+const LOST: f32 = -40.0;
+/// Each bird that a graze could shed.
+const SHEDDABLE: f32 = 0.1;
+/// Each bird of the commonest kind, up to three, which makes bonuses live.
+const KINSHIP: f32 = 0.1;
+const LEAD_GRAZES: f32 = 0.15;
 
-const W: [f32; 48] = [
-    0.0, 0.3, 0.5, 0.55, 0.4, 0.0, -1.0, // 0 size
-    0.0, 0.1, 0.3, 0.8, -6.0, // 7..10 graze in hand by size 3..6, 11 bust
-    0.25, 0.35, 0.1, 0.2, 0.1, // 12 ready, 13 flight, 14 spare, 15 flyer, 16 navigator
-    0.1, 0.05, 0.1, 0.1, // 17 second flyer 18 live verbs 19 lead verbs 20 graze pending
-    0.75, 0.1, 0.1, 0.5,
-    0.3, // 21 pending fly, 22 pending nav, 23 pending swap, 24 trigger, 25 rival
-    0.15, 0.5, 0.1, 0.1, 0.2, 0.2, 0.0, 0.3, 0.0, 0.0, 0.0, 0.0, 0.0,
-    0.0, // 26 birds final, 27 last flight, 28 other side ready 29 road 30 nav when at end 31 grazers in vee 32 second grazer 33 wild
-    0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0,
-];
-#[inline(always)]
-pub(super) fn w(i: usize) -> f32 {
-    W[i]
-}
+// The V against the road.
+/// Each card of the road, up to four.
+const ROAD: f32 = 0.15;
+/// Each card that the V could fly once a card from the hand has joined it.
+const REACH: f32 = 0.3;
+/// Each card that the hand could fly next turn.
+const NEXT_FLIGHT: f32 = 0.22;
+/// Each card that the worse branch could fly.
+const SPARE_REACH: f32 = 0.17;
+/// Each branch whose icons all match the road.
+const CLEAR_BRANCH: f32 = 0.22;
+const FULL_BRANCH: f32 = 0.18;
 
-/// One branch of a V, against the path ahead.
+// The hand.
+/// By the V's number of birds: a card that grazes.
+const HOLDS_GRAZE: [f32; 7] = [0.0, 0.0, 0.0, 0.1, 0.1, 0.3, 0.8];
+const SPARE_GRAZE: f32 = 0.23;
+/// Each of the first two cards that fly.
+const HOLDS_FLY: f32 = 0.2;
+const HOLDS_NAVIGATE: f32 = 0.16;
+/// Added to that at the end of the path.
+const NEEDS_NAVIGATE: f32 = 0.18;
+
+// The last round.
+const LAST_ROUND: f32 = 0.6;
+/// Each bird, since birds break ties.
+const TIE_BREAK: f32 = 0.33;
+/// Each card that the V could fly, for a seat with a turn to come.
+const LAST_FLIGHT: f32 = 0.38;
+
+/// The lands of up to eight path cards ahead of a token, four bits each.
 #[derive(Clone, Copy)]
-struct Branch {
-    /// The cards that it can fly now.
-    reach: usize,
-    /// Whether all its icons match, so that a bird at its back could add to the flight.
-    clear: bool,
-    has_room: bool,
+pub(super) struct Road(u64);
+
+impl Road {
+    #[inline(always)]
+    fn len(self) -> usize {
+        (u64::BITS - self.0.leading_zeros()).div_ceil(4) as usize
+    }
+
+    /// The road with one more card, which has these lands.
+    #[inline(always)]
+    pub(super) fn extended(self, lands: u8) -> Self {
+        Self(self.0 | (u64::from(lands) << (4 * self.len())))
+    }
+
+    /// Whether the bird's own icon matches the card after the first `cards`.
+    #[inline(always)]
+    pub(super) fn suits(self, cards: usize, bird: &Bird) -> bool {
+        (self.0 >> (4 * cards)) & u64::from(bird.icons[0]) != 0
+    }
+
+    /// How far a flight path goes along the road.
+    #[inline(always)]
+    pub(super) fn flight(self, icons: u64) -> Flight {
+        const LOWS: u64 = 0x1111_1111_1111_1111;
+        let both = icons & self.0;
+        let pairs = both | (both >> 2);
+        let reach = (!(pairs | (pairs >> 1)) & LOWS).trailing_zeros() as usize / 4;
+        Flight { reach, clear: icons >> (4 * reach) == 0 }
+    }
 }
 
-impl Flockers {
-    /// The lands of the next eight path cards, four bits each.
+/// One branch of a V, against a road.
+#[derive(Clone, Copy)]
+pub(super) struct Flight {
+    /// The cards that it can fly.
+    pub(super) reach: usize,
+    /// Whether all its icons match, so that a bird at its back could add to the flight.
+    pub(super) clear: bool,
+}
+
+/// A seat's V and the road ahead of it.
+#[derive(Clone, Copy)]
+pub(super) struct Flock<'a> {
+    pub(super) game: &'a Flockers,
+    pub(super) vee: Vee,
+    pub(super) tally: u32,
+    pub(super) road: Road,
+}
+
+/// What a hand offers a flock.
+#[derive(Default)]
+struct Promise {
+    /// The verbs that one card has, and those that two have.
+    once: u8,
+    twice: u8,
+    /// The longest flight once a card has joined the V, and once a card that flies has.
+    reach: usize,
+    next_flight: usize,
+}
+
+impl<'a> Flock<'a> {
     #[inline(always)]
-    fn road(&self, position: &Position, seat: usize) -> u64 {
+    pub(super) fn of(game: &'a Flockers, position: &Position, seat: usize) -> Self {
         let ahead = position.path().iter().skip(position.tokens[seat].into()).take(8);
-        ahead.rev().fold(0, |road, &card| (road << 4) | u64::from(self.lands(card)))
+        let road = ahead.rev().fold(0, |road, &card| (road << 4) | u64::from(game.lands(card)));
+        let vee = position.vees[seat];
+        Self { game, vee, tally: game.tally(vee), road: Road(road) }
     }
 
     #[inline(always)]
-    fn branch(&self, vee: Vee, tally: u32, side: usize, road: u64) -> Branch {
-        let icons = self.flight_path(vee, tally, side);
-        let reach = matching(icons, road);
-        Branch {
-            reach,
-            clear: icons >> (4 * reach) == 0,
-            has_room: vee.get(Vee::root(side) + 2) == NONE,
-        }
+    pub(super) fn flight(&self, side: usize) -> Flight {
+        self.road.flight(self.game.flight_path(self.vee, self.tally, side))
     }
 
-    /// What the activations under way can still do.
+    /// How many cards it can fly, on its better side.
     #[inline(always)]
-    fn unused_verbs(&self, position: &Position, tally: u32) -> u8 {
-        let [outer, inner] =
-            position.activations.map(|activation| activation.unused[0] | activation.unused[1]);
-        let lead = self.bird(position.vee().get(0));
-        outer | inner | if outer & LEAD != 0 { verbs(lead, tally) } else { 0 }
+    pub(super) fn reach(&self) -> usize {
+        self.flight(0).reach.max(self.flight(1).reach)
     }
 
-    /// The seat's place on the path, and what its V and these cards of its hand promise.
+    /// What a card could do if it joined the V, through the lead bird too.
     #[inline(always)]
-    pub(super) fn outlook(
-        &self,
-        position: &Position,
-        seat: usize,
-        hand: impl Iterator<Item = Card>,
-    ) -> f32 {
-        let (vee, token) = (position.vees[seat], f32::from(position.tokens[seat]));
-        let (tally, mut size) = (self.tally(vee), vee.len());
-        let moving = seat == position.seat();
-        let unused =
-            if moving && position.depth > 0 { self.unused_verbs(position, tally) } else { 0 };
-        let mut road = self.road(position, seat);
-        let length = (67 - road.leading_zeros()) / 4;
-        let mut worth = token;
-        let mut branches = [0, 1].map(|side| self.branch(vee, tally, side, road));
-        let mut ready = branches[0].reach.max(branches[1].reach) as f32;
-        if unused & NAVIGATE != 0 && self.may_navigate(position) {
-            let lands =
-                position.terrain_display.iter().fold(0, |lands, card| lands | self.lands(card));
-            road |= u64::from(lands) << (4 * length);
-            branches = [0, 1].map(|side| self.branch(vee, tally, side, road));
-            ready += (branches[0].reach.max(branches[1].reach) as f32 - ready) * (0.6 + w(33));
-            worth += w(22);
-        }
-        if unused & FLY != 0 {
-            worth += w(21) * ready;
-        }
-        if unused & SWAP != 0 && size > 1 {
-            worth += w(23);
-        }
-        if unused & GRAZE != 0 && size > 3 {
-            size -= 1;
-            worth += w(20) + w(34) * (size - 3) as f32;
-        }
-        let bust = size == Vee::PLACES;
-        if bust && self.options.bust_loses {
-            return worth - 40.0;
-        }
-        if let Some(trigger) = position.triggered_by {
-            let players = self.options.players;
-            let place = |seat: usize| (seat + players - usize::from(trigger)) % players;
-            let to_come = place(seat) > place(position.seat())
-                || (moving && position.phase == super::Phase::Play);
-            let last_flight = if to_come && !bust { w(27) * ready } else { 0.0 };
-            return worth + w(24) + w(26) * size as f32 + last_flight;
-        }
-        if bust {
-            return worth + w(11);
-        }
-        let lead = verbs(self.bird(vee.get(0)), tally);
-        let (mut once, mut twice, mut flight, mut extension) = (0, 0, 0, 0);
-        let open = branches.map(|branch| {
-            if branch.clear && branch.has_room { road >> (4 * branch.reach) } else { 0 }
-        });
-        for card in hand {
-            let bird = self.bird(card);
-            let mut verbs = verbs(bird, tally + bird.tally);
-            verbs |= if verbs & LEAD != 0 { lead } else { 0 };
-            twice |= once & verbs;
-            once |= verbs;
-            let icon = u64::from(bird.icons[0]);
-            let reach = (branches[0].reach + usize::from(open[0] & icon != 0))
-                .max(branches[1].reach + usize::from(open[1] & icon != 0));
-            extension = extension.max(reach);
-            flight = flight.max(if verbs & FLY != 0 { reach } else { 0 });
-        }
-        let has = |set: u8, verb: u8| f32::from(u8::from(set & verb != 0));
-        let flying = 1.0 - has(unused, FLY) * f32::from(u8::from(ready > 0.0)) * (0.5 + w(35));
-        let room = (length as f32).min(4.0);
-        worth += w(size)
-            + if size >= 3 {
-                w(4 + size) * has(once, GRAZE) + w(32) * has(twice, GRAZE)
-            } else {
-                0.0
+    pub(super) fn verbs(&self, card: Card) -> u8 {
+        let bird = self.game.bird(card);
+        let own = live_verbs(bird, self.tally + bird.tally);
+        if own & LEAD == 0 { own } else { own | self.lead_verbs() }
+    }
+
+    #[inline(always)]
+    fn lead_verbs(&self) -> u8 {
+        live_verbs(self.game.bird(self.vee.get(0)), self.tally)
+    }
+
+    #[inline(always)]
+    fn has_room(&self, side: usize) -> bool {
+        self.vee.get(Vee::root(side) + 2) == NONE
+    }
+
+    #[inline(always)]
+    fn promise(&self, flights: [Flight; 2], hand: Row) -> Promise {
+        let mut promise = Promise::default();
+        for card in hand.iter() {
+            let (verbs, bird) = (self.verbs(card), self.game.bird(card));
+            let joining = |side: usize| {
+                let Flight { reach, clear } = flights[side];
+                reach + usize::from(clear & self.has_room(side) & self.road.suits(reach, bird))
             };
-        worth += flying
-            * (w(12) * ready
-                + w(13) * flight as f32
-                + w(14) * extension as f32
-                + w(28) * branches[0].reach.min(branches[1].reach) as f32);
-        worth += w(15) * has(once, FLY) + w(17) * has(twice, FLY);
-        if self.may_navigate(position) {
-            worth += has(once, NAVIGATE) * (w(16) + w(30) * f32::from(u8::from(length == 0)));
+            let reach = joining(0).max(joining(1));
+            promise.twice |= promise.once & verbs;
+            promise.once |= verbs;
+            promise.reach = promise.reach.max(reach);
+            promise.next_flight = promise.next_flight.max(reach * usize::from(verbs & FLY != 0));
         }
-        worth += w(29) * room + w(19) * has(lead, FLY) + w(36) * has(lead, GRAZE);
-        worth += w(31) * 0.3 * self.places_where(vee, Bird::shows_graze).count_ones() as f32;
-        worth += w(18) * f32::from(tally.to_le_bytes().into_iter().fold(0, u8::max).min(3));
-        worth += w(37) * f32::from(u8::from(branches[0].clear) + u8::from(branches[1].clear));
-        worth +=
-            w(38) * f32::from(u8::from(!branches[0].has_room) + u8::from(!branches[1].has_room));
-        worth
+        promise
     }
+
+    /// What the birds are worth, whatever lies ahead.
+    #[inline(always)]
+    fn birds_worth(&self) -> f32 {
+        let sheddable = self.game.places_where(self.vee, Bird::shows_graze).count_ones();
+        let kin = self.tally.to_le_bytes().into_iter().fold(0, u8::max).min(3);
+        FLOCK[self.vee.len()]
+            + SHEDDABLE * sheddable as f32
+            + KINSHIP * f32::from(kin)
+            + when(self.lead_verbs() & GRAZE != 0, LEAD_GRAZES)
+    }
+
+    #[inline(always)]
+    fn branches_worth(&self, flights: [Flight; 2]) -> f32 {
+        let shape = |side: usize| {
+            when(flights[side].clear, CLEAR_BRANCH) + when(!self.has_room(side), FULL_BRANCH)
+        };
+        ROAD * self.road.len().min(4) as f32
+            + SPARE_REACH * flights[0].reach.min(flights[1].reach) as f32
+            + shape(0)
+            + shape(1)
+    }
+
+    #[inline(always)]
+    fn hand_worth(&self, promise: Promise, may_navigate: bool) -> f32 {
+        let (Promise { once, twice, reach, next_flight }, size) = (promise, self.vee.len());
+        let navigation = HOLDS_NAVIGATE + when(self.road.len() == 0, NEEDS_NAVIGATE);
+        REACH * reach as f32
+            + NEXT_FLIGHT * next_flight as f32
+            + when(once & FLY != 0, HOLDS_FLY)
+            + when(twice & FLY != 0, HOLDS_FLY)
+            + when(once & GRAZE != 0, HOLDS_GRAZE[size])
+            + when(twice & GRAZE != 0 && size >= 3, SPARE_GRAZE)
+            + when(once & NAVIGATE != 0 && may_navigate, navigation)
+    }
+}
+
+/// The seat's place on the path, and what its V and these cards of its hand promise.
+#[inline]
+pub(super) fn outlook(game: &Flockers, position: &Position, seat: usize, hand: Row) -> f32 {
+    let (flock, token) = (Flock::of(game, position, seat), f32::from(position.tokens[seat]));
+    let bust = position.bust.contains(seat);
+    if bust && game.options.bust_loses {
+        return token + LOST;
+    }
+    if let Some(trigger) = position.triggered_by {
+        let flies = !bust && has_last_turn(game, position, seat, trigger.into());
+        let flight = when(flies, LAST_FLIGHT * flock.reach() as f32);
+        return token + LAST_ROUND + TIE_BREAK * flock.vee.len() as f32 + flight;
+    }
+    if bust {
+        return token + BUST;
+    }
+    let flights = [flock.flight(0), flock.flight(1)];
+    let hand = flock.hand_worth(flock.promise(flights, hand), game.may_navigate(position));
+    token + flock.birds_worth() + flock.branches_worth(flights) + hand
+}
+
+/// Whether the last round has yet to reach the seat.
+fn has_last_turn(game: &Flockers, position: &Position, seat: usize, trigger: usize) -> bool {
+    let players = game.options.players;
+    let order = |seat: usize| (seat + players - trigger) % players;
+    position.phase == Phase::Play && order(seat) >= order(position.seat())
 }
 
 /// What a bird can do in a V with this sum of tallies.
 #[inline(always)]
-fn verbs(bird: &Bird, tally: u32) -> u8 {
+fn live_verbs(bird: &Bird, tally: u32) -> u8 {
     bird.main | (bird.bonus * u8::from(bird.is_live(tally)))
 }
 
-/// How many icons in a row match the road.
+/// A weight that counts only on a condition.
 #[inline(always)]
-fn matching(icons: u64, road: u64) -> usize {
-    const LOWS: u64 = 0x1111_1111_1111_1111;
-    let both = icons & road;
-    let pairs = both | (both >> 2);
-    (!(pairs | (pairs >> 1)) & LOWS).trailing_zeros() as usize / 4
+pub(super) fn when(condition: bool, weight: f32) -> f32 {
+    f32::from(u8::from(condition)) * weight
 }

@@ -187,7 +187,7 @@ impl Flockers {
     }
 
     #[inline(always)]
-    fn promote(vee: &mut Vee, side: usize) {
+    pub(super) fn promote(vee: &mut Vee, side: usize) {
         let card = vee.take(Vee::root(side));
         vee.set(0, card);
     }
