@@ -1,27 +1,32 @@
 //! Judgement for bots.
 
 use super::{Ducks, Phase, Position, pond};
-use crate::rng::choose;
 use crate::set::bits;
 use crate::{Action, Game, Returns, Rng, playout};
 
-/// Beyond any difference in [`cohesion`].
+/// Beyond any difference in [`merit`].
 const DECISIVE: i32 = 1 << 24;
-/// In [`cohesion`]: each pair of ducks in one group, and each unit of [`spread`].
-const GROUPED: i32 = 5;
-const SPREAD: i32 = 10;
-/// Merits this close may fall either way, which keeps such players out of a loop.
-const WHIM: usize = 10;
+/// Each pair of ducks in one group.
+const GROUPED: i32 = 20;
+/// Each unit of squared distance from a colour's own centre.
+const SPREAD: i32 = -10;
+/// Each unit of squared distance from the pond's centre: few breadcrumbs disturb ducks by the shore.
+const SHORE: i32 = 4;
 
-/// How much the best rival's cohesion counts against a seat's own, in percent. Seats that all
-/// thwart the leader never finish, so it falls as a game drags on, and ends below 0: in a tight
-/// crowd a breadcrumb moves little, and threats are hard to parry.
-const FIRST_RIVALRY: i32 = 30;
-const LAST_RIVALRY: i32 = -40;
-/// The turns in which it falls by one.
-const PATIENCE: u32 = 3;
+/// How much the best rival's cohesion counts against a seat's own at first, in percent.
+const RIVALRY: i32 = 40;
+/// The turn by which that has faded away.
+const PATIENCE: u32 = 60;
+/// The turn from which a game counts as deadlocked, and the rivalry from then on.
+const DEADLOCK: u32 = 800;
+const DEADLOCK_RIVALRY: i32 = -50;
+
+/// In the last `STIR` turns of each `CYCLE` any safe move will do, which breaks every loop.
+const STIR: u32 = 2;
+const CYCLE: u32 = 100;
 
 /// Wins if it can, keeps the next seat from winning if it can, and otherwise gathers its ducks.
+/// Ties fall at random.
 pub(super) fn greedy(game: &Ducks, position: &Position, rng: &mut Rng) -> Action {
     super::with_rules!(game, rules => best_action(&rules, position, rng))
 }
@@ -37,6 +42,7 @@ fn best_action(
     rng: &mut Rng,
 ) -> Action {
     let (seat, rivalry) = (usize::from(position.mover), rivalry(position.turns));
+    let stirring = position.turns % CYCLE >= CYCLE - STIR;
     let mut best = (i32::MIN, 0, 0);
     for action in rules.legal(position).iter() {
         let (mut next, lot) = (*position, rng.word());
@@ -44,7 +50,8 @@ fn best_action(
         let mut merit = match next.phase {
             Phase::Winner | Phase::Over if next.finishers.contains(seat) => 2 * DECISIVE,
             Phase::Winner | Phase::Over if !next.finishers.is_empty() => -2 * DECISIVE,
-            _ => lead(&next.ducks[..rules.num_players()], seat, rivalry) + choose(lot, WHIM) as i32,
+            _ if stirring => 0,
+            _ => merit(&next.ducks[..rules.num_players()], seat, rivalry),
         };
         // Looking at the replies costs the most, so it is done only for a new best.
         if merit >= best.0 && next.phase == Phase::Breadcrumb && mover_can_win(rules, &next) {
@@ -67,22 +74,27 @@ fn mover_can_win(rules: &impl Game<Position = Position>, position: &Position) ->
     false
 }
 
+/// Seats that all thwart the leader never finish, so rivalry fades. In a deadlock it turns to help,
+/// which makes more threats than can be parried.
 #[inline(always)]
 fn rivalry(turns: u32) -> i32 {
-    FIRST_RIVALRY.saturating_sub_unsigned(turns / PATIENCE).max(LAST_RIVALRY)
+    if turns >= DEADLOCK {
+        return DEADLOCK_RIVALRY;
+    }
+    RIVALRY * PATIENCE.saturating_sub(turns) as i32 / PATIENCE as i32
 }
 
-/// How close together the seat's ducks are, against those of the best other colour.
+/// How well the seat's ducks lie, against those of the best other colour.
 #[inline(always)]
-fn lead(ducks: &[u64], seat: usize, rivalry: i32) -> i32 {
-    let others = (0..ducks.len()).filter(|&other| other != seat);
-    let rival = others.map(|other| cohesion(ducks[other])).max().unwrap_or(0);
-    cohesion(ducks[seat]) - rivalry * rival / 100
+fn merit(ducks: &[u64], seat: usize, rivalry: i32) -> i32 {
+    let rivals = (0..ducks.len()).filter(|&other| other != seat && rivalry != 0);
+    let rival = rivals.map(|other| cohesion(ducks[other])).max().unwrap_or(0);
+    cohesion(ducks[seat]) + SHORE * remoteness(ducks[seat]) - rivalry * rival / 100
 }
 
 #[inline(always)]
 fn cohesion(ducks: u64) -> i32 {
-    GROUPED * grouped_pairs(ducks) - SPREAD * spread(ducks)
+    GROUPED * grouped_pairs(ducks) + SPREAD * spread(ducks)
 }
 
 /// The pairs of ducks that share a group.
@@ -97,22 +109,28 @@ fn grouped_pairs(mut ducks: u64) -> i32 {
     pairs as i32
 }
 
-/// The sum of the ducks' squared distances from their centre, along the pond's three axes.
+/// The sum of the ducks' squared distances from the pond's centre.
 #[inline(always)]
-fn spread(ducks: u64) -> i32 {
-    let square = |axes: [i32; 3]| axes.iter().map(|along| along * along).sum::<i32>();
-    let (mut sum, mut squares) = ([0; 3], 0);
-    for cell in bits(ducks) {
-        let axes = AXES[cell].map(i32::from);
-        sum = [0, 1, 2].map(|axis| sum[axis] + axes[axis]);
-        squares += square(axes);
-    }
-    squares - square(sum) / (ducks.count_ones() as i32).max(1)
+fn remoteness(ducks: u64) -> i32 {
+    bits(ducks).map(|cell| square(AXES[cell])).sum()
 }
 
-/// By cell: its place along the pond's three axes, counted from a1.
-static AXES: [[i8; 3]; pond::CELLS] = {
+/// The sum of the ducks' squared distances from their own centre.
+#[inline(always)]
+fn spread(ducks: u64) -> i32 {
+    let sum = bits(ducks).fold([0; 3], |sum, cell| [0, 1, 2].map(|at| sum[at] + AXES[cell][at]));
+    remoteness(ducks) - square(sum) / (ducks.count_ones() as i32).max(1)
+}
+
+#[inline(always)]
+fn square(axes: [i32; 3]) -> i32 {
+    axes.iter().map(|along| along * along).sum()
+}
+
+/// By cell: its place along the pond's three axes, counted from the centre.
+static AXES: [[i32; 3]; pond::CELLS] = {
     let (mut axes, mut cell) = ([[0; 3]; pond::CELLS], 0);
+    axes[0] = [0, -4, 4];
     let steps = [(pond::EAST, [1, 0]), (pond::SOUTH_EAST, [0, 1]), (pond::SOUTH_WEST, [-1, 1])];
     while cell < pond::CELLS {
         let mut index = 0;

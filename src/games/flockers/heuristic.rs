@@ -8,6 +8,8 @@ use crate::{Action, ActionSet, Game, Returns, Rng, Turn};
 
 /// The most positions that `greedy` visits before it finishes its lines by instinct.
 const EFFORT: usize = 100;
+/// Likewise in the last round, where a line may win outright.
+const LAST_EFFORT: usize = 4000;
 /// A win, beside outlooks that are counted in cards of the path.
 const VICTORY: f32 = 100.0;
 /// How much the best rival's outlook counts against a seat's own.
@@ -23,11 +25,13 @@ pub(super) fn greedy(game: &Flockers, position: &Position, rng: &mut Rng) -> Act
     if legal.len() == 1 {
         return game.random_action(position, 0);
     }
-    look_ahead(game, position, position.seat(), *rng, &mut { EFFORT }).1
+    let mut effort = if position.triggered_by.is_some() { LAST_EFFORT } else { EFFORT };
+    look_ahead(game, position, position.seat(), *rng, &mut effort).1
 }
 
 /// The best merit that `seat` can reach in this turn, and the action that leads to it. Every line
-/// meets the same `luck`, and takes from `effort` at most twice its fair share.
+/// meets the same `luck`, and takes from `effort` at most twice its fair share. The refill, which
+/// would multiply the lines, is left to instinct.
 fn look_ahead(
     game: &Flockers,
     position: &Position,

@@ -205,7 +205,7 @@ impl<'a> Flock<'a> {
 #[inline]
 pub(super) fn outlook(game: &Flockers, position: &Position, seat: usize, hand: Row) -> f32 {
     let (flock, token) = (Flock::of(game, position, seat), f32::from(position.tokens[seat]));
-    let bust = position.bust.contains(seat);
+    let bust = flock.vee.len() == Vee::PLACES;
     if bust && game.options.bust_loses {
         return token + LOST;
     }
