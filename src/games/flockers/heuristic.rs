@@ -1,7 +1,7 @@
 //! Judgement for bots: a search through one turn, and a far cheaper policy for playouts.
 
 use super::instinct::{instinct, keep_best};
-use super::outlook::outlook;
+use super::outlook::{outlook, when};
 use super::{Flockers, Phase, Position, moves};
 use crate::game::returns_by_odds;
 use crate::{Action, ActionSet, Game, Returns, Rng, Turn};
@@ -12,6 +12,8 @@ const EFFORT: usize = 100;
 const LAST_EFFORT: usize = 4000;
 /// A win, beside outlooks that are counted in cards of the path.
 const VICTORY: f32 = 100.0;
+/// What a win loses if it may have rested on luck, so that a certain one is preferred.
+const GAMBLE: f32 = 50.0;
 /// How much the best rival's outlook counts against a seat's own.
 const RIVALRY: f32 = 0.3;
 /// The whole turns that a playout lasts.
@@ -42,21 +44,21 @@ fn look_ahead(
     let actions = distinct(game, position);
     let mut best = (f32::MIN, 0);
     for (index, action) in actions.iter().enumerate() {
-        let (mut next, mut luck) = (*position, luck);
+        let (mut next, mut dice) = (*position, luck);
         let share = (2 * *effort / (actions.len() - index)).min(*effort);
         let mut left = share.saturating_sub(1);
-        let mut going = advance(game, &mut next, action, &mut luck);
+        let mut going = advance(game, &mut next, action, &mut dice);
         while going && (left == 0 || next.phase == Phase::Take) {
             let action = instinct(game, &next);
-            going = advance(game, &mut next, action, &mut luck);
+            going = advance(game, &mut next, action, &mut dice);
         }
         let merit = if going {
-            look_ahead(game, &next, seat, luck, &mut left).0
+            look_ahead(game, &next, seat, dice, &mut left).0
         } else {
             merit(game, &next, seat)
         };
         *effort -= share - left;
-        keep_best(&mut best, merit, action);
+        keep_best(&mut best, merit - when(dice != luck && merit >= VICTORY, GAMBLE), action);
     }
     best
 }

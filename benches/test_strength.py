@@ -1,0 +1,59 @@
+"""How well the bots play. Every run plays the same games, on any machine."""
+
+import math
+
+import pytest
+
+import wingbeat as wb
+
+pytestmark = pytest.mark.all_cores
+
+SEARCH = "mcts:iterations=2000"
+
+
+def share(count, games):
+    """A count as a share of the games, with its 95% Wilson interval."""
+    rate, spread = count / games, 1.96**2 / games
+    middle = (rate + spread / 2) / (1 + spread)
+    margin = math.sqrt(spread * rate * (1 - rate) + spread**2 / 4) / (1 + spread)
+    return f"{count:,g} of {games:,}: {rate:.1%} ({middle - margin:.1%} to {middle + margin:.1%})"
+
+
+def wins(game, bot, rival, games):
+    """The games that `bot` wins against `rival`, taking each seat in turn on the same deals."""
+    seats = range(game.num_players())
+    tables = [[bot if other == seat else rival for other in seats] for seat in seats]
+    runs = [wb.simulate(game, games // len(seats), bots=table, seed=0) for table in tables]
+    return sum(results.wins[seat] for seat, results in enumerate(runs))
+
+
+@pytest.mark.parametrize(
+    ("name", "bot", "rival", "games", "floor"),
+    [
+        ("ducks", "greedy", "random", 10_000, 0.98),
+        ("ducks", SEARCH, "random", 400, 0.98),
+        ("ducks", SEARCH, "greedy", 400, 0.90),
+        ("flockers", "greedy", "random", 10_000, 0.95),
+        ("flockers", SEARCH, "greedy", 800, 0.60),
+    ],
+)
+def test_duel(figure, name, bot, rival, games, floor):
+    won = wins(wb.load_game(name), bot, rival, games)
+    figure(f"{name.title()}: `{bot}` beats `{rival}`", share(won, games))
+    assert won >= floor * games
+
+
+def test_greedy_finishes_the_race(figure):
+    game, games = wb.Flockers(), 5000
+    scores = wb.simulate(game, games, bots="greedy", seed=0, record=True).per_game.scores
+    finished = (scores.max(axis=1) >= game.options["track"]).sum()
+    figure("Flockers: two `greedy` bots finish the race", share(finished, games))
+    assert finished >= 0.9 * games
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_greedy_ducks_come_to_an_end(figure, players):
+    games = 3000
+    ended = games - wb.simulate(wb.Ducks(players=players), games, bots="greedy", seed=0).truncated
+    figure(f"Ducks: {players} `greedy` bots end within the turn limit", share(ended, games))
+    assert ended >= 0.97 * games
