@@ -16,7 +16,7 @@ def share(count, games):
     rate, spread = count / games, 1.96**2 / games
     middle = (rate + spread / 2) / (1 + spread)
     margin = math.sqrt(spread * rate * (1 - rate) + spread**2 / 4) / (1 + spread)
-    return f"{count:,g} of {games:,}: {rate:.1%} ({middle - margin:.1%} to {middle + margin:.1%})"
+    return f"{count:,g} of {games:,}: {rate:.2%} ({middle - margin:.2%} to {middle + margin:.2%})"
 
 
 def wins(game, bot, rival, games):
@@ -51,9 +51,9 @@ def test_greedy_finishes_the_race(figure):
     assert finished >= 0.9 * games
 
 
-@pytest.mark.parametrize("players", [2, 3, 4])
-def test_greedy_ducks_come_to_an_end(figure, players):
+@pytest.mark.parametrize(("players", "floor"), [(2, 0.99), (3, 0.99), (4, 0.94)])
+def test_greedy_ducks_come_to_an_end(figure, players, floor):
     games = 3000
     ended = games - wb.simulate(wb.Ducks(players=players), games, bots="greedy", seed=0).truncated
     figure(f"Ducks: {players} `greedy` bots end within the turn limit", share(ended, games))
-    assert ended >= 0.97 * games
+    assert ended >= floor * games

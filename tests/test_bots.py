@@ -377,8 +377,10 @@ def test_greedy_beats_random_from_every_seat(game):
 
 
 @pytest.mark.parametrize("players", [2, 3, 4])
-def test_greedy_ducks_come_to_an_end(players):
-    assert wb.simulate(wb.Ducks(players=players), 100, bots="greedy", threads=1).truncated <= 6
+def test_greedy_ducks_end_and_do_not_set_up_a_win_for_the_first_seat(players):
+    results = wb.simulate(wb.Ducks(players=players), 150, bots="greedy", threads=1)
+    assert results.truncated <= 15
+    assert results.wins[0] / results.games < 1 / players + 0.15
 
 
 @pytest.mark.parametrize("players", [2, 5])

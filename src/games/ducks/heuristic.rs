@@ -47,11 +47,13 @@ fn best_action(
     for action in rules.legal(position).iter() {
         let (mut next, lot) = (*position, rng.word());
         rules.apply(&mut next, action);
+        let ducks = &next.ducks[..rules.num_players()];
         let mut merit = match next.phase {
             Phase::Winner | Phase::Over if next.finishers.contains(seat) => 2 * DECISIVE,
             Phase::Winner | Phase::Over if !next.finishers.is_empty() => -2 * DECISIVE,
+            _ if position.phase == Phase::Place => placing(ducks, seat),
             _ if stirring => 0,
-            _ => merit(&next.ducks[..rules.num_players()], seat, rivalry),
+            _ => merit(ducks, seat, rivalry),
         };
         // Looking at the replies costs the most, so it is done only for a new best.
         if merit >= best.0 && next.phase == Phase::Breadcrumb && mover_can_win(rules, &next) {
@@ -90,6 +92,14 @@ fn merit(ducks: &[u64], seat: usize, rivalry: i32) -> i32 {
     let rivals = (0..ducks.len()).filter(|&other| other != seat && rivalry != 0);
     let rival = rivals.map(|other| cohesion(ducks[other])).max().unwrap_or(0);
     cohesion(ducks[seat]) + SHORE * remoteness(ducks[seat]) - rivalry * rival / 100
+}
+
+/// The merit of a ring under way: how scattered the rivals are. Seats that each lined up their own
+/// ducks would hand the game to the first breadcrumb.
+#[inline(always)]
+fn placing(ducks: &[u64], seat: usize) -> i32 {
+    let rivals = (0..ducks.len()).filter(|&other| other != seat);
+    -rivals.map(|other| cohesion(ducks[other])).sum::<i32>()
 }
 
 #[inline(always)]
