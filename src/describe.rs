@@ -109,6 +109,7 @@ pub(crate) struct Layout {
     pub(crate) fields: Vec<Field>,
     pub(crate) size: usize,
     /// Whether the game writes only the values that are not 0.
+    #[cfg_attr(not(feature = "python"), expect(dead_code, reason = "only batches ask"))]
     pub(crate) sparse: bool,
 }
 
