@@ -1,10 +1,9 @@
 """How well the bots play. Every run plays the same games, on any machine."""
 
-import math
-
 import pytest
 
 import wingbeat as wb
+from wingbeat._intervals import wilson
 
 pytestmark = pytest.mark.all_cores
 
@@ -13,10 +12,8 @@ SEARCH = "mcts:iterations=2000"
 
 def share(count, games):
     """A count as a share of the games, with its 95% Wilson interval."""
-    rate, spread = count / games, 1.96**2 / games
-    middle = (rate + spread / 2) / (1 + spread)
-    margin = math.sqrt(spread * rate * (1 - rate) + spread**2 / 4) / (1 + spread)
-    return f"{count:,g} of {games:,}: {rate:.2%} ({middle - margin:.2%} to {middle + margin:.2%})"
+    low, high = wilson(count, games)
+    return f"{count:,g} of {games:,}: {count / games:.2%} ({low:.2%} to {high:.2%})"
 
 
 def wins(game, bot, rival, games):

@@ -159,15 +159,16 @@ def _add(totals: _Totals, part: _Totals, first: int, games: int) -> None:
     totals["shares"] = [sum(pair) for pair in zip(totals["shares"], part["shares"], strict=True)]
     if part["per_game"] is None:
         return
-    if totals["per_game"] is None:
+    arrays = totals["per_game"]
+    if arrays is None:
         import numpy as np
 
-        totals["per_game"] = {
+        arrays = totals["per_game"] = {
             name: np.empty((games, *array.shape[1:]), array.dtype)
             for name, array in part["per_game"].items()
         }
     for name, array in part["per_game"].items():
-        totals["per_game"][name][first : first + len(array)] = array
+        arrays[name][first : first + len(array)] = array
 
 
 def run(

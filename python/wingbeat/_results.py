@@ -106,7 +106,7 @@ class Results:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Results):
             return NotImplemented
-        mine, theirs = self.per_game or {}, other.per_game or {}
+        mine, theirs = self._totals["per_game"] or {}, other._totals["per_game"] or {}
         return (
             self._counts() == other._counts()
             and mine.keys() == theirs.keys()
