@@ -88,6 +88,9 @@ class _Pool:
     def submit(self, task: Callable[..., object], first: int, games: int) -> Any:
         return self.executor.submit(task, first, games)
 
+    def forget(self, future: Any) -> None:
+        """Let go of a part that has been counted."""
+
     def cancel(self, futures: list[Any], stop: _Stop) -> None:
         running = [future for future in futures if not future.cancel()]
         if stop.is_shared:
@@ -103,10 +106,13 @@ class _Dask(_Pool):
     def submit(self, task: Callable[..., object], first: int, games: int) -> Any:
         return self.executor.submit(task, first, games, pure=False)
 
+    def forget(self, future: Any) -> None:
+        future.release()
+
     def cancel(self, futures: list[Any], stop: _Stop) -> None:
         # The scheduler drops what nobody wants. `cancel` could overtake a part on its way there.
         for future in futures:
-            future.release()
+            self.forget(future)
 
 
 def _pool(executor: object) -> _Pool:
@@ -212,6 +218,7 @@ def run(
                 future = finished.get(timeout=_POLL_SECONDS)
                 part, seconds, worker = _result(future)
                 _add(totals, part, firsts.pop(future), job.games)
+                pool.forget(future)
                 pace.note(part["games"], seconds, worker)
             if progress is not None and totals["games"] < job.games:
                 progress(totals["games"])

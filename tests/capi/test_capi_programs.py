@@ -1,6 +1,7 @@
 """The header, the libraries and real C programs built against them."""
 
 import json
+import re
 import shlex
 
 import pytest
@@ -32,12 +33,11 @@ def test_the_header_is_current_and_drift_is_caught(tmp_path):
 
 
 def test_the_libraries_have_the_header_s_functions_and_no_python(prefix, shared_library):
-    def symbols(*flags):
-        return {line.split()[-1] for line in run("nm", *flags).stdout.splitlines() if line}
-
-    assert symbols("--dynamic", "--defined-only", shared_library) == DECLARED
+    exported = run("nm", "--dynamic", "--defined-only", shared_library).stdout
+    assert {line.split()[-1] for line in exported.splitlines()} == DECLARED
     for library in (shared_library, prefix / "lib" / "libwingbeat.a"):
-        wanted = symbols("--undefined-only", library)
+        # Not nm, which sees nothing in Rust's objects if an older LLVM's plugin is installed.
+        wanted = re.findall(r" UND (\S+)", run("readelf", "--wide", "--syms", library).stdout)
         assert any(name.startswith("malloc") for name in wanted)
         assert not [name for name in wanted if name.lstrip("_").startswith("Py")]
 
