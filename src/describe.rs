@@ -7,6 +7,10 @@ use serde_json::{Map, Value};
 
 /// The parts of a game that face people and programs.
 pub(crate) trait Describe: Game {
+    /// Whether its decisions are of several kinds. This only tells a batch the quicker way to step.
+    #[cfg(feature = "python")]
+    const HAS_PHASES: bool = true;
+
     /// The name that `load_game` takes.
     fn name(&self) -> &'static str;
 
@@ -149,13 +153,26 @@ impl<'a> Fields<'a> {
         self.rest.split_off_mut(..size).expect("the layout has room for each field")
     }
 
-    /// As `next`, for a field of several cache lines. A batch's rows follow one another, so it also
-    /// asks for the memory a few rows on: field by field, the waits hide behind the work.
+    /// Asks for the memory a few rows on from a field of this size, since a batch's rows follow one
+    /// another. Field by field, the waits hide behind the work.
     #[inline(always)]
-    pub(crate) fn large(&mut self, size: usize) -> &'a mut [u8] {
+    pub(crate) fn prefetch(&self, size: usize) {
         let later = self.rest.as_ptr().wrapping_add(4096);
         (0..size.div_ceil(64)).for_each(|line| prefetch(later.wrapping_add(64 * line)));
+    }
+
+    /// As `next`, for a field of several cache lines.
+    #[inline(always)]
+    pub(crate) fn large(&mut self, size: usize) -> &'a mut [u8] {
+        self.prefetch(size);
         self.next(size)
+    }
+
+    /// Writes all these bytes, but moves on by `size` alone, leaving the rest to be overwritten.
+    #[inline(always)]
+    pub(crate) fn run_over<const N: usize>(&mut self, size: usize, bytes: &[u8; N]) {
+        self.rest[..N].copy_from_slice(bytes);
+        self.next(size);
     }
 
     /// The seat that comes `offset` after the observer.

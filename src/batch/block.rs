@@ -125,27 +125,41 @@ impl<G: Describe> Task<G::Position> for Step<'_, '_, G> {
     fn run(self, rules: &impl Game<Position = G::Position>) {
         let Block { rows, legal, output, .. } = self.block;
         let [mut halted, mut ended] = [(); 2].map(|()| Shortlist([0; ROWS], 0));
-        for (index, (row, &action)) in rows.iter_mut().zip(self.actions).enumerate() {
+        // Straight after a change the CPU can foretell the phase, and so the way to the legal set.
+        let at_once = G::HAS_PHASES;
+        let inputs = rows.iter_mut().zip(&mut **legal).zip(self.actions);
+        for (index, ((row, legal), &action)) in inputs.enumerate() {
             if rules.turn(&row.position) != Turn::Over {
                 rules.apply(&mut row.position, action as usize);
                 halted.add_if(rules.turn(&row.position).number() < 0, index);
             } else if self.autoreset {
                 row.restart(self.game);
             }
+            if at_once {
+                *legal = rules.legal(&row.position);
+            }
         }
         for index in halted.iter() {
             let Row { position, dice } = &mut rows[index];
             rules.resolve_chance(position, dice, |_, _| {});
             ended.add_if(rules.turn(position) == Turn::Over, index);
+            if at_once {
+                legal[index] = rules.legal(position);
+            }
         }
         for index in ended.iter() {
             output.pay(self.game, index, &rows[index].position);
             if self.autoreset {
                 rows[index].restart(rules);
+                if at_once {
+                    legal[index] = rules.legal(&rows[index].position);
+                }
             }
         }
-        for (row, legal) in rows.iter().zip(&mut **legal) {
-            *legal = rules.legal(&row.position);
+        if !at_once {
+            for (row, legal) in rows.iter().zip(&mut **legal) {
+                *legal = rules.legal(&row.position);
+            }
         }
     }
 }

@@ -136,7 +136,7 @@ def _flockers(options, parts, by_seat):
                 "public": which(public),
             }
         )
-    designs = sorted({goose_features(row) for row in options["geese"]})
+    designs = dict.fromkeys(goose_features(row) for row in options["geese"] if row["copies"])
     copies = zip(designs, parts.pop("discard"), strict=True)
     uses = zip(cards(parts.pop("activations")), parts.pop("uses"), strict=False)
     return {
@@ -145,7 +145,7 @@ def _flockers(options, parts, by_seat):
         "triggered_by": one(by_seat("triggered_by")),
         "flocks": flocks,
         "unplaced": unplaced,
-        "discard": [design for design, count in copies for _ in range(count)],
+        "discard": sorted(design for design, count in copies for _ in range(count)),
         "activations": [{"card": c, "main": main, "bonus": bonus} for c, (main, bonus) in uses],
         **{name: cards(parts.pop(name)) for name in ("path", "terrain_display", "display")},
         **{name: parts.pop(name)[0] for name in ("shedding", "deck", "terrain_deck", "turns_left")},

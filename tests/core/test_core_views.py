@@ -269,6 +269,26 @@ def test_cards_appear_by_features_and_not_by_number():
     assert len({state.observation_tensor().tobytes() for state in states}) == 1
 
 
+@pytest.mark.parametrize("size", [31, 32, 33, 64, 65, 97, 128])
+def test_discards_are_counted_in_the_order_of_a_deck_with_no_two_alike(size):
+    kinds, lands = ("yellow", "grey", "blue", "white"), ("field", "lake", "forest", "mountain")
+    faces = [
+        {"goose": kind, "action": "graze", "terrain": terrain, "spot": spot, "bonus": bonus}
+        for spot, bonus in product((2, 3), ("fly", "swap", "lead", "navigate"))
+        for kind, terrain in product(kinds, lands)
+    ]
+    game, seen = wb.Flockers(geese=faces[:size], max_turns=100), set()
+    for seed in range(30):
+        state, policy = game.new_initial_state(seed), wb.Bot("random", seed=seed)
+        while not state.is_terminal():
+            discard = state.view()["discard"]
+            counts = [int(number in discard) for number in range(1, size + 1)]
+            assert split(game, state.observation_tensor())["discard"] == counts
+            seen.update(discard)
+            state.apply_action(policy.step(state))
+    assert len(seen) == size
+
+
 @pytest.mark.parametrize(("max_turns", "left"), [(254, 254), (255, 255), (256, 255), (2**31, 255)])
 @pytest.mark.parametrize("name", ["ducks", "flockers"])
 def test_counts_saturate(name, max_turns, left):

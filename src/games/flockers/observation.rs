@@ -1,17 +1,19 @@
 //! A view as a flat array, with cards given by their features.
 
 use super::cards::{Goose, Terrain};
-use super::piles::{Card, Vee};
+use super::piles::{Card, Pile, Vee};
 use super::position::{HAND, NAVIGATIONS_A_TURN, Phase, Position, TERRAIN_DISPLAY};
 use super::{Flockers, FlockersOptions};
 use crate::cpu::Kernel;
-use crate::describe::{Layout, observe_seats, saturate, spread};
+use crate::describe::{Fields, Layout, observe_seats, saturate, spread};
 use crate::set::bits;
 
 /// Kind 4, action 5, icon 4, spot 3 (binary), bonus actions 5, bonus icons 3 × 4.
 const GOOSE: usize = 33;
 /// For each of the 4 lands: an area, then fox, eagle, wind and decoy.
 const TERRAIN: usize = 20;
+/// The bytes that one store writes. What runs over a field is overwritten by the next fields.
+const WIDE: usize = 32;
 const PHASES: usize = Phase::Over as usize + 1;
 
 /// What observations need of one game's decks.
@@ -20,8 +22,8 @@ pub(super) struct Features {
     pub(super) layout: Layout,
     /// By card, with 0s for an empty place, so that filling a field needs no branch.
     geese: Box<[Aligned<GOOSE>; 256]>,
-    terrain: Box<[Aligned<TERRAIN>; 256]>,
-    /// By goose: the rank of its features among the deck's distinct ones.
+    terrain: Box<[Aligned<WIDE>; 256]>,
+    /// By goose: which of the deck's distinct geese it is, counted in the deck's order.
     designs: [u8; 128],
     distinct: usize,
     longest_path: usize,
@@ -40,8 +42,8 @@ fn goose_features(goose: &Goose) -> [u8; GOOSE] {
     features
 }
 
-fn terrain_features(card: &Terrain) -> [u8; TERRAIN] {
-    let mut features = [0; TERRAIN];
+fn terrain_features(card: &Terrain) -> [u8; WIDE] {
+    let mut features = [0; WIDE];
     for (land, area) in features.chunks_mut(5).zip(card.0) {
         if let Some(area) = area {
             (land[0], land[usize::from(area)]) = (1, 1);
@@ -54,11 +56,16 @@ impl Features {
     pub(super) fn new(options: &FlockersOptions) -> Self {
         let geese: Vec<_> = options.geese.0.iter().map(goose_features).collect();
         let terrain: Vec<_> = options.terrain.0.iter().map(terrain_features).collect();
-        let mut sorted = geese.clone();
-        sorted.sort_unstable();
-        let copies = sorted.chunk_by(PartialEq::eq).map(<[_]>::len).fold(1, usize::max);
-        sorted.dedup();
-        let design = |goose| sorted.partition_point(|other| other < goose) as u8;
+        let mut distinct = Vec::new();
+        let mut designs = [0; 128];
+        for (design, goose) in designs.iter_mut().zip(&geese) {
+            if !distinct.contains(&goose) {
+                distinct.push(goose);
+            }
+            *design = distinct.iter().take_while(|&&other| other != goose).count() as u8;
+        }
+        let copies = |goose| geese.iter().filter(|&other| other == goose).count();
+        let most_copies = geese.iter().map(copies).fold(1, usize::max);
         let players = options.players;
         let longest_path = terrain.len().min(options.track + NAVIGATIONS_A_TURN * players);
         let layout = Layout::for_seats(players)
@@ -76,7 +83,7 @@ impl Features {
             .flags("uses", &[2, 2])
             .flags("path", &[longest_path, TERRAIN])
             .flags("terrain_display", &[TERRAIN_DISPLAY, TERRAIN])
-            .counts("discard", &[sorted.len()], copies)
+            .counts("discard", &[distinct.len()], most_copies)
             .flags("phase", &[PHASES])
             .flags("shedding", &[1])
             .counts("deck", &[1], geese.len())
@@ -84,8 +91,8 @@ impl Features {
             .counts("turns_left", &[1], options.max_turns as usize);
         Self {
             layout,
-            designs: std::array::from_fn(|card| geese.get(card).map_or(0, design)),
-            distinct: sorted.len(),
+            designs,
+            distinct: distinct.len(),
             longest_path,
             geese: by_card(&geese),
             terrain: by_card(&terrain),
@@ -102,15 +109,39 @@ fn by_card<const N: usize>(features: &[[u8; N]]) -> Box<[Aligned<N>; 256]> {
     Box::new(std::array::from_fn(|card| Aligned(features.get(card).copied().unwrap_or([0; N]))))
 }
 
-/// Writes into each slot of a field the features of the card for that slot.
+/// Writes into each slot of a field the features of the goose for that slot.
 #[inline(always)]
-fn fill<const N: usize>(
-    field: &mut [u8],
-    features: &[Aligned<N>; 256],
-    card: impl Fn(usize) -> Card,
-) {
+fn fill(field: &mut [u8], features: &[Aligned<GOOSE>; 256], card: impl Fn(usize) -> Card) {
     for (slot, out) in field.as_chunks_mut().0.iter_mut().enumerate() {
         *out = features[usize::from(card(slot))].0;
+    }
+}
+
+/// Fills the next field with these terrain cards.
+#[inline(always)]
+fn fill_terrain(fields: &mut Fields<'_>, features: &[Aligned<WIDE>; 256], cards: &[Card]) {
+    fields.prefetch(cards.len() * TERRAIN);
+    for &card in cards {
+        fields.run_over(TERRAIN, &features[usize::from(card)].0);
+    }
+}
+
+/// Counts the discarded geese by design.
+#[inline(always)]
+fn count_discards(game: &Flockers, kernel: impl Kernel, discard: Pile, field: &mut [u8]) {
+    let mut cards = u128::from(discard.0[0]) | u128::from(discard.0[1]) << 64;
+    if field.len() == game.options.geese.0.len() && field.len() >= WIDE {
+        // No two geese are alike, so the counts are the pile's bits.
+        for start in [0, WIDE, 2 * WIDE, 3 * WIDE].map(|start| start.min(field.len() - WIDE)) {
+            let flags = kernel.flags((cards >> start) as u32);
+            field[start..][..WIDE].copy_from_slice(&flags.map(u8::from));
+        }
+        return;
+    }
+    field.fill(0);
+    while cards != 0 {
+        field[usize::from(game.features.designs[cards.trailing_zeros() as usize])] += 1;
+        cards &= cards - 1;
     }
 }
 
@@ -164,18 +195,11 @@ pub(super) fn observe(
     for activation in &position.activations {
         fields.next(2).copy_from_slice(&activation.unused.map(|verbs| u8::from(verbs != 0)));
     }
-    let path = &position.path[..features.longest_path];
-    fill(fields.large(path.len() * TERRAIN), terrain, |index| path[index]);
-    fill(fields.large(TERRAIN_DISPLAY * TERRAIN), terrain, |slot| {
-        position.terrain_display.get(slot)
-    });
-    let discard = fields.large(features.distinct);
-    discard.fill(0);
-    let mut cards = u128::from(position.discard.0[0]) | u128::from(position.discard.0[1]) << 64;
-    while cards != 0 {
-        discard[usize::from(features.designs[cards.trailing_zeros() as usize])] += 1;
-        cards &= cards - 1;
-    }
+    fill_terrain(&mut fields, terrain, &position.path[..features.longest_path]);
+    let offered: [_; TERRAIN_DISPLAY] =
+        std::array::from_fn(|slot| position.terrain_display.get(slot));
+    fill_terrain(&mut fields, terrain, &offered);
+    count_discards(game, kernel, position.discard, fields.large(features.distinct));
     spread::<PHASES>(kernel, 1 << position.phase as u32, fields.next(PHASES));
     fields.next(4).copy_from_slice(&[
         position.shedding.into(),

@@ -191,6 +191,9 @@ impl Game for Seeds {
 }
 
 impl Describe for Seeds {
+    #[cfg(feature = "python")]
+    const HAS_PHASES: bool = false;
+
     fn name(&self) -> &'static str {
         Self::NAME
     }
