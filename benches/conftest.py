@@ -4,6 +4,7 @@ import os
 import platform
 import time
 from pathlib import Path
+from statistics import median
 
 import pytest
 
@@ -35,10 +36,10 @@ def per_second(rate):
 
 @pytest.fixture
 def race(benchmark):
-    """Time two jobs by turns, and hold the ratio of their best rates to a floor.
+    """Time two jobs by turns, and hold the median of the rounds' ratios to a floor.
 
-    A job does some work, checks it, and returns how much it did. Taking turns gives both the same
-    machine, and the best round is the one that was least disturbed.
+    A job does some work, checks it, and returns how much it did. A shared core's speed comes and
+    goes, so a rate is only ever divided by the one measured just before it.
     """
 
     def run(work, ours, beside, theirs, floor=None, rounds=20):
@@ -54,13 +55,14 @@ def race(benchmark):
         benchmark.pedantic(
             lambda: timed(ours, rates), setup=lambda: timed(theirs, peer_rates), rounds=rounds
         )
-        rate, peer = max(rates), max(peer_rates)
-        benchmark.extra_info.update(rate=rate, peer_rate=peer)
-        verdict = "" if floor is None else f"{floor}×" + ("" if rate >= floor * peer else " MISSED")
-        ratio = f"{rate / peer:,.{2 if rate < 3 * peer else 1}f}×"
-        row = [work, per_second(rate), beside, per_second(peer), ratio, verdict]
+        rate, peer = median(rates), median(peer_rates)
+        ratio = median(own / other for own, other in zip(rates, peer_rates, strict=True))
+        benchmark.extra_info.update(rate=rate, peer_rate=peer, ratio=ratio)
+        verdict = "" if floor is None else f"{floor}×" + ("" if ratio >= floor else " MISSED")
+        shown = f"{ratio:,.{2 if ratio < 3 else 1 if ratio < 100 else 0}f}×"
+        row = [work, per_second(rate), beside, per_second(peer), shown, verdict]
         ROWS["Beside the peers"].append(row)
-        assert floor is None or rate >= floor * peer
+        assert floor is None or ratio >= floor
 
     return run
 

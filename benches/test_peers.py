@@ -1,6 +1,7 @@
 """Speed beside the peers, and beside ourselves. Steps a second on one core, unless a row says."""
 
 import random
+from concurrent.futures import ThreadPoolExecutor
 
 import pyspiel
 import pytest
@@ -62,6 +63,18 @@ def test_batch(race, game, floor):
 def test_two_threads(race):
     ours, theirs = (jobs.simulation(DUCKS, 300_000, threads) for threads in (2, 1))
     race("`simulate` on two threads, Ducks", ours, "one thread", theirs, floor=1.8, rounds=30)
+
+
+@pytest.mark.all_cores
+def test_two_threads_beside_the_machine(race):
+    """What two cores can give at all: a host may put both on one physical core."""
+    ours, half = jobs.simulation(DUCKS, 300_000, 2), jobs.simulation(DUCKS, 150_000)
+    with ThreadPoolExecutor(2) as pool:
+
+        def theirs():
+            return sum(future.result() for future in [pool.submit(half), pool.submit(half)])
+
+        race("the same", ours, "two separate runs at once", theirs, floor=0.9, rounds=30)
 
 
 def test_random_ring(race):

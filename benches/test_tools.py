@@ -67,7 +67,7 @@ def test_report_pass(race, name, games):
 def test_default_report(figure, name):
     began = time.perf_counter()
     report = lab.report(wb.load_game(name))
-    assert report.command in report.to_html()
+    assert f"{report.to_dict()['games']:,} games" in report.to_html()
     seconds = time.perf_counter() - began
     figure(f"the default report on {name.title()}, page included", f"{seconds:.0f} s")
     assert seconds < 60
