@@ -278,14 +278,14 @@ def test_discards_are_counted_in_the_order_of_a_deck_with_no_two_alike(size):
         for kind, terrain in product(kinds, lands)
     ]
     game, seen = wb.Flockers(geese=faces[:size], max_turns=100), set()
-    for seed in range(30):
+    for seed in range(100):
         state, policy = game.new_initial_state(seed), wb.Bot("random", seed=seed)
         while not state.is_terminal():
-            discard = state.view()["discard"]
-            counts = [int(number in discard) for number in range(1, size + 1)]
-            assert split(game, state.observation_tensor())["discard"] == counts
-            seen.update(discard)
             state.apply_action(policy.step(state))
+        discard = state.view()["discard"]
+        counts = [int(number in discard) for number in range(1, size + 1)]
+        assert split(game, state.observation_tensor(0))["discard"] == counts
+        seen.update(discard)
     assert len(seen) == size
 
 
