@@ -5,6 +5,7 @@ import math
 import pickle
 import re
 import threading
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -387,6 +388,17 @@ def test_greedy_ducks_end_and_do_not_set_up_a_win_for_the_first_seat(players):
 def test_greedy_flocks_finish_the_race(players):
     results = wb.simulate(wb.Flockers(players=players), 60, bots="greedy", threads=1, record=True)
     assert (results.per_game.scores.max(axis=1) >= 10).mean() >= 0.9
+
+
+@pytest.mark.parametrize("spec", NATIVE)
+@pytest.mark.parametrize(("verb", "choices"), [("play", 5), ("take", 3)])
+def test_a_cards_place_in_the_deck_does_not_sway_a_bot(spec, verb, choices):
+    state = wb.Flockers(geese=[goose("blue", "swap", copies=40)]).new_initial_state(0)
+    while not state.action_to_string(state.legal_actions()[0]).startswith(verb):
+        state.apply_action(state.legal_actions()[0])
+    picks = Counter(wb.Bot(spec).step(state, seed) for seed in range(100 * choices))
+    assert len(picks) == choices
+    assert min(picks.values()) > 65
 
 
 @over(named=["ducks-3-random", "seeds-3", "flockers-wild-3"])

@@ -5,6 +5,7 @@ use super::outlook::{outlook, when};
 use super::{Flockers, Phase, Position, moves};
 use crate::game::returns_by_odds;
 use crate::{Action, ActionSet, Game, Returns, Rng, Turn};
+use arrayvec::ArrayVec;
 
 /// The most positions that `greedy` visits before it finishes its lines by instinct.
 const EFFORT: usize = 100;
@@ -28,24 +29,33 @@ pub(super) fn greedy(game: &Flockers, position: &Position, rng: &mut Rng) -> Act
         return game.random_action(position, 0);
     }
     let mut effort = if position.triggered_by.is_some() { LAST_EFFORT } else { EFFORT };
-    look_ahead(game, position, position.seat(), *rng, &mut effort).1
+    let mut actions: ArrayVec<_, { ActionSet::CAPACITY }> =
+        distinct(game, position).iter().collect();
+    // Earlier actions win ties and get more effort. In order, these would favour the cards that
+    // come first in the deck, and a report would show those as stronger.
+    if matches!(position.phase, Phase::Play | Phase::Take) {
+        for last in 1..actions.len() {
+            actions.swap(last, rng.below(last as u64 + 1) as usize);
+        }
+    }
+    let count = actions.len();
+    look_ahead(game, position, (actions.into_iter(), count), *rng, &mut effort).1
 }
 
-/// The best merit that `seat` can reach in this turn, and the action that leads to it. Every line
-/// meets the same `luck`, and takes from `effort` at most twice its fair share. The refill, which
-/// would multiply the lines, is left to instinct.
+/// The best merit that the mover can reach in this turn, and which of `count` actions leads to it.
+/// Every line meets the same `luck`, and takes from `effort` at most twice its fair share. The
+/// refill, which would multiply the lines, is left to instinct.
 fn look_ahead(
     game: &Flockers,
     position: &Position,
-    seat: usize,
+    (actions, count): (impl Iterator<Item = Action>, usize),
     luck: Rng,
     effort: &mut usize,
 ) -> (f32, Action) {
-    let actions = distinct(game, position);
-    let mut best = (f32::MIN, 0);
-    for (index, action) in actions.iter().enumerate() {
+    let (seat, mut best) = (position.seat(), (f32::MIN, 0));
+    for (index, action) in actions.enumerate() {
         let (mut next, mut dice) = (*position, luck);
-        let share = (2 * *effort / (actions.len() - index)).min(*effort);
+        let share = (2 * *effort / (count - index)).min(*effort);
         let mut left = share.saturating_sub(1);
         let mut going = advance(game, &mut next, action, &mut dice);
         while going && (left == 0 || next.phase == Phase::Take) {
@@ -53,7 +63,8 @@ fn look_ahead(
             going = advance(game, &mut next, action, &mut dice);
         }
         let merit = if going {
-            look_ahead(game, &next, seat, dice, &mut left).0
+            let actions = distinct(game, &next);
+            look_ahead(game, &next, (actions.iter(), actions.len()), dice, &mut left).0
         } else {
             merit(game, &next, seat)
         };
