@@ -20,11 +20,27 @@ const fn mix(mut z: u64) -> u64 {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Rng(pub(crate) u64);
 
+/// What a seed may be for, apart from dice.
+#[derive(Clone, Copy)]
+pub(crate) enum Purpose {
+    Decision = 1,
+    #[cfg(any(feature = "python", feature = "capi"))]
+    Determinization = 2,
+    #[cfg(feature = "python")]
+    BotSeeds = 3,
+}
+
 impl Rng {
     /// The generator for a seed. Neighbouring seeds give unrelated streams.
     #[inline(always)]
     pub const fn new(seed: u64) -> Self {
         Self(seed).child(0)
+    }
+
+    /// The generator for a seed that is not the dice's. People reuse seeds, and a bot or a guess
+    /// with the game's own stream would foresee its dice.
+    pub(crate) const fn apart(seed: u64, purpose: Purpose) -> Self {
+        Self::new(seed ^ mix(purpose as u64))
     }
 
     /// The generator that starts from this one's `index`-th word to come.

@@ -166,6 +166,25 @@ def test_thinking_never_disturbs_the_dice(game):
         assert watched.to_dict() == quiet.to_dict()
 
 
+@pytest.mark.parametrize("source", ["step", "bot", "determinize"])
+def test_the_games_own_seed_foretells_nothing(source):
+    game, pairs = wb.Seeds(players=1), set()
+    batch, bot = wb.Batch(game, 600, seed=0), wb.Bot("random", seed=0)
+
+    def roll(state):
+        match = wb.Match.from_state(state)
+        match.play("normal")
+        return match.events()[-1]["text"]
+
+    for seed in range(600):
+        state = batch[seed] if source == "bot" else game.new_initial_state(seed)
+        if source == "determinize":
+            pairs.add((roll(state.determinize(0, seed)), roll(state)))
+        else:
+            pairs.add((bot.step(state, seed if source == "step" else None), roll(state)))
+    assert len(pairs) == (36 if source == "determinize" else 18)
+
+
 def test_every_bot_meets_the_same_dice_in_a_simulation():
     def rolls(bots):
         steps = transcript(wb.simulate(wb.Seeds(), 3, bots=bots, seed=2), 2)

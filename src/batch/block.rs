@@ -22,7 +22,7 @@ impl<P> Block<'_, P> {
     pub(super) fn restart(&mut self, game: &impl Game<Position = P>, chosen: Option<&[bool]>) {
         for (index, (row, legal)) in self.rows.iter_mut().zip(&mut *self.legal).enumerate() {
             if chosen.is_none_or(|chosen| chosen[self.first + index]) {
-                row.restart(game);
+                row.restart(game, self.first + index);
                 *legal = game.legal(&row.position);
             }
         }
@@ -123,7 +123,7 @@ impl Shortlist {
 impl<G: Describe> Task<G::Position> for Step<'_, '_, G> {
     #[inline(always)]
     fn run(self, rules: &impl Game<Position = G::Position>) {
-        let Block { rows, legal, output, .. } = self.block;
+        let Block { first, rows, legal, output } = self.block;
         let [mut halted, mut ended] = [(); 2].map(|()| Shortlist([0; ROWS], 0));
         // Straight after a change the CPU can foretell the phase, and so the way to the legal set.
         let at_once = G::HAS_PHASES;
@@ -133,7 +133,7 @@ impl<G: Describe> Task<G::Position> for Step<'_, '_, G> {
                 rules.apply(&mut row.position, action as usize);
                 halted.add_if(rules.turn(&row.position).number() < 0, index);
             } else if self.autoreset {
-                row.restart(self.game);
+                row.restart(self.game, *first + index);
             }
             if at_once {
                 *legal = rules.legal(&row.position);
@@ -150,7 +150,7 @@ impl<G: Describe> Task<G::Position> for Step<'_, '_, G> {
         for index in ended.iter() {
             output.pay(self.game, index, &rows[index].position);
             if self.autoreset {
-                rows[index].restart(rules);
+                rows[index].restart(rules, *first + index);
                 if at_once {
                     legal[index] = rules.legal(&rows[index].position);
                 }

@@ -59,7 +59,7 @@ impl Batch {
             while let Some(part) = next(&parts) {
                 for (index, row, picker) in part {
                     match opening {
-                        Opening::Restart => row.restart(game),
+                        Opening::Restart => row.restart(game, *index),
                         Opening::Act(actions) if game.turn(&row.position) != Turn::Over => {
                             row.apply(game, actions[*index] as usize);
                         }

@@ -18,10 +18,11 @@ impl<P> Row<P> {
         Self { dice, position }
     }
 
-    /// Starts a new game with the row's own dice.
+    /// Starts a new game. Its dice depend on the row's number, so that rows which were given the
+    /// same state part ways.
     #[inline(always)]
-    pub(super) fn restart(&mut self, game: &impl Game<Position = P>) {
-        *self = Self::new(game, game.initial_position(), self.dice);
+    pub(super) fn restart(&mut self, game: &impl Game<Position = P>, number: usize) {
+        *self = Self::new(game, game.initial_position(), self.dice.child(number as u64));
     }
 
     #[inline(always)]

@@ -5,6 +5,7 @@ mod spec;
 
 pub use mcts::Mcts;
 
+use crate::rng::Purpose;
 use crate::{Action, Analysis, Error, Game, Monitor, Result, Rng, Turn};
 
 /// A way to pick actions. A choice depends only on what the mover knows, and on a seed.
@@ -58,7 +59,7 @@ impl Bot {
         seed: u64,
         monitor: &dyn Monitor,
     ) -> Result<Action> {
-        self.decide(game, position, Rng::new(seed).word(), monitor)
+        self.decide(game, position, Rng::apart(seed, Purpose::Decision).word(), monitor)
     }
 
     /// A search's visits and values, or the solver's values and probabilities.
@@ -69,7 +70,7 @@ impl Bot {
         seed: u64,
         monitor: &dyn Monitor,
     ) -> Result<Analysis> {
-        let mut rng = Rng(Rng::new(seed).word());
+        let mut rng = Rng(Rng::apart(seed, Purpose::Decision).word());
         match self {
             Self::Mcts(search) => {
                 search.analyze(game, &imagine(game, position, &mut rng)?, &mut rng, monitor)

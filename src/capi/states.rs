@@ -4,6 +4,7 @@ use super::Status;
 use super::boundary::{
     self, Output, answer, create, given, guard, legal, optional_seat, seat_list, string,
 };
+use crate::rng::Purpose;
 use crate::{AnyGame, Bot, Rng, State, Turn};
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
@@ -269,7 +270,7 @@ pub extern "C" fn wb_state_determinize(
     out: Option<&mut MaybeUninit<*mut State>>,
 ) -> Status {
     create(out, || {
-        let (state, mut rng) = (given(state, "state")?, Rng::new(seed));
+        let (state, mut rng) = (given(state, "state")?, Rng::apart(seed, Purpose::Determinization));
         let drawn = state.determinize(boundary::seat(state.game(), seat)?, &mut rng)?;
         Ok(drawn.with_generator((!explicit_chance).then_some(rng)))
     })

@@ -6,6 +6,7 @@ use super::state::PyState;
 use super::watch::Watch;
 use crate::bots::{Agent, imagine};
 use crate::games::Member;
+use crate::rng::Purpose;
 use crate::save::{self, Generator, require};
 use crate::{Action, AnyGame, AnyPosition, Bot, Game, Monitor, Result, Rng, State};
 use pyo3::prelude::*;
@@ -50,7 +51,7 @@ impl PyBot {
         options: Option<&Bound<'_, PyDict>>,
     ) -> PyResult<Self> {
         let bot = Bot::from_spec(&convert::phrase(spec)?, &json::options(options)?)?;
-        Ok(Self { bot, seeds: Rng::new(convert::seed(seed)?).into() })
+        Ok(Self { bot, seeds: Rng::apart(convert::seed(seed)?, Purpose::BotSeeds).into() })
     }
 
     /// The text that names this bot and its options.

@@ -3,6 +3,7 @@
 use super::convert::{self, Move};
 use super::watch::Watch;
 use super::{Reduced, games, json, reduce, step};
+use crate::rng::Purpose;
 use crate::state::MAX_DEPTH;
 use crate::{ActionSet, Error, Rng, State, Turn};
 use numpy::PyArray1;
@@ -189,7 +190,8 @@ impl PyState {
         explicit_chance: bool,
     ) -> PyResult<Self> {
         let state = Self::copy(slf)?;
-        let (seat, mut rng) = (convert::seat(state.game(), seat)?, Rng::new(convert::seed(seed)?));
+        let seat = convert::seat(state.game(), seat)?;
+        let mut rng = Rng::apart(convert::seed(seed)?, Purpose::Determinization);
         let state = state.determinize(seat, &mut rng)?;
         Ok(Self(state.with_generator((!explicit_chance).then_some(rng))))
     }

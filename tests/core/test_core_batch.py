@@ -37,10 +37,27 @@ def assert_describes(step, row, state, seat=None):
     assert step.mask[row].tobytes() == (state.legal_actions_mask() | state.is_terminal()).tobytes()
 
 
-def restarted(state):
-    """A new game with the dice that this one ended with."""
+def child(word, index):
+    """SplitMix64's word number `index`."""
+    word = (word + (index + 1) * 0x9E3779B97F4A7C15) % 2**64
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+        word = (word ^ word >> shift) * factor % 2**64
+    return word ^ word >> 31
+
+
+def restarted(state, row):
+    """A row's next game, from the dice that this one ended with."""
     start = state.game.new_initial_state(explicit_chance=True).to_dict()
-    return wb.State.from_dict({**start, "generator": state.to_dict()["generator"]})
+    dice = child(int(state.to_dict()["generator"][0], 16), row)
+    return wb.State.from_dict({**start, "generator": [hex(dice)]})
+
+
+def test_rows_that_were_given_one_state_restart_as_different_games():
+    batch, state = wb.Batch(wb.Flockers(), 200), wb.Flockers().new_initial_state(3)
+    for row in range(200):
+        batch[row] = state
+    batch.reset()
+    assert len({state.key() for state in batch}) == 200
 
 
 @every_game
@@ -63,7 +80,7 @@ def test_a_batch_is_a_loop_over_states(game, autoreset):
             assert step.truncated[row] == state.is_truncated()
             assert step.terminated[row] == (state.is_terminal() and not state.is_truncated())
             if autoreset and state.is_terminal():
-                states[row] = restarted(state)
+                states[row] = restarted(state, row)
     assert saves(batch) == [state.to_dict() for state in states]
 
 
@@ -135,7 +152,7 @@ def test_one_action_can_be_broadcast():
         ([0, -1, 0], wb.IllegalActionError, "^row 1: action -1 "),
         ([0, 0, 256], wb.IllegalActionError, "^row 2: action 256 "),
         ([0, 2**32, 3], wb.IllegalActionError, "^row 1: action 4294967296 "),
-        ([2**64, 0, 0], wb.IllegalActionError, "^row 0"),
+        ([2**64, 0, 0], wb.IllegalActionError, "^row 0: an action of that size"),
         (np.array([0, 2**64 - 1, 0], np.uint64), wb.IllegalActionError, "^row 1"),
     ],
 )
