@@ -71,8 +71,7 @@ impl Reader {
         } else if let Ok(text) = value.cast::<PyString>() {
             self.text(text)?.into()
         } else if let Ok(number) = value.cast::<PyFloat>() {
-            let number = number.value();
-            if number.is_infinite() { json!({ FOREIGN: "float" }) } else { number.into() }
+            real(number.value())
         } else if value.is_instance_of::<PyList>() || value.is_instance_of::<PyTuple>() {
             value.try_iter()?.map(|item| self.read(&item?, depth + 1)).collect::<PyResult<_>>()?
         } else if let Ok(flag) = value.extract::<bool>() {
@@ -88,10 +87,16 @@ impl Reader {
                     .insert(self.text(&key.str()?)?, self.read(&value.get_item(key)?, depth + 1)?);
             }
             entries.into()
+        } else if value.is_instance(&value.py().import("numbers")?.getattr("Real")?)? {
+            real(value.extract().unwrap_or(f64::INFINITY))
         } else {
             json!({ FOREIGN: type_name(value) })
         })
     }
+}
+
+fn real(number: f64) -> Value {
+    if number.is_infinite() { json!({ FOREIGN: "float" }) } else { number.into() }
 }
 
 /// A save given as a mapping.

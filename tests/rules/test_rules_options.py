@@ -262,6 +262,16 @@ def test_a_bad_terrain_row_is_named(load, row):
         with_terrain(load, **row)
 
 
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [("acton", "action"), ("Action ", "action"), ("spots", "spot"), ("cpoies", "copies")],
+)
+def test_a_misspelt_column_is_not_ignored_like_a_note(load, typed, meant):
+    with pytest.raises(OptionError, match=f"row 2: .*'{typed}'; did you mean '{meant}'"):
+        with_goose(load, **{typed: ""})
+    assert with_goose(load, **{typed: "a note", meant: "", "notes": ""}) == with_goose(load)
+
+
 @pytest.mark.parametrize(("players", "display"), [(2, 1), (2, 3), (5, 5)])
 def test_the_goose_deck_has_a_least_and_a_greatest_size(load, players, display):
     def game(copies):
@@ -304,6 +314,11 @@ def test_options_and_cells_as_numpy_and_data_frames_give_them(load):
     options = load("flockers", geese=rows, blind_draw=np.True_).options
     assert options["geese"] == [{**BLANK_GOOSE, "goose": "blue", "copies": 40}]
     assert options["blind_draw"] is True
+
+
+def test_a_cell_may_be_any_kind_of_float(load):
+    floats = with_goose(load, copies=np.float32(2))
+    assert floats == with_goose(load, copies=2)
 
 
 def test_any_kind_of_space_separates_words(load):

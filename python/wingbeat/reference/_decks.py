@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from importlib import resources
-from itertools import groupby
+from itertools import groupby, product
 from typing import TypeAlias, TypeVar
 
 from wingbeat._errors import OptionError
@@ -76,13 +76,30 @@ def read_deck(name: str, rows: object, read: Callable[[Row], Card], most: int) -
         if not isinstance(row, Mapping):
             raise TypeError(f"{name} row {index} must be a dict, not {row!r}")
         try:
-            card, copies = read(row), number(row, "copies", 0, most)
+            card = read(row)
+            copies = number(row, "copies", 0, most)
+            check_spelling(row, [*card.row(), "copies"])
         except OptionError as error:
             raise OptionError(f"{name} row {index}: {error}") from None
         cards += [card] * (1 if copies is None else copies)
     if len(cards) > most:
         raise OptionError(f"{name} may have at most {most} cards, not {len(cards)}")
     return dict(enumerate(cards, start=1))
+
+
+def check_spelling(row: Row, columns: Sequence[str]) -> None:
+    """Other columns are ignored, but not one that is a single slip from a column the row lacks."""
+    for name, column in product(row, columns):
+        if column not in row and is_slip(str(name).strip().lower(), column):
+            raise OptionError(f"unknown column {name!r}; did you mean {column!r}?")
+
+
+def is_slip(typed: str, meant: str) -> bool:
+    """Whether at most one letter was added, dropped, changed, or swapped with its neighbour."""
+    for end, rest in ((0, slice(1, None)), (-1, slice(-1))):
+        while typed and meant and typed[end] == meant[end]:
+            typed, meant = typed[rest], meant[rest]
+    return max(len(typed), len(meant)) <= 1 or (len(typed) == 2 and typed == meant[::-1])
 
 
 def read_goose(row: Row) -> Goose:

@@ -6,6 +6,7 @@ use crate::options::{mapping, show, wrong_type};
 use crate::{Error, Result};
 use arrayvec::ArrayVec;
 use serde_json::{Map, Value, json};
+use strsim::osa_distance;
 
 type Row = Map<String, Value>;
 
@@ -14,6 +15,7 @@ pub(crate) trait Card: Clone + PartialEq {
     /// The option that holds the deck.
     const DECK: &str;
     const MOST: usize;
+    const COLUMNS: &[&str];
     const DEFAULT_CSV: &str;
 
     fn read(row: &Row) -> Result<Self>;
@@ -86,6 +88,7 @@ fn read_bonus(text: &str) -> Result<(ArrayVec<u8, 2>, ArrayVec<u8, 3>)> {
 impl Card for Goose {
     const DECK: &str = "geese";
     const MOST: usize = 128;
+    const COLUMNS: &[&str] = &["goose", "action", "terrain", "spot", "bonus"];
     const DEFAULT_CSV: &str = include_str!("../../../python/wingbeat/decks/geese.csv");
 
     fn read(row: &Row) -> Result<Self> {
@@ -132,6 +135,7 @@ impl Card for Goose {
 impl Card for Terrain {
     const DECK: &str = "terrain";
     const MOST: usize = 64;
+    const COLUMNS: &[&str] = &LANDS;
     const DEFAULT_CSV: &str = include_str!("../../../python/wingbeat/decks/terrain.csv");
 
     fn read(row: &Row) -> Result<Self> {
@@ -154,9 +158,22 @@ impl Card for Terrain {
     }
 }
 
+/// Other columns are ignored, but not one that is a single slip from a column that the row lacks.
+fn check_spelling<C: Card>(row: &Row) -> Result<()> {
+    for &column in C::COLUMNS.iter().chain(&["copies"]).filter(|&&name| !row.contains_key(name)) {
+        let is_slip = |name: &&String| osa_distance(&name.trim().to_lowercase(), column) <= 1;
+        if let Some(name) = row.keys().find(is_slip) {
+            let message = format!("unknown column {}; did you mean '{column}'?", quote(name));
+            return Err(Error::option(message));
+        }
+    }
+    Ok(())
+}
+
 /// One row's card, and how many copies of it there are.
 pub(crate) fn read_row<C: Card>(row: &Value) -> Result<(C, usize)> {
     let row = mapping("the row", row)?;
+    check_spelling::<C>(row)?;
     Ok((C::read(row)?, number(row, "copies", 0, C::MOST)?.unwrap_or(1)))
 }
 
