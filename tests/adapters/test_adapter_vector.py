@@ -253,3 +253,18 @@ def test_threads_do_not_change_the_games():
         many.reset(seed=0)
         results.append(list(run(many, 30, np.random.default_rng(0))))
     assert data_equivalence(*results, exact=True)
+
+
+def test_no_actions_are_an_error_and_not_an_idle_step():
+    many = vector_env("seeds", 2)
+    many.reset(seed=0)
+    with pytest.raises(TypeError, match="not None"):
+        many.step(None)
+
+
+@pytest.mark.parametrize(
+    ("keyword", "words"), [("oponents", "mean 'opponents'"), ("max_episode_steps", "max_turns")]
+)
+def test_a_keyword_that_is_not_a_games_option_is_explained(keyword, words):
+    with pytest.raises(TypeError, match=words):
+        gymnasium.make_vec("wingbeat/Ducks-v0", 2, **{keyword: 5})

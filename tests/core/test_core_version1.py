@@ -11,8 +11,10 @@ from core_games import GAMES, HERE, Policy, finish, walk
 
 import wingbeat as wb
 from wingbeat import lab
+from wingbeat.adapters import gymnasium, pettingzoo
 
 FOLDER = HERE / "version1"
+BOTH_NORMAL = {"player_0": 0, "player_1": 0}
 
 
 def first(label, phase, seed=0, explicit=True, **entries):
@@ -41,6 +43,12 @@ def stepped_batch():
     return batch
 
 
+def stepped(env, action):
+    env.reset(seed=1)
+    env.step(action)
+    return env
+
+
 # Each is made again, so that what opens is compared with the game and not only with its own file.
 FIXTURES = {
     "state-ducks-placing.json": lambda: walk(GAMES["ducks-3"])[10],
@@ -59,6 +67,10 @@ FIXTURES = {
     "state.pickle": lambda: walk(GAMES["flockers-wild"])[20],
     "match.pickle": half_sealed,
     "batch.pickle": stepped_batch,
+    "env-single.pickle": lambda: stepped(gymnasium.env(wb.Seeds(players=1)), 0),
+    "env-vector.pickle": lambda: stepped(gymnasium.vector_env(wb.Seeds(players=1), 2), [0, 1]),
+    "env-turns.pickle": lambda: stepped(pettingzoo.env(wb.Seeds()), 0),
+    "env-rounds.pickle": lambda: stepped(pettingzoo.parallel_env(wb.Seeds()), BOTH_NORMAL),
 }
 # What bots choose may change, so these are checked against what was noted when they were made.
 NOTED = {
@@ -91,6 +103,11 @@ def behaviour(thing):
         for _ in range(20):
             thing.step(thing.random_actions())
         return [state.to_dict() for state in thing]
+    if hasattr(thing, "last"):
+        return [repr((thing.step(0), thing.last())) for _ in range(4)]
+    if hasattr(thing, "step"):
+        action = BOTH_NORMAL if hasattr(thing, "agents") else thing.action_space.sample() * 0
+        return [repr(thing.step(action)) for _ in range(3)]
     return thing
 
 

@@ -1,5 +1,6 @@
 """What the adapters share, whatever their framework."""
 
+from difflib import get_close_matches
 from typing import Any, Literal, TypeAlias, TypeVar
 
 from wingbeat import FormatError, Game, OptionError, State, load_game
@@ -8,12 +9,19 @@ OnIllegal: TypeAlias = Literal["end", "raise"]
 RenderMode: TypeAlias = Literal["ansi", "human"] | None
 
 _Choice = TypeVar("_Choice")
+_KEYWORDS = ("opponents", "seat", "on_illegal", "render_mode", "autoreset_mode", "threads")
 
 RENDER_METADATA: dict[str, Any] = {"render_modes": ["ansi", "human"], "render_fps": 2}
 
 
 def as_game(game: Game | str, options: dict[str, Any]) -> Game:
     """A game as it is, or one loaded by name with these options."""
+    for name in options:
+        for meant in get_close_matches(name, _KEYWORDS, n=1, cutoff=0.8):
+            if meant != name:
+                raise TypeError(f"unexpected keyword {name!r}; did you mean {meant!r}?")
+    if "max_episode_steps" in options:
+        raise TypeError("max_episode_steps is not taken here; the option max_turns truncates games")
     if isinstance(game, str):
         return load_game(game, **options)
     if not isinstance(game, Game):

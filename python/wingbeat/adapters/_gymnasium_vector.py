@@ -84,6 +84,8 @@ class SeatVectorEnv(_common.Versioned, VectorEnv[_Observations, Any, NDArray[Any
     def step(self, actions: ArrayLike) -> _Transition:
         """Plays the learner's action in each row, and then the opponents' up to its next."""
         batch = self._started()
+        if actions is None:
+            raise TypeError("actions must be a list or array of integers, not None")
         if self._mode == AutoresetMode.DISABLED and self._ended.any():
             raise gymnasium.error.ResetNeeded(
                 f"the episode in row {self._ended.argmax()} is over, and autoreset is disabled: "
