@@ -49,6 +49,9 @@ pub(crate) trait Describe: Game {
         None
     }
 
+    /// Puts in an action that was handed in early, for views alone.
+    fn show_early(&self, _position: &mut Self::Position, _seat: usize, _action: Action) {}
+
     /// The game's own entries in a seat's view, or a spectator's.
     fn view(&self, position: &Self::Position, seat: Option<usize>) -> Value;
 
@@ -278,6 +281,10 @@ pub(crate) fn check<G: Describe>(game: &G, position: &G::Position, id: Action) -
 pub(crate) fn refuse_id<G: Describe>(game: &G, position: &G::Position, id: i128) -> Error {
     match Action::try_from(id).ok().and_then(|action| game.text(position, action)) {
         Some(text) => refuse(game, position, format!("action {id} ('{text}')"), Some(&text)),
+        // Bindings clamp what does not fit.
+        None if [i64::MIN.into(), i64::MAX.into(), i128::MIN, i128::MAX].contains(&id) => {
+            refuse(game, position, "an action of that size".into(), None)
+        }
         None => refuse(game, position, format!("action {id}"), None),
     }
 }

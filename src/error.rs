@@ -64,7 +64,9 @@ impl Error {
     }
 
     pub(crate) fn io(path: &std::path::Path, source: std::io::Error) -> Self {
-        let mut error = Self::new(ErrorKind::Io, format!("{}: {source}", path.display()));
+        let cause = source.to_string();
+        let words = cause.split_once(" (os error ").map_or(&*cause, |(words, _)| words);
+        let mut error = Self::new(ErrorKind::Io, format!("{}: {words}", path.display()));
         error.0.source = Some(source);
         error
     }

@@ -172,6 +172,10 @@ pub(crate) fn write_file(path: &Path, text: &str) -> Result<()> {
             // A device or a pipe must not be replaced, and a folder gives the right error.
             return std::fs::write(&target, text);
         }
+        if old.is_some() {
+            // Renaming over a read-only file would succeed.
+            std::fs::File::options().write(true).open(&target)?;
+        }
         let folder = target.parent().unwrap_or(&target);
         let mut draft =
             tempfile::Builder::new().make_in(folder, |draft| std::fs::File::create_new(draft))?;

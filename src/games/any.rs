@@ -284,6 +284,10 @@ impl Describe for AnyGame {
         with_game!(self, game => game.early_turn(game.narrow(position), seat).map(|p| game.widen(p)))
     }
 
+    fn show_early(&self, position: &mut AnyPosition, seat: usize, action: Action) {
+        with_game!(self, game => game.show_early(game.narrow_mut(position), seat, action));
+    }
+
     fn load_position(&self, saved: &Value) -> Result<AnyPosition> {
         with_game!(self, game => game.load_position(saved).map(|position| game.widen(position)))
     }

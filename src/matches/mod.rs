@@ -187,11 +187,18 @@ impl Match {
         self.steps.get(step).map_or(&self.state.position, |step| &step.before)
     }
 
-    /// The state's view, in which `legal` also lists the sealed picks that the seat may make early.
+    /// The state's view with the sealed picks that came early, in which `legal` also lists the
+    /// picks that the seat may make early.
     pub fn view(&self, seat: Option<usize>) -> Result<Value> {
-        let mut view = self.state.view(seat)?;
+        let (game, mut position) = (&self.state.game, self.state.position);
+        for (early, action) in self.held.iter().enumerate() {
+            if let Some(action) = *action {
+                game.show_early(&mut position, early, action.into());
+            }
+        }
+        let mut view = describe::view(game, &position, self.state.check_viewer(seat)?);
         if let Some(faced) = seat.and_then(|seat| self.turn_of(seat)) {
-            view["legal"] = describe::legal_texts(&self.state.game, &faced).into();
+            view["legal"] = describe::legal_texts(game, &faced).into();
         }
         Ok(view)
     }

@@ -191,6 +191,14 @@ def test_an_early_pick_is_saved_and_shown_to_nobody():
         assert shown[0] == shown[1]
 
 
+def test_an_early_pick_is_shown_to_its_owner_and_sealed_for_the_rest():
+    match = wb.Match(wb.Seeds(players=3), seed=0)
+    match.play("catch", seat=2)
+    views = [match.view(seat) for seat in (None, 0, 1, 2)]
+    assert [view["seeds"][2]["pick"] for view in views] == ["?", "?", "?", "catch"]
+    assert {view["player"] for view in views} == {0}
+
+
 def test_a_loaded_match_takes_picks_back_in_seat_order():
     match = wb.Match(wb.Seeds(players=3), seed=0)
     for seat in (2, 1, 0):

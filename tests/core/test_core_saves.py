@@ -303,6 +303,32 @@ def test_a_failed_write_leaves_the_old_file_whole(path):
     assert (path.read_bytes(), list(path.parent.iterdir())) == (before, [path])
 
 
+def test_a_read_only_file_is_not_replaced():
+    code = """
+        import os, pathlib, tempfile
+        import wingbeat as wb
+
+        if os.getuid() == 0:
+            os.setuid(65534)  # Root may write anything.
+        with tempfile.TemporaryDirectory() as folder:
+            path = pathlib.Path(folder, "kept.json")
+            path.write_text("kept")
+            path.chmod(0o444)
+            try:
+                wb.Match(wb.Seeds()).save(path)
+            except PermissionError as error:
+                print(path.read_text(), str(error).rpartition(": ")[2])
+    """
+    assert run_python(code) == "kept Permission denied\n"
+
+
+def test_a_seed_with_no_place_is_not_taken_for_lost():
+    saved = wb.Seeds().new_initial_state(0).to_dict()
+    saved["position"]["seeds"][1] = {}
+    with pytest.raises(wb.FormatError, match=r"seeds\[1\]: missing field `row`"):
+        wb.State.from_dict(saved)
+
+
 def test_saving_keeps_a_link_and_private_permissions(path):
     link = path.with_name("link.json")
     link.symlink_to(path)

@@ -236,6 +236,10 @@ impl Describe for Seeds {
             .then(|| Position { waiting: Seats(1 << seat), ..*position })
     }
 
+    fn show_early(&self, position: &mut Position, seat: usize, action: Action) {
+        position.pick(seat, action);
+    }
+
     fn view(&self, position: &Position, seat: Option<usize>) -> Value {
         view::view(self, position, seat)
     }

@@ -17,7 +17,10 @@ struct Saved {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a seed")]
 struct SavedSeed {
+    // Null means lost, so these may not be left out.
+    #[serde(deserialize_with = "Option::deserialize")]
     row: Option<usize>,
+    #[serde(deserialize_with = "Option::deserialize")]
     column: Option<usize>,
     orientation: Option<String>,
     pick: Option<String>,
@@ -39,7 +42,7 @@ fn load_seed(game: &Seeds, saved: &SavedSeed) -> Result<Seed> {
             in_range("column", column, 0..=game.options.ground.len() - 1)? as u8,
         ),
         (None, None) => (0, LOST),
-        _ => return Err(Error::format("give both row and column, or neither for a lost seed")),
+        _ => return Err(Error::format("give both row and column, or both as null if lost")),
     };
     let (last, pick) = (code("orientation", &saved.orientation)?, code("pick", &saved.pick)?);
     Ok(Seed { row, column, last, pick })
