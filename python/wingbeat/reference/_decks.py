@@ -76,7 +76,7 @@ def read_deck(name: str, rows: object, read: Callable[[Row], Card], most: int) -
         if not isinstance(row, Mapping):
             raise TypeError(f"{name} row {index} must be a dict, not {row!r}")
         try:
-            card = read(row)
+            card: Card = read(row)
             copies = number(row, "copies", 0, most)
             check_spelling(row, [*card.row(), "copies"])
         except OptionError as error:
