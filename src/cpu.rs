@@ -80,7 +80,9 @@ impl Bmi2 {
             && is_x86_feature_detected!("bmi2")
             && is_x86_feature_detected!("lzcnt")
             && is_x86_feature_detected!("popcnt");
-        let cpuid = std::arch::x86_64::__cpuid;
+        #[allow(unused_unsafe, reason = "older compilers need it")]
+        // SAFETY: every x86-64 CPU has CPUID, with these two leaves.
+        let cpuid = |leaf| unsafe { std::arch::x86_64::__cpuid(leaf) };
         (present && pdep_is_fast(cpuid(0).ebx, cpuid(1).eax)).then_some(Self(()))
     }
 

@@ -1,8 +1,8 @@
 //! Moving and shifting ducks, once with PEXT and PDEP and once without.
 
-use super::pond::{
-    self, CELLS, EAST, NEAREST, NORTH_EAST, NORTH_WEST, SOUTH_EAST, SOUTH_WEST, WEST,
-};
+use super::pond::{self, CELLS, NEAREST, SOUTH_EAST, SOUTH_WEST, WEST};
+#[cfg(target_arch = "x86_64")]
+use super::pond::{EAST, NORTH_EAST, NORTH_WEST};
 use crate::cpu::{Kernel, Portable};
 use crate::set::bits;
 

@@ -38,10 +38,12 @@ pub(super) fn in_ring_order(cells: u64) -> u64 {
     bytes.fold(0, |ring, (table, byte)| ring | table[usize::from(byte)]).into()
 }
 
+#[cfg(target_arch = "x86_64")]
 pub(super) const NORTH_WEST: usize = 0;
 pub(super) const WEST: usize = 1;
 pub(super) const EAST: usize = 2;
 pub(super) const SOUTH_EAST: usize = 3;
+#[cfg(target_arch = "x86_64")]
 pub(super) const NORTH_EAST: usize = 4;
 pub(super) const SOUTH_WEST: usize = 5;
 /// Each direction as a change of row and of axial column.
