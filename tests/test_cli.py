@@ -208,6 +208,20 @@ def test_replay_prints_each_step_and_the_end(run, folder, name):
     assert (folder / "page.html").read_text(encoding="utf-8") == match.to_html(seat=1)
 
 
+def test_replay_names_the_seats_as_the_position_does(run):
+    wb.simulate(wb.Ducks(players=3), 1).match(0).save("match.json")
+    lines = run("replay match.json").splitlines()
+    assert [line.split()[1] for line in lines[2:5]] == ["white", "black", "red"]
+
+
+def test_simulate_loads_neither_the_lab_nor_what_it_needs():
+    code = (
+        "import sys; from wingbeat.cli import main; main(['simulate', 'seeds', '--games', '1']); "
+        "sys.exit(bool({'wingbeat.lab', 'numpy', 'matplotlib'} & set(sys.modules)))"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True, capture_output=True)
+
+
 def test_replay_shows_a_seat_only_its_own_cards(run):
     wb.Match(wb.Flockers(), seed=1).save("match.json")
     assert run("replay match.json").count("draw ?") == 10

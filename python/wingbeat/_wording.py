@@ -1,6 +1,6 @@
-"""Phrases that error messages share."""
+"""Phrases and layouts that messages, tables and pages share."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
 
@@ -23,3 +23,25 @@ def suggestion(given: str, known: Iterable[str]) -> str:
     bare = {name.lstrip("-").lower(): name for name in names}
     close = begun or [bare[name] for name in get_close_matches(given.lstrip("-"), bare, n=1)]
     return f" (did you mean {close[0]!r}?)" if close else ""
+
+
+def count(how_many: int, noun: str) -> str:
+    """As in "1 game" and "2,000 games"."""
+    return f"{how_many:,} {noun}{'s' * (how_many != 1)}"
+
+
+def game_title(game: str) -> str:
+    """A game's name in full."""
+    return "Feed the Ducks" if game == "ducks" else game.capitalize()
+
+
+def columns(rows: Sequence[Sequence[str]], sides: str) -> list[str]:
+    """A table for a terminal. `sides` has "<" or ">" for each column."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    cells = (zip(row, sides, widths, strict=True) for row in rows)
+    return ["  ".join(f"{c:{side}{width}}" for c, side, width in row).rstrip() for row in cells]
+
+
+def printable(text: str) -> str:
+    """A user's text, with whatever a terminal or a page cannot show spelt out."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)

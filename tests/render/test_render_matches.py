@@ -62,7 +62,7 @@ def test_the_written_page_replays_the_match(page, tmp_path):
         "start",
         "normal",
         "?",
-        "roll 1 (seat 0 normal, seat 1 avoid)",
+        "roll 1 (seat 0 picked normal, seat 1 picked avoid)",
     ]
     assert "Game over: seat 0 wins." in page.locator("#board").text_content()
 

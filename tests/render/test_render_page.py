@@ -127,7 +127,7 @@ def test_revealed_picks_are_listed_and_markup_in_a_move_is_only_text(page, visit
     ]
     visit([view] * 3, events, options)
     assert page.locator("#moves li:nth-child(n+2) span").all_text_contents() == [
-        *["1", "Chance", "roll 4 (seat 0 catch, seat 2 avoid)"],
+        *["1", "Chance", "roll 4 (seat 0 picked catch, seat 2 picked avoid)"],
         *["2", "Seat 2", markup],
     ]
 

@@ -8,6 +8,7 @@ from contextlib import suppress
 from itertools import groupby
 
 from wingbeat import CHANCE
+from wingbeat.render._words import revealed
 from wingbeat.views import Analysis, Event
 
 _WIDTH = 80
@@ -99,10 +100,8 @@ def show_events(events: Sequence[Event], names: Sequence[str]) -> None:
 
 
 def _step(event: Event, names: Sequence[str]) -> str:
-    revealed = enumerate(event.get("revealed", []))
-    picks = ", ".join(f"{names[seat].lower()} picked {pick}" for seat, pick in revealed if pick)
     text = "a sealed pick" if event["text"] == "?" else event["text"].replace(" ", _GLUE)
-    return f"{text} ({picks})" if picks else text
+    return text + revealed(event, names)
 
 
 def show_hint(choice: str, analysis: Analysis) -> None:

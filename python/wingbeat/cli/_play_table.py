@@ -12,7 +12,7 @@ from pathlib import Path
 from wingbeat import CHANCE, Bot, Game, IllegalActionError, Match, WingbeatError
 from wingbeat._wording import quote, suggestion
 from wingbeat.cli import _play_screen as screen
-from wingbeat.render._words import seat_name
+from wingbeat.render._words import seat_names
 
 HUMAN = "human"
 
@@ -35,7 +35,7 @@ class Table:
         self._saved = match.to_dict()  # Nothing is lost while the match equals this.
         self._people = [seat for seat, bot in enumerate(seats) if bot is None]
         self._private = len(self._people) > 1 and _has_secrets(match.game)
-        self._names = [seat_name(match.view(), seat) for seat in range(len(seats))]
+        self._names = seat_names(match.view())
         self._looking: int | None = None  # whose view is on the screen
         self._last = self._people[0] if self._people else 0  # the last person to decide
         self._notes: dict[int, str] = {}  # by seat, to show at its next decision

@@ -4,7 +4,9 @@ import argparse
 from pathlib import Path
 
 from wingbeat import CHANCE, Match, OptionError
+from wingbeat._wording import count
 from wingbeat.cli._parser import whole_number
+from wingbeat.render._words import revealed, seat_names
 from wingbeat.views import Event
 
 
@@ -23,21 +25,19 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     match = Match.load(args.file)
-    events = match.events(args.seat)
+    events, names = match.events(args.seat), seat_names(match.view())
     if args.html is not None:
         if args.html.exists() and args.html.samefile(args.file):
             raise OptionError(f"--html {args.html} would replace the match; give another path")
         match.to_html(args.html, args.seat)
-    print(f"{match.game!r}: {len(events):,} step{'s' * (len(events) != 1)}, all legal\n")
+    print(f"{match.game!r}: {count(len(events), 'step')}, all legal\n")
     for event in events:
-        print(_line(event, len(str(len(events)))))
+        print(_line(event, names, len(str(len(events)))))
     print(f"\n{match.state.render(args.seat)}")
     if args.html is not None:
         print(f"\nWrote {args.html}")
 
 
-def _line(event: Event, width: int) -> str:
-    who = "chance" if event["player"] == CHANCE else f"seat {event['player']}"
-    picks = [f"seat {seat} {pick}" for seat, pick in enumerate(event.get("revealed", [])) if pick]
-    revealed = f" ({', '.join(picks)})" if picks else ""
-    return f"{event['index'] + 1:>{width}}  {who}  {event['text']}{revealed}"
+def _line(event: Event, names: list[str], width: int) -> str:
+    who = "chance" if event["player"] == CHANCE else names[event["player"]].lower()
+    return f"{event['index'] + 1:>{width}}  {who:<6}  {event['text']}{revealed(event, names)}"

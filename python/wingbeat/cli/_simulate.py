@@ -8,6 +8,7 @@ from typing import Any
 from wingbeat import Results, __version__, simulate
 from wingbeat._intervals import wilson
 from wingbeat._native import Job
+from wingbeat._wording import columns, count
 from wingbeat.cli._options import add_game_arguments, add_run_arguments, game_from
 from wingbeat.cli._progress import progress_bar
 from wingbeat.cli._scheduler import add_scheduler_argument, connect
@@ -76,24 +77,17 @@ def _table(title: str, summary: dict[str, Any]) -> str:
         for seat, pair in enumerate(zip(summary["bots"], summary["wins"], strict=True))
     ]
     counts += [("no winner", "", summary["no_winner"]), ("truncated", "", summary["truncated"])]
-    whole = all(count == int(count) for _, _, count in counts)
+    whole = all(times == int(times) for _, _, times in counts)
     rows = [("", "bot", "games", "share", "95% interval")]
-    for name, bot, count in counts:
-        low, high = wilson(count, games)
-        shown = f"{count:,.{0 if whole else 1}f}"
-        rows.append((name, bot, shown, f"{count / games:.2%}", f"{low:.2%} to {high:7.2%}"))
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = [
-        "   ".join(
-            f"{cell:{side}{width}}" for cell, side, width in zip(row, "<<>>>", widths, strict=True)
-        )
-        for row in rows
-    ]
+    for name, bot, times in counts:
+        low, high = wilson(times, games)
+        shown = f"{times:,.{0 if whole else 1}f}"
+        rows.append((name, bot, shown, f"{times / games:.2%}", f"{low:.2%} to {high:7.2%}"))
     return "\n".join(
         [
-            f"{title}: {games:,} game{'s' * (games != 1)}, seed {summary['seed']}",
+            f"{title}: {count(games, 'game')}, seed {summary['seed']}",
             "",
-            *lines,
+            *columns(rows, "<<>>>"),
             "",
             f"mean length: {summary['mean_steps']:,.1f} steps",
             f"speed: {speed:,.{0 if speed >= 100 else 2}f} games a second "

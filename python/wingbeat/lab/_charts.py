@@ -9,9 +9,9 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from wingbeat._extras import require
+from wingbeat._wording import printable
 from wingbeat.lab._html import Html, tag
 from wingbeat.lab._stats import Json
-from wingbeat.lab._words import printable
 
 INK, MUTED, RULE, PAPER = "#27323f", "#66655f", "#e4dcc8", "#fffdf8"
 BLUE, RUST, GREY = "#2b7a99", "#c2512f", "#a9a69b"

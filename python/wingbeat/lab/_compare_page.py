@@ -4,12 +4,12 @@ import textwrap
 from string import ascii_uppercase as LETTERS
 
 from wingbeat import load_game
+from wingbeat._wording import columns, count, game_title, printable
 from wingbeat.lab import _charts as charts
 from wingbeat.lab import _words as words
 from wingbeat.lab._html import Html, badge, chips, document, note, section, table, tag
 from wingbeat.lab._repeat import bot_words
 from wingbeat.lab._stats import Json
-from wingbeat.lab._subject import subject_of
 
 _VERDICTS = {
     "higher": "higher",
@@ -27,7 +27,7 @@ _FORMATS = {
 
 
 def _summary(data: Json) -> str:
-    return f"{words.count(data['games'], 'game')} of each setting, matched from seed {data['seed']}"
+    return f"{count(data['games'], 'game')} of each setting, matched from seed {data['seed']}"
 
 
 def _method(data: Json) -> str:
@@ -63,12 +63,12 @@ def _head(letter: str) -> list[str]:
 
 def lines(data: Json) -> list[str]:
     """The comparison for a terminal."""
-    text = [f"{subject_of(data['game']).title}: {_summary(data)}", ""]
+    text = [f"{game_title(data['game'])}: {_summary(data)}", ""]
     for letter, setting in zip(LETTERS, data["settings"], strict=False):
-        text.append(f"{letter}: {words.printable(setting['name'])}")
+        text.append(f"{letter}: {printable(setting['name'])}")
     for letter, figures in zip(LETTERS[1:], data["differences"], strict=False):
         rows = [[*_cells(row), _VERDICTS[row["verdict"]]] for row in figures.values()]
-        text += ["", _verdict(letter, figures), *words.columns([_head(letter), *rows], "<>>>><")]
+        text += ["", _verdict(letter, figures), *columns([_head(letter), *rows], "<>>>><")]
     return [*text, "", *textwrap.wrap(_method(data), 96)]
 
 
@@ -84,7 +84,7 @@ def page(data: Json) -> str:
     first, *others = (setting["options"] for setting in data["settings"])
     common = {name: value for name, value in first.items() if all(o[name] == value for o in others)}
     top = [tag("p", _summary(data)), chips(common, load_game(data["game"]).options)]
-    return document(subject_of(data["game"]).title, "Comparison", data, top, body)
+    return document(game_title(data["game"]), "Comparison", data, top, body)
 
 
 def _section(letter: str, setting: Json, figures: Json) -> Html:

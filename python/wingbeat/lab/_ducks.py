@@ -13,6 +13,7 @@ from wingbeat.lab._html import Html, badge, beside, note, section, table
 from wingbeat.lab._stats import Json
 from wingbeat.lab._subject import Subject
 from wingbeat.lab._survey import Counts, Progress, Run, Stage, survey
+from wingbeat.render._svg_ducks import PLUMAGE
 
 # Each cell's centre, in the order of action ids. Neighbours are 1 apart.
 _CENTRES = {
@@ -22,13 +23,11 @@ _CENTRES = {
     )
     for place in range(width)
 }
-_DUCKS = ("#ffffff", "#2a2f38", "#dd4433", "#2b56cf")
 _VERDICTS = {"higher": "better", "lower": "worse", "noise": "within noise"}
 
 
 class _Ducks(Subject):
     own = True
-    title = "Feed the Ducks"
     unit = "turn"
     endings = MappingProxyType(
         {
@@ -123,9 +122,8 @@ def _draw_pond(axes: Any, report: Json) -> None:
             share = f"{100 * cell['share']['value']:.1f}"
             axes.text(x, y - 0.1, share, ha="center", va="center", size=9, weight="bold")
     start: Any = Ducks(**report["options"]).new_initial_state(explicit_chance=True).view()
-    for colour, ducks in zip(
-        _DUCKS, start["ducks"], strict=False
-    ):  # None unless the ring is fixed.
+    for seat, ducks in enumerate(start["ducks"]):  # None unless the ring is fixed.
+        colour = PLUMAGE[seat][0]
         for name in ducks:
             axes.add_patch(patches.Circle(_CENTRES[name], 0.24, fc=colour, ec=charts.INK, lw=0.7))
     axes.set(xlim=(-4.55, 4.55), ylim=(-4.1, 4.1), aspect="equal")

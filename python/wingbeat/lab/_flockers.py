@@ -6,6 +6,7 @@ from types import MappingProxyType
 from typing import Any
 
 from wingbeat._native import WIN
+from wingbeat._wording import count
 from wingbeat.lab import _charts as charts
 from wingbeat.lab import _stats as stats
 from wingbeat.lab import _words as words
@@ -22,7 +23,6 @@ _VERDICTS = {"higher": "strong", "lower": "weak", "noise": "within noise"}
 
 class _Flockers(Subject):
     own = True
-    title = "Flockers"
     unit = "turn"
     endings = MappingProxyType(
         {
@@ -124,7 +124,7 @@ def _face(card: Json) -> str:
 def _cards_text(own: Json) -> str:
     ranked = _ranked(own["cards"])
     strong, weak = ([c for c in ranked if c["verdict"] == side] for side in ("higher", "lower"))
-    text = f"Of {words.count(len(ranked), 'different card')}, "
+    text = f"Of {count(len(ranked), 'different card')}, "
     if strong or weak:
         text += f"clearly strong: {len(strong)}; clearly weak: {len(weak)}."
     else:

@@ -6,8 +6,8 @@ from html import escape
 from importlib.resources import files
 from pathlib import PurePath
 
+from wingbeat._wording import printable
 from wingbeat.lab._stats import Json
-from wingbeat.lab._words import printable
 
 _VERDICTS = ("higher", "lower")  # These are coloured; any other is plain.
 

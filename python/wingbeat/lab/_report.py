@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, SupportsIndex, TextIO
 
 from wingbeat import Game, Match, OptionError
 from wingbeat._results import replay
+from wingbeat._wording import printable
 from wingbeat.lab import _csv, _figures, _ladder, _report_page
-from wingbeat.lab import _words as words
 from wingbeat.lab._repeat import Command, bot_words
 from wingbeat.lab._result import Result, header
 from wingbeat.lab._stats import Json
@@ -57,10 +57,10 @@ class Report(Result):
         return _report_page.page(self._data)
 
     def __str__(self) -> str:
-        lines = [f"{self._game!r}: {words.printable(_report_page.summary(self._data))}", ""]
+        lines = [f"{self._game!r}: {printable(_report_page.summary(self._data))}", ""]
         for title, text in _report_page.findings(self._data):
             start, indent = f"{title:<10}", " " * 10
-            text = words.printable(text)
+            text = printable(text)
             lines += textwrap.wrap(text, 96, initial_indent=start, subsequent_indent=indent)
         return "\n".join([*lines, "", *self._repeat_lines()])
 

@@ -1,7 +1,7 @@
 """A report in words and as a page, from its figures alone."""
 
 from wingbeat import load_game
-from wingbeat._wording import listing
+from wingbeat._wording import count, game_title, listing
 from wingbeat.lab import _charts as charts
 from wingbeat.lab import _words as words
 from wingbeat.lab._html import Html, badge, beside, chips, document, note, section, table, tag
@@ -13,7 +13,7 @@ from wingbeat.lab._subject import subject_of
 def summary(data: Json) -> str:
     bots = bot_words(data["bots"])
     who = f"{bots[0]} in every seat" if len(bots) == 1 else f"played by {listing(bots, 'and')}"
-    return f"{words.count(data['games'], 'game')}, {who}, seed {data['seed']}"
+    return f"{count(data['games'], 'game')}, {who}, seed {data['seed']}"
 
 
 def findings(data: Json) -> list[tuple[str, str]]:
@@ -50,7 +50,7 @@ def page(data: Json) -> str:
         *subject.sections(data),
     ]
     top = [tag("p", summary(data)), chips(data["options"], load_game(data["game"]).options)]
-    return document(subject.title, "Balance report", data, top, body)
+    return document(game_title(data["game"]), "Balance report", data, top, body)
 
 
 def _length_text(length: Json) -> str:
@@ -75,7 +75,7 @@ def _choices_text(choices: Json) -> str:
 
 def _endings_text(endings: Json) -> str:
     truncated, usual = endings["truncated"], max(endings["by_rule"], key=lambda row: row["games"])
-    cut = f"The turn limit cut off {words.count(truncated['games'], 'game')}"
+    cut = f"The turn limit cut off {count(truncated['games'], 'game')}"
     cut = f"{cut} ({words.value(truncated['share'])})." if truncated["games"] else ""
     if not usual["games"]:
         return cut
@@ -153,7 +153,7 @@ def _endings(endings: Json) -> Html:
     chart = charts.intervals("How games end", bars, "share of games", bars=True)
     rows = [(label, f"{row['games']:,}", words.both(row["share"])) for label, row, _ in named]
     text = (
-        f"The rules left {words.count(endings['no_winner']['games'], 'game')} without a winner, "
+        f"The rules left {count(endings['no_winner']['games'], 'game')} without a winner, "
         f"and {endings['shared_win']['games']:,} with a shared win."
     )
     if (first := endings["truncated"]["first_game"]) is not None:
@@ -180,7 +180,7 @@ def _ladder(data: Json) -> Html:
     if players > 1:
         how = "takes every seat in turn, on the same seeds, with its rival in the others"
     method = note(
-        f"Each bot {how}: {words.count(ladder['games'], 'game')} a pairing. Its lead is its win "
+        f"Each bot {how}: {count(ladder['games'], 'game')} a pairing. Its lead is its win "
         "share less that of one rival. In a game of pure luck every lead would be 0, and the more "
         "steps that are clearly up, the more there is to learn. The leads' intervals allow for "
         "the number of pairings."

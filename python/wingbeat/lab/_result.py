@@ -6,8 +6,8 @@ from os import PathLike
 
 from wingbeat import FormatError, __version__
 from wingbeat._native import write_file
+from wingbeat._wording import printable
 from wingbeat.lab._stats import Json
-from wingbeat.lab._words import printable
 
 VERSION = 1
 

@@ -29,7 +29,6 @@ _GROUND = {
 
 class _Seeds(Subject):
     own = True
-    title = "Seeds"
     unit = "round"
     endings = MappingProxyType(
         {

@@ -26,7 +26,6 @@ class Measure(NamedTuple):
 
 class Subject:
     own = False  # Whether the native pass has statistics of this game's own.
-    title = ""
     unit = "decision"
     endings: Mapping[str, str] = MappingProxyType(
         {"no_winner": "Nobody wins", "one_winner": "One seat wins", "shared_win": "A shared win"}
@@ -83,8 +82,6 @@ def subject_of(name: str) -> Subject:
     """The subject in the game's module, if it has one."""
     module = f"{__package__}._{name}"
     if find_spec(module) is None:
-        plain = Subject()
-        plain.title = name.capitalize()
-        return plain
+        return Subject()
     subject: Subject = import_module(module).SUBJECT
     return subject

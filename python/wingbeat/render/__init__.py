@@ -9,6 +9,7 @@ import os
 import sys
 from collections.abc import Sequence
 
+from wingbeat._wording import game_title
 from wingbeat.render import (
     _page,
     _svg_ducks,
@@ -37,7 +38,7 @@ def text(view: View, options: Options, color: bool | None) -> str:
         lines = _text_seeds.lines(view, options, pen)
     else:
         lines = _text_flockers.lines(view, options, pen)
-    heading = f"{pen(_words.TITLES[view['game']], 'bold')}: {_words.facts(view, options)}"
+    heading = f"{pen(game_title(view['game']), 'bold')}: {_words.facts(view, options)}"
     lines = [heading, "", *lines, "", pen(_words.status(view), "bold")]
     return "\n".join(line.rstrip() for line in lines)
 

@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from wingbeat._wording import game_title
 from wingbeat.render import _words
 from wingbeat.render._shapes import (
     GOLD,
@@ -43,7 +44,7 @@ _STANDINGS = {
 
 def sheet(view: View, options: Options, width: float, height: float, *body: Node) -> Node:
     """A whole image. It brings its own paper, so it reads alike on light and dark pages."""
-    title, status = _words.TITLES[view["game"]], _words.status(view)
+    title, status = game_title(view["game"]), _words.status(view)
     serif = "Georgia, 'Times New Roman', serif"
     facts = _words.facts(view, options)
     return element(

@@ -6,6 +6,7 @@ from html import escape
 from importlib.resources import files
 from string import Template
 
+from wingbeat._wording import game_title
 from wingbeat.render import _words
 from wingbeat.render._shapes import Node
 from wingbeat.views import Event, View
@@ -29,18 +30,20 @@ class _Parts:
 
 def page(views: Sequence[View], events: Sequence[Event], pictures: Iterable[Node]) -> str:
     first = views[0]
-    parts = _Parts()
+    parts, names = _Parts(), _words.seat_names(first)
     replay = {
         "frames": [parts.add(picture) for picture in pictures],
         "parts": parts.table,
-        "names": [_words.seat_name(first, seat) for seat in range(len(first["scores"]))],
-        "moves": [[event["player"], _move(event)] for event in events],
+        "names": names,
+        "moves": [
+            [event["player"], event["text"] + _words.revealed(event, names)] for event in events
+        ],
     }
     # Only these two sequences could end or disturb the script element that holds the data.
     data = json.dumps(replay, separators=(",", ":"))
     data = data.replace("</", "<\\/").replace("<!--", "\\u003c!--")
     return Template(_asset("replay.html")).substitute(
-        title=escape(_words.TITLES[first["game"]]),
+        title=escape(game_title(first["game"])),
         viewer=escape(_words.viewer(first)),
         result=escape(_words.status(views[-1])),
         steps=len(events),
@@ -48,12 +51,6 @@ def page(views: Sequence[View], events: Sequence[Event], pictures: Iterable[Node
         script=_asset("replay.js"),
         data=data,
     )
-
-
-def _move(event: Event) -> str:
-    picks = enumerate(event.get("revealed", ()))
-    revealed = ", ".join(f"seat {seat} {pick}" for seat, pick in picks if pick)
-    return f"{event['text']} ({revealed})" if revealed else event["text"]
 
 
 def _asset(name: str) -> str:

@@ -35,7 +35,7 @@ _CENTRES = {
     for n, cell in enumerate(row)
 }
 # Body, outline and the mark on the wing.
-_PLUMAGE = (
+PLUMAGE = (
     ("#ffffff", "#4b5c6b", "#4b5c6b"),
     ("#2a2f38", "#0e1116", "#ffffff"),
     ("#dd4433", "#7c1d13", "#ffffff"),
@@ -107,7 +107,7 @@ def _swimmer(seat: int, cell: str, left: bool, ringed: bool) -> Node:
 
 @cache
 def _duck(seat: int) -> Node:
-    body, outline, mark = _PLUMAGE[seat]
+    body, outline, mark = PLUMAGE[seat]
     return (
         path("M13-14.5q4 2 8 1.5q-1 4.5-8.5 4Z", "#f59b23", stroke="#9a5a08", stroke_width=0.8),
         path(

@@ -2,6 +2,7 @@
 
 import textwrap
 
+from wingbeat._wording import count
 from wingbeat.render import _words
 from wingbeat.render._cards import TERRAINS, Decks, Goose
 from wingbeat.render._terminal import WIDTH, Pen
@@ -91,7 +92,7 @@ def _flock(view: FlockersView, seat: int, decks: Decks, pen: Pen) -> list[str]:
         label = "  hand, public" if card in flock["public"] else "  hand"
         out.append(_goose(label, decks.geese[card], pen))
     if hidden := flock["hand_size"] - len(flock["hand"]):
-        out.append(f"{'  hand':{_LABEL}}  ? {_words.count(hidden, 'hidden card')}")
+        out.append(f"{'  hand':{_LABEL}}  ? {count(hidden, 'hidden card')}")
     return out
 
 

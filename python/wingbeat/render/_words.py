@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
+from wingbeat._wording import count, listing
 from wingbeat.render._cards import Decks
-from wingbeat.views import FlockersView, FlockView, SeedsView, SeedView, View
+from wingbeat.views import Event, FlockersView, FlockView, SeedsView, SeedView, View
 
 Options: TypeAlias = Mapping[str, Any]
 
-TITLES = {"ducks": "Feed the Ducks", "seeds": "Seeds", "flockers": "Flockers"}
 DUCKS = ("white", "black", "red", "blue")
 GROUNDS = {"d": "dry", "r": "gravel", "a": "asphalt", "g": "good"}
 POND = tuple(
@@ -42,18 +42,19 @@ _CHANCES = {
 }
 
 
-def count(n: int, noun: str) -> str:
-    return f"{n} {noun}" if n == 1 else f"{n} {noun}s"
-
-
-def listing(items: Sequence[object]) -> str:
-    """`a`, `a and b`, `a, b and c`."""
-    *rest, last = map(str, items)
-    return f"{', '.join(rest)} and {last}" if rest else last
-
-
 def seat_name(view: View, seat: int) -> str:
     return DUCKS[seat].capitalize() if view["game"] == "ducks" else f"Seat {seat}"
+
+
+def seat_names(view: View) -> list[str]:
+    return [seat_name(view, seat) for seat in range(len(view["scores"]))]
+
+
+def revealed(event: Event, names: Sequence[str]) -> str:
+    """The sealed picks that a step opened, in brackets to follow its text, or nothing."""
+    picks = zip(names, event.get("revealed", ()), strict=False)
+    told = ", ".join(f"{name.lower()} picked {pick}" for name, pick in picks if pick)
+    return f" ({told})" if told else ""
 
 
 def viewer(view: View) -> str:
@@ -82,7 +83,7 @@ def status(view: View) -> str:
         return f"Chance to {_CHANCES[view['phase']]}."
     decision = _DECISIONS[view["phase"]]
     if view["game"] == "ducks" and view["phase"] == "winner":
-        decision += f" among {listing([DUCKS[seat] for seat in view['finishers']])}"
+        decision += f" among {listing((DUCKS[seat] for seat in view['finishers']), 'and')}"
     return f"{seat_name(view, view['player'])} to {decision}."
 
 
@@ -94,7 +95,7 @@ def _result(view: View) -> str:
         return "Game over: nobody wins."
     if len(winners) == 1:
         return f"Game over: {seat_name(view, winners[0]).lower()} wins."
-    return f"Game over: seats {listing(winners)} share the win."
+    return f"Game over: seats {listing(map(str, winners), 'and')} share the win."
 
 
 def standing(view: View, seat: int) -> str:
