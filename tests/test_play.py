@@ -151,7 +151,7 @@ def test_quit_asks_before_losing_moves(play):
 
 def test_saving_badly_loses_nothing(play):
     Path("notes").write_text("mine")
-    bad = ["save no/such/folder", "save .", "save a\0b", "save " + "x" * 999]
+    bad = ["save no/such/folder", "save .", "save new/", "save a\0b", "save " + "x" * 999]
     out = play("seeds", "catch", *bad, "save notes", "no", "save 'My Game.json'")
     assert out.count("Not saved") == len(bad)
     assert Path("notes").read_text() == "mine"

@@ -1,10 +1,13 @@
 """`wingbeat report` and `wingbeat compare`."""
 
 import json
+import os
 import shlex
 import sys
+import tempfile
 from pathlib import Path
 
+import openpyxl
 import pytest
 
 import wingbeat as wb
@@ -12,6 +15,7 @@ from wingbeat.cli import main
 from wingbeat.lab import compare, report
 
 DECK = "goose,action,terrain,spot,bonus,copies\nwhite,fly,lake,,,20\nblue,navigate,,2,fly,20\n"
+LAND = "forest,lake,mountain,field,copies\nx,x,x,x,30\n"
 QUICK = "--bots random --games 60"
 
 
@@ -109,6 +113,10 @@ def test_each_vs_changes_the_first_setting(run):
         ("report ducks --csv nowhere/rows.csv", "nowhere/rows.csv: No such file"),
         ("report ducks --csv same --out same", "already a deck or another output"),
         ("report flockers --geese deck.csv --csv ./deck.csv", "already a deck"),
+        ("report ducks --csv -", "--csv: give a file's name"),
+        ("report ducks --csv new/", "'new/' is a folder"),
+        ("report ducks -o new/.", "'new/.' is a folder"),
+        ("compare ducks --vs players=3 -o new/", "'new/' is a folder"),
         ("report ducks --ladder greedy", "two bots or more"),
         ("report ducks --ladder-games 0", "ladder_games must be from 1"),
         ("compare ducks", "--vs"),
@@ -127,6 +135,54 @@ def test_bad_input_is_refused_before_the_games(run, line, message):
     Path("deck.csv").write_text(DECK)
     assert message in run(f"wingbeat {line} --games 1e12", 2)
     assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("deck.csv", DECK)]
+
+
+def save_workbook():
+    book = openpyxl.Workbook()
+    for title, lines in (("v1", DECK), ("v2", DECK.replace("20", "25")), ("land", LAND)):
+        sheet = book.create_sheet(title)
+        for line in lines.splitlines():
+            sheet.append(line.split(","))
+    book.save("decks.xlsx")
+    return Path("decks.xlsx").read_bytes()
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "report flockers --geese decks.xlsx#v2 --no-ladder --csv decks.xlsx",
+        "report flockers --geese decks.xlsx#v2 --no-ladder -o link.xlsx",
+        "compare flockers --vs geese=decks.xlsx#v2 -o decks.xlsx",
+    ],
+)
+def test_no_output_replaces_a_workbook_that_is_played(run, line):
+    saved = save_workbook()
+    Path("link.xlsx").hardlink_to("decks.xlsx")
+    assert "already a deck" in run(f"wingbeat {line} {QUICK}", 2)
+    assert Path("decks.xlsx").read_bytes() == saved
+
+
+@pytest.mark.parametrize("flag", ["--csv", "--out"])
+def test_a_read_only_file_is_not_replaced(run, flag):
+    line, user = f"wingbeat report seeds {QUICK} --no-ladder {flag}", os.geteuid()
+    run(f"{line} first")  # Imports all that it needs, while that can still be read.
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder).chmod(0o777)
+        path = Path(folder, "kept")
+        path.write_text("mine")
+        path.chmod(0o444)
+        os.seteuid(user or 65534)  # Root may write to anything.
+        try:
+            assert f"{path}: Permission denied" in run(f"{line} {path}", 2)
+        finally:
+            os.seteuid(user)
+        assert path.read_text() == "mine"
+
+
+def test_a_folders_name_does_not_become_a_file(tmp_path):
+    with pytest.raises(IsADirectoryError):
+        report(wb.Seeds(), 1, ladder=[], csv=f"{tmp_path}/new/")
+    assert not list(tmp_path.iterdir())
 
 
 def test_a_long_run_shows_each_stage(monkeypatch, capsys):

@@ -2,7 +2,6 @@
 
 import argparse
 import os
-from pathlib import Path
 from typing import Any
 
 from wingbeat import OptionError, load_game
@@ -15,7 +14,7 @@ from wingbeat.cli._options import (
     make_game,
     split_bots,
 )
-from wingbeat.cli._parser import whole_number
+from wingbeat.cli._parser import output_file, whole_number
 from wingbeat.lab import compare
 
 _SWITCHES = {"on": True, "true": True, "yes": True, "off": False, "false": False, "no": False}
@@ -38,7 +37,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "NAME= puts an option back to its default",
     )
     add_run_arguments(parser, default_games=_lab.DEFAULT_GAMES, default_bots="greedy")
-    parser.add_argument("--out", "-o", type=Path, metavar="FILE", help="also write an HTML page")
+    parser.add_argument(
+        "--out", "-o", type=output_file, metavar="FILE", help="also write an HTML page"
+    )
     parser.add_argument("--json", action="store_true", help="print JSON instead of tables")
 
 

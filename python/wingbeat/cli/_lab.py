@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from wingbeat import Game, OptionError
+from wingbeat._decks._path import split_sheet
 from wingbeat._extras import require
 from wingbeat.cli._progress import progress_bar
 from wingbeat.lab import Comparison, Report
@@ -45,15 +46,23 @@ def check_page(path: Path | None) -> None:
     ):
         if fault:
             raise OSError(code, os.strerror(code), str(path))
+    if path.is_file():
+        path.open("a").close()  # It may be read-only.
 
 
 def check_distinct(outputs: list[Path | None], decks: list[str]) -> None:
     """Refuse to write one file twice, or over a deck."""
-    taken = [os.path.realpath(deck) for deck in decks]
+    taken = [Path(split_sheet(deck)[0]) for deck in decks]
     for path in filter(None, outputs):
-        if os.path.realpath(path) in taken:
+        if any(_same_file(path, other) for other in taken):
             raise OptionError(f"{path} is already a deck or another output; give another name")
-        taken.append(os.path.realpath(path))
+        taken.append(path)
+
+
+def _same_file(one: Path, other: Path) -> bool:
+    if one.exists() and other.exists():  # Some file systems ignore letter case.
+        return one.samefile(other)
+    return os.path.realpath(one) == os.path.realpath(other)
 
 
 def deck_paths(game: Game, given: dict[str, Any]) -> dict[str, str]:

@@ -3,10 +3,10 @@
 import argparse
 from collections.abc import Iterable
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 from wingbeat import Game, OptionError, load_game, read_deck
+from wingbeat._decks._path import split_sheet
 from wingbeat._native import GAMES
 from wingbeat._wording import listing, quote, suggestion
 from wingbeat.cli._parser import whole_number
@@ -99,22 +99,14 @@ def make_game(name: str, options: dict[str, Any]) -> Game:
     read = dict(options)
     for option, value in options.items():
         if option in own and isinstance(_defaults()[option][name], list):
-            read[option] = _read_deck(str(value), option)
+            file, sheet = split_sheet(str(value))
+            read[option] = read_deck(file, option, sheet=sheet)
         elif option not in own and option in _defaults():
             raise OptionError(
                 f"{flag(option)} is an option of {listing(_defaults()[option], 'and')}; "
                 f"{name} has {listing(map(flag, own), 'and')}"
             )
     return load_game(name, **read)
-
-
-def _read_deck(path: str, deck: str) -> list[dict[str, Any]]:
-    """The deck in FILE, or in FILE#SHEET. Either name may hold a # of its own."""
-    if not Path(path).exists():
-        for index, letter in enumerate(path):
-            if letter == "#" and Path(path[:index]).is_file():
-                return read_deck(path[:index], deck, sheet=path[index + 1 :])
-    return read_deck(path, deck)
 
 
 def game_from(args: argparse.Namespace) -> Game:

@@ -1,9 +1,11 @@
 """An argument parser whose mistakes are one line, with a suggestion."""
 
 import argparse
+import os
 import re
 from collections.abc import Sequence
 from decimal import Decimal
+from pathlib import Path
 from typing import Any, NoReturn
 
 from wingbeat import OptionError
@@ -44,3 +46,12 @@ def whole_number(text: str) -> int:
         if number == int(number):
             return int(number)
     raise argparse.ArgumentTypeError(f"{quote(text)} is not a whole number")
+
+
+def output_file(text: str) -> Path:
+    """An argument's type: a file to write. `Path` alone would make "new/" a file named "new"."""
+    if text == "-":
+        raise argparse.ArgumentTypeError("give a file's name; '-' is not standard output here")
+    if not text or text.removesuffix(".").endswith(("/", os.sep)):
+        raise argparse.ArgumentTypeError(f"{quote(text)} is a folder; give a file's name")
+    return Path(text)

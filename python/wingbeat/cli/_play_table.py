@@ -5,6 +5,7 @@ import os
 import random
 import shlex
 import tempfile
+from argparse import ArgumentTypeError
 from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
@@ -12,6 +13,7 @@ from pathlib import Path
 from wingbeat import CHANCE, Bot, Game, IllegalActionError, Match, WingbeatError
 from wingbeat._wording import quote, suggestion
 from wingbeat.cli import _play_screen as screen
+from wingbeat.cli._parser import output_file
 from wingbeat.render._words import seat_names
 
 HUMAN = "human"
@@ -212,12 +214,12 @@ class Table:
 
     def _save(self, name: str) -> bool:
         try:
-            path = Path(name).expanduser() if name else self._path or self._free_path(Path())
+            path = output_file(name).expanduser() if name else self._path or self._free_path(Path())
             replaces = path != self._path and path.is_file()
             if replaces and not screen.confirm(f"Replace {quote(str(path))}?"):
                 return False
             self._write(path)
-        except (OSError, RuntimeError, ValueError, WingbeatError) as error:
+        except (ArgumentTypeError, OSError, RuntimeError, ValueError, WingbeatError) as error:
             cause = getattr(error, "strerror", None) or error
             screen.say(f"Not saved: {cause}. Try another place, with: save FILE")
             return False

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from wingbeat import CHANCE, Match, OptionError
 from wingbeat._wording import count
-from wingbeat.cli._parser import whole_number
+from wingbeat.cli._parser import output_file, whole_number
 from wingbeat.render._words import revealed, seat_names
 from wingbeat.views import Event
 
@@ -19,7 +19,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="show what this seat saw, counting from 0 (default: what a spectator saw)",
     )
     parser.add_argument(
-        "--html", type=Path, metavar="PATH", help="write a page that steps through the match"
+        "--html", type=output_file, metavar="PATH", help="write a page that steps through the match"
     )
 
 

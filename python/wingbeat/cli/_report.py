@@ -11,7 +11,7 @@ from wingbeat.cli._options import (
     given_options,
     split_bots,
 )
-from wingbeat.cli._parser import whole_number
+from wingbeat.cli._parser import output_file, whole_number
 from wingbeat.lab import report
 
 
@@ -36,12 +36,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--out",
         "-o",
-        type=Path,
+        type=output_file,
         metavar="FILE",
         help="where to write the page (default: GAME-report.html, or no page with --json or --csv)",
     )
     parser.add_argument("--json", action="store_true", help="print every figure as JSON")
-    parser.add_argument("--csv", type=Path, metavar="FILE", help="write a row for each game")
+    parser.add_argument("--csv", type=output_file, metavar="FILE", help="write a row for each game")
 
 
 def run(args: argparse.Namespace) -> None:

@@ -1,6 +1,7 @@
 """A row for each game, written as the games are played."""
 
 import csv
+import errno
 import os
 import shutil
 from collections.abc import Iterator
@@ -27,6 +28,10 @@ def opened(target: Any) -> Iterator[TextIO]:
         with path.open("w", encoding="utf-8", newline="") as file:
             yield file
         return
+    if os.fspath(target).endswith(("/", os.sep)):
+        raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), os.fspath(target))
+    if path.exists():
+        path.open("a").close()  # Renaming would replace even a read-only file.
     path = Path(os.path.realpath(path))
     draft = path.with_name(f".{uuid4().hex}.csv")
     try:
