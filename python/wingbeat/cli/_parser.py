@@ -9,7 +9,11 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from wingbeat import OptionError
+from wingbeat._native import GAMES
 from wingbeat._wording import quote, suggestion
+
+# What one command calls by one name, and another by another.
+_ALIKE = (("--out", "--html", "-o", "--output"), ("--bots", "--seats"))
 
 
 class Parser(argparse.ArgumentParser):
@@ -20,20 +24,29 @@ class Parser(argparse.ArgumentParser):
 
     def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
         # First, because a misspelt flag's value would be taken for some other argument.
-        self._refuse_unknown_flags(args or [])
+        self._check_flags(args or [])
         return super().parse_known_args(args, namespace)
 
     def error(self, message: str) -> NoReturn:
         raise OptionError(f"{message}; see `{self.prog} --help`")
 
-    def _refuse_unknown_flags(self, words: Sequence[str]) -> None:
-        known = self._option_string_actions
+    def _check_flags(self, words: Sequence[str]) -> None:
+        known, last = self._option_string_actions, ""
         for word in words:
             if word == "--":
                 return
             flag = word.partition("=")[0]
-            if re.fullmatch(r"--\S+|-[a-z][a-z-]+", flag) and flag not in known:
-                self.error(f"unknown flag {quote(flag)}{suggestion(flag, known)}")
+            if re.fullmatch(r"--\S+|-[a-z][a-z-]*", flag):
+                if flag not in known:
+                    self.error(f"unknown flag {quote(flag)}{self._hint(flag)}")
+                last = word
+            elif word.lower() in GAMES and last in known and known[last].nargs == "+":
+                self.error(f"GAME must come first: {last} takes {quote(word)} as one of its values")
+
+    def _hint(self, flag: str) -> str:
+        known = self._option_string_actions
+        alike = (name for names in _ALIKE if flag in names for name in names if name in known)
+        return suggestion(next(alike, flag), known)
 
 
 def whole_number(text: str) -> int:
