@@ -137,6 +137,11 @@ def test_bad_input_is_refused_before_the_games(run, line, message):
     assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("deck.csv", DECK)]
 
 
+def test_bots_go_back_to_their_default(run):
+    data = json.loads(run(f"wingbeat compare seeds {QUICK} --vs bots= --vs height=5 --json"))
+    assert [setting["bots"][0] for setting in data["settings"]] == ["random", "greedy", "random"]
+
+
 def save_workbook():
     book = openpyxl.Workbook()
     for title, lines in (("v1", DECK), ("v2", DECK.replace("20", "25")), ("land", LAND)):

@@ -17,6 +17,7 @@ from wingbeat.cli._options import (
 from wingbeat.cli._parser import output_file, whole_number
 from wingbeat.lab import compare
 
+_DEFAULT_BOTS = "greedy"
 _SWITCHES = {"on": True, "true": True, "yes": True, "off": False, "false": False, "no": False}
 
 
@@ -36,7 +37,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="a setting to compare with the first: any of the game's options, or bots=BOT,BOT; "
         "NAME= puts an option back to its default",
     )
-    add_run_arguments(parser, default_games=_lab.DEFAULT_GAMES, default_bots="greedy")
+    add_run_arguments(parser, default_games=_lab.DEFAULT_GAMES, default_bots=_DEFAULT_BOTS)
     parser.add_argument(
         "--out", "-o", type=output_file, metavar="FILE", help="also write an HTML page"
     )
@@ -50,7 +51,7 @@ def run(args: argparse.Namespace) -> None:
     for changes in all_changes:
         try:
             options = _changed(args.game, base, changes)
-            bots = options.pop("bots", args.bots)
+            bots = options.pop("bots", _DEFAULT_BOTS)
             game = make_game(args.game, options)
         except (OptionError, argparse.ArgumentTypeError) as error:
             place = f"--vs {quote(' '.join(changes))}: " if changes else ""
