@@ -1,5 +1,6 @@
 """`wingbeat play`, driven as a person would drive it."""
 
+import fcntl
 import io
 import os
 import pty
@@ -8,6 +9,7 @@ import shlex
 import signal
 import subprocess
 import sys
+import termios
 from pathlib import Path
 
 import pytest
@@ -218,7 +220,39 @@ def test_bad_arguments(play, words, message):
     assert message in out
 
 
-def test_ctrl_c_at_a_real_terminal(tmp_path):
+def test_a_system_without_sighup_plays_and_gets_its_handlers_back(play, monkeypatch):
+    monkeypatch.delattr(signal, "SIGHUP")
+    before = signal.getsignal(signal.SIGTERM)
+    assert "To go on:" in play("seeds", "catch")
+    assert signal.getsignal(signal.SIGTERM) == before
+
+
+def test_closing_the_terminal_keeps_the_game(tmp_path):
+    def take_the_terminal():
+        signal.signal(signal.SIGHUP, signal.SIG_DFL)
+        fcntl.ioctl(0, termios.TIOCSCTTY, 0)
+
+    keyboard, terminal = pty.openpty()
+    with subprocess.Popen(
+        [sys.executable, "-m", "wingbeat", "play", "seeds"],
+        stdin=terminal,
+        stdout=terminal,
+        stderr=subprocess.PIPE,
+        cwd=tmp_path,
+        env=os.environ | {"PYTHONPATH": str(Path(wb.__file__).parents[1])},
+        start_new_session=True,
+        preexec_fn=take_the_terminal,
+    ) as child:
+        os.close(terminal)
+        os.write(keyboard, b"catch\n")
+        with os.fdopen(keyboard, "rb") as screen:
+            assert any(b"Since your last move" in line for line in screen)
+        assert b"Traceback" not in child.stderr.read()
+    assert steps(tmp_path / "wingbeat-seeds-1.json")[0] == "catch"
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGHUP, signal.SIGTERM])
+def test_a_signal_at_a_real_terminal(tmp_path, number):
     keyboard, terminal = pty.openpty()
     command = [sys.executable, "-m", "wingbeat", "play", "seeds"]
     source = {"PYTHONPATH": str(Path(wb.__file__).parents[1]), "PYTHONIOENCODING": "utf-8"}
@@ -229,14 +263,14 @@ def test_ctrl_c_at_a_real_terminal(tmp_path):
         stderr=subprocess.PIPE,
         cwd=tmp_path,
         env=os.environ | source,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),
     ) as child:
         os.write(keyboard, b"\xff\xfe\ncatch\n")
         assert any(b"Since your last move" in line for line in child.stdout)
-        child.send_signal(signal.SIGINT)
+        child.send_signal(number)
         out, err = child.stdout.read(), child.stderr.read()
     os.close(keyboard)
     os.close(terminal)
-    assert (child.returncode, err) == (130, b"")
+    assert (child.returncode, err) == (128 + number, b"")
     assert b"To go on: wingbeat play --resume wingbeat-seeds-1.json --seats human perfect" in out
     assert steps(tmp_path / "wingbeat-seeds-1.json")[0] == "catch"

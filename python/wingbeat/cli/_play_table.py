@@ -26,6 +26,13 @@ class _Quit(Exception):
     """A person has asked to leave."""
 
 
+class _Signalled(BaseException):
+    """The terminal has closed, or the process has been told to end."""
+
+    def __init__(self, number: int) -> None:
+        self.status = 128 + number  # As a shell reports it.
+
+
 class Table:
     """A match, and who sits where: a bot, or None for a person."""
 
@@ -41,14 +48,28 @@ class Table:
         self._looking: int | None = None  # whose view is on the screen
         self._last = self._people[0] if self._people else 0  # the last person to decide
         self._notes: dict[int, str] = {}  # by seat, to show at its next decision
+        self._leaving = False
 
     def play(self) -> int:
         """Play until the people leave, and give the exit status."""
         screen.accept_any_bytes()
+        with screen.on_ending_signals(self._stop):
+            return self._play_and_leave()
+
+    def _stop(self, number: int, _frame: object) -> None:
+        """A closing terminal may signal twice, or after its input ends. The rescue goes on."""
+        if not self._leaving:
+            self._leaving = True
+            raise _Signalled(number)
+
+    def _play_and_leave(self) -> int:
         try:
-            self._welcome()
-            while True:
-                self._step()
+            try:
+                self._welcome()
+                while True:
+                    self._step()
+            finally:
+                self._leaving = True
         except _Quit:
             self._leave(rescue=False)
         except EOFError:
@@ -56,6 +77,9 @@ class Table:
         except KeyboardInterrupt:
             self._leave(rescue=True)
             return _INTERRUPTED
+        except _Signalled as signalled:
+            self._leave(rescue=True)
+            return signalled.status
         except OSError:  # The terminal has gone, but the game need not.
             self._rescue()
             raise
