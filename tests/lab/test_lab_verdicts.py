@@ -146,7 +146,7 @@ def differences(settings, games, **arguments):
 def test_a_setting_against_itself_shows_exactly_no_difference(game):
     result = compare([game, game], 500, "random", seed=None)
     [found] = result.to_dict()["differences"]
-    assert len(found) >= 12
+    assert len(found) >= 11
     for row in found.values():
         assert (row["difference"], row["verdict"]) == ({"value": 0, "interval": [0, 0]}, "none")
     assert "There is no difference between B and A." in str(result)
@@ -158,12 +158,12 @@ def test_differences_are_paired_by_game(monkeypatch):
     [found] = differences(games, 2000, seed=4)
     a, b = (wb.simulate(game, 2000, seed=4, record=True).per_game.winners[:, 0] for game in games)
     gaps, row = b.astype(int) - a, found["win_share_0"]
-    margin = 2.95517 * gaps.std(ddof=1) / 2000**0.5
+    margin = 2.91373 * gaps.std(ddof=1) / 2000**0.5
     assert (row["base"], row["value"]) == (a.mean(), b.mean())
     low, high = row["difference"]["interval"]
-    assert len(found) == 16
+    assert len(found) == 14
     assert (high - low) / 2 == pytest.approx(margin, rel=1e-4)
-    assert margin < 0.7 * 2.95517 * ((a.var() + b.var()) / 2000) ** 0.5
+    assert margin < 0.7 * 2.91373 * ((a.var() + b.var()) / 2000) ** 0.5
 
 
 def test_a_comparison_agrees_with_the_reports():
@@ -192,11 +192,25 @@ def test_a_real_change_is_clear_and_a_harmless_one_is_noise():
     # The interval of a ratio of sums is as wide as its noise.
     gaps = [found["choices"]["difference"] for found in runs]
     reach = fmean(gap["interval"][1] - gap["value"] for gap in gaps)
-    assert reach / 2.935 == pytest.approx(stdev(gap["value"] for gap in gaps), rel=0.3)
+    assert reach / 2.914 == pytest.approx(stdev(gap["value"] for gap in gaps), rel=0.3)
     seeds = wb.Seeds()
     far, skilled = differences([seeds, wb.Seeds(height=9), (seeds, ["greedy", "random"])], 1000)
     assert far["lost"]["verdict"] == far["length"]["verdict"] == "higher"
     assert skilled["first_seat_edge"]["verdict"] == "higher"
+
+
+@pytest.mark.parametrize(
+    ("players", "kept", "dropped"),
+    [
+        ((2, 2), {"first_seat_edge", "no_winner"}, {"last_seat_edge", "ending_no_seedling"}),
+        ((2, 3), {"first_seat_edge", "last_seat_edge"}, {"ending_no_seedling"}),
+        ((1, 1), {"win_share_0"}, {"ending_only_seedling", "seedlings"}),
+        ((1, 2), {"ending_only_seedling", "seedlings"}, {"ending_no_seedling"}),
+    ],
+)
+def test_no_figure_is_counted_twice(players, kept, dropped):
+    [found] = differences([wb.Seeds(players=n) for n in players], 10)
+    assert found.keys() & (kept | dropped) == kept
 
 
 def test_too_few_games_give_no_verdict():

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias
 from wingbeat import Game, OptionError
 from wingbeat._wording import listing
 from wingbeat.lab import _compare_page
-from wingbeat.lab._paired import Paired, metrics
+from wingbeat.lab._paired import Paired, metrics, repeats
 from wingbeat.lab._repeat import Command, bot_words
 from wingbeat.lab._result import Result, header
 from wingbeat.lab._stats import Json, critical
@@ -157,7 +157,8 @@ def _play(runs: list[Run], subject: Subject, progress: Progress | None) -> list[
     for chunk in runs[0].chunks():
         base = measure(runs[0], chunk)
         for run, pairs in zip(runs[1:], paired, strict=True):
+            skipped = repeats(subject, {len(runs[0].bots), len(run.bots)})
             for name, metric in measure(run, chunk).items():
-                if name in base:
+                if name in base and name not in skipped:
                     pairs.setdefault(name, Paired(metric)).add(base[name], metric)
     return paired

@@ -41,6 +41,9 @@ class _Flockers(Subject):
     greedy_games = 4_000
     ladder_games = 120
 
+    def repeats(self, players: int) -> list[str]:
+        return ["furthest"] if players == 1 else []
+
     def figures(self, run: Run, counts: Counts, progress: Progress | None) -> Json:
         tables, players = counts.tables, len(run.bots)
         distances = [tables["distances_by_seat"][_PLACES * s :][:_PLACES] for s in range(players)]

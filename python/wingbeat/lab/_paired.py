@@ -50,6 +50,11 @@ def metrics(rows: Rows, players: int, subject: Subject, endings: list[str]) -> d
     return found
 
 
+def repeats(subject: Subject, players: set[int]) -> set[str]:
+    """The figures that only restate another, between settings with these numbers of players."""
+    return {*subject.repeats(max(players)), *(["last_seat_edge"] if players == {2} else [])}
+
+
 class Paired:
     """One figure in two settings. Game k of one is paired with game k of the other."""
 

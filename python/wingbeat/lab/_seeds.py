@@ -46,6 +46,10 @@ class _Seeds(Subject):
     def ladder(self, game: Game) -> list[str]:
         return ["random", "greedy", "mcts:iterations=300"]
 
+    def repeats(self, players: int) -> list[str]:
+        solo = ["ending_only_seedling", "seedlings"] if players == 1 else []  # Each is a win.
+        return ["ending_no_seedling", *solo]
+
     def figures(self, run: Run, counts: Counts, progress: Progress | None) -> Json:
         tables, players = counts.tables, len(run.bots)
         fates = {

@@ -40,6 +40,10 @@ class Subject:
     def ladder(self, game: Game) -> list[str]:
         return ["random", "greedy", "mcts:iterations=100"]
 
+    def repeats(self, players: int) -> list[str]:
+        """A comparison's figures that the rules make equal to others, with at most these seats."""
+        return []
+
     def figures(self, run: Run, counts: Counts, progress: Progress | None) -> Json:
         """The game's own part of a report."""
         return {}
