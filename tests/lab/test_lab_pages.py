@@ -82,7 +82,7 @@ def test_a_users_text_stays_text(page, tmp_path):
 def test_a_comparisons_page_holds_its_tables_and_decks(page, tmp_path):
     games = [wb.Flockers(), wb.Flockers(geese=wb.Flockers().options["geese"][:40]), wb.Flockers()]
     text = show(page, compare(games, 300, "random"), tmp_path)
-    assert "There is no difference between C and A." in text
+    assert "C equals A" in text
     assert page.locator("#b-against-a svg").count() == 1
     link = page.locator("a[download='geese-1.csv']").get_attribute("href")
     (tmp_path / "geese.csv").write_bytes(base64.b64decode(link.partition(",")[2]))

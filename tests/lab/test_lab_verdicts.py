@@ -1,11 +1,13 @@
 """Planted effects are found, and absent ones are not."""
 
 import random
+from math import hypot
 from statistics import fmean, stdev
 
 import pytest
 
 import wingbeat as wb
+from wingbeat._intervals import wilson
 from wingbeat.lab import compare, report
 
 KINDS, LANDS = ("white", "blue", "grey", "yellow"), ("forest", "lake", "mountain", "field")
@@ -149,7 +151,26 @@ def test_a_setting_against_itself_shows_exactly_no_difference(game):
     assert len(found) >= 11
     for row in found.values():
         assert (row["difference"], row["verdict"]) == ({"value": 0, "interval": [0, 0]}, "none")
-    assert "There is no difference between B and A." in str(result)
+    assert "B equals A: it has the same options and bots" in str(result)
+
+
+def test_a_difference_that_was_not_sampled_is_not_ruled_out():
+    games = [wb.Ducks(max_turns=10_000), wb.Ducks(max_turns=9_999)]
+    result = compare(games, 40, "greedy")
+    [found] = result.to_dict()["differences"]
+    assert {row["verdict"] for row in found.values()} == {"unseen"}
+    low, high = found["truncated"]["difference"]["interval"]
+    assert -low == high > 3 / 40
+    assert found["length"]["difference"] == {"value": 0, "interval": None}
+    assert "No difference between B and A was seen in 40 games" in str(result)
+    assert "There are too few games to tell B from A." in str(compare(games, 1, "greedy"))
+
+
+def test_a_difference_seen_in_every_game_is_not_exact_either():
+    [found] = differences([wb.Ducks(max_turns=10_000), wb.Ducks(max_turns=1)], 40, bots="greedy")
+    low, high = found["truncated"]["difference"]["interval"]
+    assert 0.5 < low < 1 - 3 / 40
+    assert (high, found["truncated"]["verdict"]) == (1, "higher")
 
 
 def test_differences_are_paired_by_game(monkeypatch):
@@ -162,7 +183,7 @@ def test_differences_are_paired_by_game(monkeypatch):
     assert (row["base"], row["value"]) == (a.mean(), b.mean())
     low, high = row["difference"]["interval"]
     assert len(found) == 14
-    assert (high - low) / 2 == pytest.approx(margin, rel=1e-4)
+    assert (high - low) / 2 == pytest.approx(hypot(margin, wilson(0, 2000, 2.91373)[1]), rel=1e-4)
     assert margin < 0.7 * 2.91373 * ((a.var() + b.var()) / 2000) ** 0.5
 
 

@@ -106,6 +106,7 @@ def compare(
 
     paired = _play(runs, subject, progress)
     tests = sum(map(len, paired))
+    equal = [(run.game, run.bots) == (runs[0].game, runs[0].bots) for run in runs[1:]]
     data = {
         **header("comparison"),
         "game": kinds[0],
@@ -117,7 +118,8 @@ def compare(
         ],
         "tests": tests,
         "differences": [
-            {name: pair.result(critical(tests)) for name, pair in pairs.items()} for pairs in paired
+            {name: pair.result(critical(tests), same) for name, pair in pairs.items()}
+            for pairs, same in zip(paired, equal, strict=True)
         ],
     }
     return Comparison(data, isinstance(settings, Mapping))

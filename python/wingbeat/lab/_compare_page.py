@@ -1,6 +1,7 @@
 """A comparison as tables and as a page, from its figures alone."""
 
 import textwrap
+from itertools import repeat
 from string import ascii_uppercase as LETTERS
 
 from wingbeat import load_game
@@ -15,6 +16,7 @@ _VERDICTS = {
     "higher": "higher",
     "lower": "lower",
     "noise": "within noise",
+    "unseen": "none seen",
     "none": "no difference",
     "unknown": "too few games",
 }
@@ -38,16 +40,21 @@ def _method(data: Json) -> str:
     )
 
 
-def _verdict(letter: str, figures: Json) -> str:
+def _verdict(letter: str, figures: Json, games: int) -> str:
     verdicts = [row["verdict"] for row in figures.values()]
     clear = verdicts.count("higher") + verdicts.count("lower")
     if clear:
         return f"{letter} clearly differs from A in {clear} of {len(verdicts)} figures."
     if "noise" in verdicts:
         return f"Every difference between {letter} and A is within noise."
-    if any(row["base"] != row["value"] for row in figures.values()):
+    if "unseen" in verdicts:
+        return (
+            f"No difference between {letter} and A was seen in {count(games, 'game')}, which does "
+            "not rule out a rare one."
+        )
+    if "none" not in verdicts or any(row["base"] != row["value"] for row in figures.values()):
         return f"There are too few games to tell {letter} from A."
-    return f"There is no difference between {letter} and A."
+    return f"{letter} equals A: it has the same options and bots, so there is no difference."
 
 
 def _cells(row: Json) -> list[str]:
@@ -68,7 +75,8 @@ def lines(data: Json) -> list[str]:
         text.append(f"{letter}: {printable(setting['name'])}")
     for letter, figures in zip(LETTERS[1:], data["differences"], strict=False):
         rows = [[*_cells(row), _VERDICTS[row["verdict"]]] for row in figures.values()]
-        text += ["", _verdict(letter, figures), *columns([_head(letter), *rows], "<>>>><")]
+        verdict = _verdict(letter, figures, data["games"])
+        text += ["", verdict, *columns([_head(letter), *rows], "<>>>><")]
     return [*text, "", *textwrap.wrap(_method(data), 96)]
 
 
@@ -79,7 +87,9 @@ def page(data: Json) -> str:
     ]
     body = [
         section("Settings", "", table(("", "Setting", "Bots"), rows, "<<<"), note(_method(data))),
-        *map(_section, LETTERS[1:], data["settings"][1:], data["differences"]),
+        *map(
+            _section, LETTERS[1:], data["settings"][1:], data["differences"], repeat(data["games"])
+        ),
     ]
     first, *others = (setting["options"] for setting in data["settings"])
     common = {name: value for name, value in first.items() if all(o[name] == value for o in others)}
@@ -87,7 +97,7 @@ def page(data: Json) -> str:
     return document(game_title(data["game"]), "Comparison", data, top, body)
 
 
-def _section(letter: str, setting: Json, figures: Json) -> Html:
+def _section(letter: str, setting: Json, figures: Json, games: int) -> Html:
     dots = [
         (
             charts.wrapped(row["label"]),
@@ -104,5 +114,5 @@ def _section(letter: str, setting: Json, figures: Json) -> Html:
     if dots:
         description, label = f"How {letter}'s shares differ from A's", f"{letter} − A, in points"
         parts.append(charts.intervals(description, dots, label, level=0, kind="points"))
-    lead = f"{letter} is {setting['name']}. {_verdict(letter, figures)}"
+    lead = f"{letter} is {setting['name']}. {_verdict(letter, figures, games)}"
     return section(f"{letter} against A", lead, tag("div.wide", *parts))

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from math import sqrt
+from math import hypot, inf, sqrt
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from wingbeat._intervals import wilson
 from wingbeat._native import WIN
 from wingbeat.lab._stats import FEW, Json, side
 from wingbeat.lab._subject import Subject
@@ -73,8 +74,8 @@ class Paired:
             columns = columns.astype(object)
         self._sums = self._sums + (columns @ columns.T).astype(object)
 
-    def result(self, z: float) -> Json:
-        """The difference, with the delta method's interval. Exact sums keep a zero exactly zero."""
+    def result(self, z: float, same: bool) -> Json:
+        """The difference, with the delta method's interval. `same` says the settings are equal."""
         games, a, b, c, d = self._sums[0]
         base, value = (above / below if below else None for above, below in ((a, b), (c, d)))
         row = {"label": self._label, "kind": self._kind, "base": base, "value": value}
@@ -84,12 +85,22 @@ class Paired:
         weights = [0, Fraction(-1, b), Fraction(a, b * b), Fraction(1, d), Fraction(-c, d * d)]
         residue = weights @ self._sums @ weights
         difference: Json = {"value": float(gap), "interval": None}
-        if not gap and not residue:
+        unseen = not gap and not residue  # The sums are exact, so a zero is exactly zero.
+        if same and unseen:
             difference["interval"], verdict = [0.0, 0.0], "none"
         elif games < FEW:
             verdict = "unknown"
+        elif self._kind == "number" and not residue:  # Nothing bounds a game that was not seen.
+            verdict = "unseen" if unseen else "higher" if gap > 0 else "lower"
         else:
             margin = z * sqrt(residue * games / (games - 1))
-            difference["interval"] = [float(gap) - margin, float(gap) + margin]
-            verdict = side(difference)
+            difference["interval"] = self._interval(float(gap), margin, wilson(0, games, z)[1])
+            verdict = "unseen" if unseen else side(difference)
         return {**row, "difference": difference, "verdict": verdict}
+
+    def _interval(self, gap: float, margin: float, missed: float) -> list[float]:
+        """A share also allows for `missed`: how common a kind of game may be and not turn up."""
+        if self._kind != "number":
+            margin = hypot(margin, missed)
+        most = 1.0 if self._kind == "share" else inf
+        return [max(gap - margin, -most), min(gap + margin, most)]
