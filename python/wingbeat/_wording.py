@@ -1,7 +1,10 @@
 """Phrases and layouts that messages, tables and pages share."""
 
+import os
+import shlex
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
+from unicodedata import category
 
 
 def quote(text: str) -> str:
@@ -42,6 +45,27 @@ def columns(rows: Sequence[Sequence[str]], sides: str) -> list[str]:
     return ["  ".join(f"{c:{side}{width}}" for c, side, width in row).rstrip() for row in cells]
 
 
+def _shows(char: str) -> bool:
+    return char.isprintable() or category(char) == "Zs"
+
+
 def printable(text: str) -> str:
     """A user's text, with whatever a terminal or a page cannot show spelt out."""
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+    return "".join(char if _shows(char) else ascii(char)[1:-1] for char in text)
+
+
+def shell_line(words: Iterable[str]) -> str:
+    """A command that can be shown, and that a shell reads back as these words."""
+    return " ".join(map(_shell_word, words))
+
+
+def _shell_word(word: str) -> str:
+    if all(map(_shows, word)):
+        return shlex.quote(word)
+    spelt = (
+        char
+        if _shows(char) and char not in "\\'"
+        else "".join(f"\\{byte:03o}" for byte in os.fsencode(char))
+        for char in word
+    )
+    return f"$'{''.join(spelt)}'"

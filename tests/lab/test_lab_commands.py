@@ -70,6 +70,18 @@ def test_the_printed_command_repeats_the_run(run, line):
     assert json.loads(run(f"{data['repeat']['command']} --json")) == data
 
 
+@pytest.mark.parametrize("name", ["a\xa0b\u3000c", "b\udce9a", "it's\ta\\n\n1\u200b"])
+@pytest.mark.parametrize(
+    "line", ["report flockers --no-ladder --geese=", "compare flockers --vs geese="]
+)
+def test_a_shell_reads_an_odd_name_back(run, name, line):
+    Path(name).write_text(DECK)
+    printed = run(f"wingbeat {line}{shlex.quote(name)} {QUICK} -o page.html")
+    command = printed.partition("To repeat: ")[2].partition("\n")[0]
+    words = subprocess.check_output(["bash", "-c", f"printf '%s\\0' {command}"]).split(b"\0")
+    assert os.fsencode(name) in [word.removeprefix(b"geese=") for word in words]
+
+
 def test_decks_from_python_come_with_the_files_that_the_command_names(run):
     geese = wb.Flockers().options["geese"]
     games = [wb.Flockers(geese=geese[:50]), wb.Flockers(geese=geese[30:]), wb.Flockers()]

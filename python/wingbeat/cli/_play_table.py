@@ -3,7 +3,6 @@
 import copy
 import os
 import random
-import shlex
 import tempfile
 from argparse import ArgumentTypeError
 from collections.abc import Sequence
@@ -11,7 +10,7 @@ from itertools import count
 from pathlib import Path
 
 from wingbeat import CHANCE, Bot, Game, IllegalActionError, Match, WingbeatError
-from wingbeat._wording import quote, suggestion
+from wingbeat._wording import quote, shell_line, suggestion
 from wingbeat.cli import _play_screen as screen
 from wingbeat.cli._parser import output_file
 from wingbeat.render._words import seat_names
@@ -280,10 +279,10 @@ class Table:
             file = str(self._path)
             file = f"./{file}" if file.startswith("-") else file
             if self._match.state.is_terminal():
-                print(f"To see it again: {shlex.join(['wingbeat', 'replay', file])}")
+                print(f"To see it again: {shell_line(['wingbeat', 'replay', file])}")
             else:
                 words = ["wingbeat", "play", "--resume", file, "--seats", *self._specs()]
-                print(f"To go on: {shlex.join(words)}")
+                print(f"To go on: {shell_line(words)}")
 
 
 def _command(line: str) -> tuple[str, str]:

@@ -2,12 +2,11 @@
 
 import csv
 import io
-import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from wingbeat import load_game
-from wingbeat._wording import listing
+from wingbeat._wording import listing, shell_line
 from wingbeat.lab._stats import Json
 
 
@@ -68,7 +67,7 @@ class Command:
         if any("seconds=" in name for name in names):
             notes.append("A bot with a budget in seconds plays differently each time.")
         return {
-            "command": None if functions else shlex.join(self.words),
+            "command": None if functions else shell_line(self.words),
             "notes": notes,
             "files": self._files,
         }
