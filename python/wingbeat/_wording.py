@@ -69,3 +69,8 @@ def _shell_word(word: str) -> str:
         for char in word
     )
     return f"$'{''.join(spelt)}'"
+
+
+def deck_line(deck: str, path: str, cards: int) -> str:
+    """How many cards a file gave, so that a misread one shows."""
+    return f"{deck}: {count(cards, 'card')} in {printable(path)}"

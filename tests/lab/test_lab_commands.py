@@ -196,6 +196,24 @@ def test_a_read_only_file_is_not_replaced(run, flag):
         assert path.read_text() == "mine"
 
 
+@pytest.mark.parametrize("verb", ["simulate", "report --no-ladder", "compare --vs track=3"])
+def test_each_decks_cards_are_counted(run, verb):
+    save_workbook()
+    verb, _, flags = verb.partition(" ")
+    decks = "--geese decks.xlsx#v2 --terrain decks.xlsx"
+    lines = run(f"wingbeat {verb} flockers {flags} {decks} {QUICK}").splitlines()
+    assert lines[1:4] == ["geese: 50 cards in decks.xlsx#v2", "terrain: 30 cards in decks.xlsx", ""]
+
+
+def test_an_unedited_deck_is_named_and_said_to_equal_the_built_in_one(run):
+    run("wingbeat decks d")
+    printed = run(f"wingbeat compare flockers {QUICK} --vs geese=d/geese.csv -o page.html")
+    assert "A: geese=built-in\nB: geese=d/geese.csv\n\nB equals A" in printed
+    cards = sum(row["copies"] for row in wb.Flockers().options["geese"])
+    for text in (printed, Path("page.html").read_text(encoding="utf-8")):
+        assert f"geese: {cards} cards in d/geese.csv" in text
+
+
 def test_a_folders_name_does_not_become_a_file(tmp_path):
     with pytest.raises(IsADirectoryError):
         report(wb.Seeds(), 1, ladder=[], csv=f"{tmp_path}/new/")

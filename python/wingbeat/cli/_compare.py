@@ -10,6 +10,7 @@ from wingbeat.cli import _lab
 from wingbeat.cli._options import (
     add_game_arguments,
     add_run_arguments,
+    deck_paths,
     given_options,
     make_game,
     split_bots,
@@ -57,7 +58,7 @@ def run(args: argparse.Namespace) -> None:
             place = f"--vs {quote(' '.join(changes))}: " if changes else ""
             raise OptionError(f"{place}{error}") from None
         settings.append((game, bots))
-        decks.append(_lab.deck_paths(game, options))
+        decks.append(deck_paths(game, options))
     _lab.check_distinct([args.out], [path for paths in decks for path in paths.values()])
     _lab.check_page(args.out)
     with _lab.stage_bars() as progress:

@@ -8,9 +8,8 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any
 
-from wingbeat import Game, OptionError
+from wingbeat import OptionError
 from wingbeat._decks._path import split_sheet
 from wingbeat._extras import require
 from wingbeat.cli._progress import progress_bar
@@ -63,11 +62,6 @@ def _same_file(one: Path, other: Path) -> bool:
     if one.exists() and other.exists():  # Some file systems ignore letter case.
         return one.samefile(other)
     return os.path.realpath(one) == os.path.realpath(other)
-
-
-def deck_paths(game: Game, given: dict[str, Any]) -> dict[str, str]:
-    """Those of the given options that are decks."""
-    return {name: path for name, path in given.items() if isinstance(game.options[name], list)}
 
 
 def deliver(result: Report | Comparison, args: argparse.Namespace, page: Path | None) -> None:

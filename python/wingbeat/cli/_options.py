@@ -109,6 +109,11 @@ def make_game(name: str, options: dict[str, Any]) -> Game:
     return load_game(name, **read)
 
 
+def deck_paths(game: Game, given: dict[str, Any]) -> dict[str, str]:
+    """Those of the given options that are decks."""
+    return {name: path for name, path in given.items() if isinstance(game.options[name], list)}
+
+
 def game_from(args: argparse.Namespace) -> Game:
     """The game that the arguments of `add_game_arguments` describe."""
     return make_game(args.game, given_options(args))

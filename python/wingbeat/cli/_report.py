@@ -7,6 +7,7 @@ from wingbeat.cli import _lab
 from wingbeat.cli._options import (
     add_game_arguments,
     add_run_arguments,
+    deck_paths,
     game_from,
     given_options,
     split_bots,
@@ -47,7 +48,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     game = game_from(args)
     page = args.out or (None if args.json or args.csv else Path(f"{game.name}-report.html"))
-    decks = _lab.deck_paths(game, given_options(args))
+    decks = deck_paths(game, given_options(args))
     _lab.check_distinct([page, args.csv], list(decks.values()))
     _lab.check_page(page)
     with _lab.stage_bars() as progress:

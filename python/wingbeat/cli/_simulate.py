@@ -8,8 +8,14 @@ from typing import Any
 from wingbeat import Results, __version__, simulate
 from wingbeat._intervals import wilson
 from wingbeat._native import Job
-from wingbeat._wording import columns, count
-from wingbeat.cli._options import add_game_arguments, add_run_arguments, game_from
+from wingbeat._wording import columns, count, deck_line
+from wingbeat.cli._options import (
+    add_game_arguments,
+    add_run_arguments,
+    deck_paths,
+    game_from,
+    given_options,
+)
 from wingbeat.cli._progress import progress_bar
 from wingbeat.cli._scheduler import add_scheduler_argument, connect
 
@@ -44,7 +50,11 @@ def run(args: argparse.Namespace) -> None:
         )
         seconds = time.perf_counter() - began
     summary = _summary(results, bots, seconds)
-    print(json.dumps(summary, indent=2) if args.json else _table(repr(game), summary))
+    decks = [
+        deck_line(deck, path, sum(row["copies"] for row in game.options[deck]))
+        for deck, path in deck_paths(game, given_options(args)).items()
+    ]
+    print(json.dumps(summary, indent=2) if args.json else _table(repr(game), decks, summary))
 
 
 def _summary(results: Results, bots: list[str], seconds: float) -> dict[str, Any]:
@@ -70,7 +80,7 @@ def _summary(results: Results, bots: list[str], seconds: float) -> dict[str, Any
     }
 
 
-def _table(title: str, summary: dict[str, Any]) -> str:
+def _table(title: str, decks: list[str], summary: dict[str, Any]) -> str:
     games, speed = summary["games"], summary["games_per_second"]
     counts = [
         (f"seat {seat}", *pair)
@@ -86,6 +96,7 @@ def _table(title: str, summary: dict[str, Any]) -> str:
     return "\n".join(
         [
             f"{title}: {count(games, 'game')}, seed {summary['seed']}",
+            *decks,
             "",
             *columns(rows, "<<>>>"),
             "",

@@ -9,7 +9,7 @@ from wingbeat._wording import columns, count, game_title, printable
 from wingbeat.lab import _charts as charts
 from wingbeat.lab import _words as words
 from wingbeat.lab._html import Html, badge, chips, document, note, section, table, tag
-from wingbeat.lab._repeat import bot_words
+from wingbeat.lab._repeat import bot_words, deck_lines
 from wingbeat.lab._stats import Json
 
 _VERDICTS = {
@@ -70,7 +70,7 @@ def _head(letter: str) -> list[str]:
 
 def lines(data: Json) -> list[str]:
     """The comparison for a terminal."""
-    text = [f"{game_title(data['game'])}: {_summary(data)}", ""]
+    text = [f"{game_title(data['game'])}: {_summary(data)}", *deck_lines(data), ""]
     for letter, setting in zip(LETTERS, data["settings"], strict=False):
         text.append(f"{letter}: {printable(setting['name'])}")
     for letter, figures in zip(LETTERS[1:], data["differences"], strict=False):
@@ -85,8 +85,9 @@ def page(data: Json) -> str:
         (letter, setting["name"], ", ".join(bot_words(setting["bots"])))
         for letter, setting in zip(LETTERS, data["settings"], strict=False)
     ]
+    notes = map(note, [*deck_lines(data), _method(data)])
     body = [
-        section("Settings", "", table(("", "Setting", "Bots"), rows, "<<<"), note(_method(data))),
+        section("Settings", "", table(("", "Setting", "Bots"), rows, "<<<"), *notes),
         *map(
             _section, LETTERS[1:], data["settings"][1:], data["differences"], repeat(data["games"])
         ),

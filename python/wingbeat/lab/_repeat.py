@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from wingbeat import load_game
-from wingbeat._wording import listing, shell_line
+from wingbeat._wording import deck_line, listing, shell_line
 from wingbeat.lab._stats import Json
 
 
@@ -18,6 +18,7 @@ class Command:
         self.words = ["wingbeat", verb, game]
         self._files: dict[str, str] = {}
         self._unsaved: list[str] = []
+        self._decks: list[Json] = []
 
     def text(self, option: str, value: Any, paths: Mapping[str, str]) -> str:
         """An option's value as it is typed. The built-in deck is typed as nothing."""
@@ -25,24 +26,29 @@ class Command:
             return "on" if value else "off"
         if not isinstance(value, list):
             return str(value)
-        if value == self.defaults[option]:
+        if value == self.defaults[option] and option not in paths:
             return ""
         table = _deck_csv(value)
-        if option in paths:
-            self._files[paths[option]] = table
-            return paths[option]
+        path = paths.get(option) or self._name(option, table)
+        # One workbook may hold both decks.
+        self._files[path if self._files.get(path, table) == table else f"{path} ({option})"] = table
+        deck = {"deck": option, "path": path, "cards": sum(row["copies"] for row in value)}
+        if deck not in self._decks:
+            self._decks.append(deck)
+        return path
+
+    def _name(self, option: str, table: str) -> str:
+        """A file's name for a deck that came from Python."""
         for name in self._unsaved:
             if self._files[name] == table:
                 return name
-        name = f"{option}-{len(self._unsaved) + 1}.csv"
-        self._unsaved.append(name)
-        self._files[name] = table
-        return name
+        self._unsaved.append(f"{option}-{len(self._unsaved) + 1}.csv")
+        return self._unsaved[-1]
 
     def add_options(self, options: Json, paths: Mapping[str, str]) -> None:
         for option, value in options.items():
             flag = option.replace("_", "-")
-            if value == self.defaults[option]:
+            if value == self.defaults[option] and option not in paths:
                 continue
             if isinstance(value, bool):
                 self.words.append(f"--{flag}" if value else f"--no-{flag}")
@@ -70,7 +76,13 @@ class Command:
             "command": None if functions else shell_line(self.words),
             "notes": notes,
             "files": self._files,
+            "decks": self._decks,
         }
+
+
+def deck_lines(data: Json) -> list[str]:
+    """The size of each deck that is not built in."""
+    return [deck_line(**deck) for deck in data["repeat"].get("decks", [])]
 
 
 def bot_words(bots: Sequence[str]) -> list[str]:

@@ -14,7 +14,7 @@ from wingbeat import Game, Match, OptionError
 from wingbeat._results import replay
 from wingbeat._wording import printable
 from wingbeat.lab import _csv, _figures, _ladder, _report_page
-from wingbeat.lab._repeat import Command, bot_words
+from wingbeat.lab._repeat import Command, bot_words, deck_lines
 from wingbeat.lab._result import Result, header
 from wingbeat.lab._stats import Json
 from wingbeat.lab._subject import fewer_if_long, subject_of
@@ -57,7 +57,8 @@ class Report(Result):
         return _report_page.page(self._data)
 
     def __str__(self) -> str:
-        lines = [f"{self._game!r}: {printable(_report_page.summary(self._data))}", ""]
+        lines = [f"{self._game!r}: {printable(_report_page.summary(self._data))}"]
+        lines += [*deck_lines(self._data), ""]
         for title, text in _report_page.findings(self._data):
             start, indent = f"{title:<10}", " " * 10
             text = printable(text)
