@@ -1,7 +1,9 @@
 """`wingbeat report` and `wingbeat compare`."""
 
+import html
 import json
 import os
+import re
 import shlex
 import sys
 import tempfile
@@ -203,6 +205,17 @@ def test_each_decks_cards_are_counted(run, verb):
     decks = "--geese decks.xlsx#v2 --terrain decks.xlsx"
     lines = run(f"wingbeat {verb} flockers {flags} {decks} {QUICK}").splitlines()
     assert lines[1:4] == ["geese: 50 cards in decks.xlsx#v2", "terrain: 30 cards in decks.xlsx", ""]
+
+
+def test_the_pages_python_plays_the_longest_game_again(run):
+    save_workbook()
+    flags = "--geese decks.xlsx#v2 --terrain decks.xlsx --track 3 --bots greedy random --seed 5"
+    line = f"wingbeat report flockers {flags} --games 20 --no-ladder --json -o page.html"
+    data, page = json.loads(run(line)), Path("page.html").read_text(encoding="utf-8")
+    exec(html.unescape(re.search('id="watch">(.*?)</code>', page, re.DOTALL)[1]), {})
+    k, game = data["length"]["longest"]["game"], wb.Flockers(**data["options"])
+    match = report(game, 20, ["greedy", "random"], 5, ladder=[]).match(k)
+    assert Path(f"game-{k}.html").read_text(encoding="utf-8") == match.to_html()
 
 
 def test_an_unedited_deck_is_named_and_said_to_equal_the_built_in_one(run):

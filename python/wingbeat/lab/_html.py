@@ -35,6 +35,10 @@ def note(text: str) -> Html:
     return tag("p.note", text)
 
 
+def code(lines: Iterable[str], **attributes: str) -> Html:
+    return tag("pre", tag("code", Html("\n".join(map(_safe, lines))), **attributes))
+
+
 def badge(verdict: str, text: str) -> Html:
     return tag(f"span.badge.{verdict if verdict in _VERDICTS else 'plain'}", text)
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from wingbeat import load_game
+from wingbeat._decks._path import split_sheet
 from wingbeat._wording import deck_line, listing, shell_line
 from wingbeat.lab._stats import Json
 
@@ -83,6 +84,26 @@ class Command:
 def deck_lines(data: Json) -> list[str]:
     """The size of each deck that is not built in."""
     return [deck_line(**deck) for deck in data["repeat"].get("decks", [])]
+
+
+def python_lines(report: Json, k: int) -> list[str]:
+    """A program that writes the page of a report's game `k`, or none if a bot was a function."""
+    if any(bot.endswith("()") for bot in report["bots"]):
+        return []
+    defaults = load_game(report["game"]).options
+    options = {name: repr(v) for name, v in report["options"].items() if v != defaults[name]}
+    for deck in report["repeat"].get("decks", []):
+        file, sheet = split_sheet(deck["path"])
+        chosen = "" if sheet is None else f", sheet={sheet!r}"
+        options[deck["deck"]] = f"wb.read_deck({file!r}, {deck['deck']!r}{chosen})"
+    arguments = "".join(f", {name}={value}" for name, value in options.items())
+    return [
+        "import wingbeat as wb",
+        f"k = {k}",
+        f"game = wb.load_game({report['game']!r}{arguments})",
+        f"results = wb.simulate(game, k + 1, {report['bots']!r}, seed={report['seed']})",
+        "results.match(k).to_html(f'game-{k}.html')",
+    ]
 
 
 def bot_words(bots: Sequence[str]) -> list[str]:

@@ -4,8 +4,8 @@ from wingbeat import load_game
 from wingbeat._wording import count, game_title, listing
 from wingbeat.lab import _charts as charts
 from wingbeat.lab import _words as words
-from wingbeat.lab._html import Html, badge, beside, chips, document, note, section, table, tag
-from wingbeat.lab._repeat import bot_words
+from wingbeat.lab._html import Html, badge, beside, chips, code, document, note, section, table, tag
+from wingbeat.lab._repeat import bot_words, python_lines
 from wingbeat.lab._stats import Json, side
 from wingbeat.lab._subject import subject_of
 
@@ -43,7 +43,7 @@ def page(data: Json) -> str:
     body = [
         section("In short", "", tag("dl", *pairs), caveat),
         _seats(data),
-        _length(data["length"]),
+        _length(data),
         _choices(data["choices"]),
         _endings(data["endings"]),
         *([_ladder(data)] if data["ladder"] else []),
@@ -109,7 +109,8 @@ def _seats(data: Json) -> Html:
     return section("Seats", seats["verdict"], beside(chart, figures, method))
 
 
-def _length(length: Json) -> Html:
+def _length(data: Json) -> Html:
+    length = data["length"]
     if not length["games"]:
         return section("Length", _length_text(length))
     units = f"{length['unit']}s"
@@ -123,11 +124,17 @@ def _length(length: Json) -> Html:
             for name in ("shortest", "longest")
         ),
     ]
-    method = note(
-        "Truncated games are left out. To watch game k, call .match(k).to_html(path) on this "
-        "report in Python, or on what simulate gives for the same bots and seed."
-    )
-    return section("Length", "", beside(chart, table(("", units.capitalize()), rows, "<>"), method))
+    figures = table(("", units.capitalize()), rows, "<>")
+    method = note("Truncated games are left out.")
+    return section("Length", "", beside(chart, figures, method), *_watch(data))
+
+
+def _watch(data: Json) -> list[Html]:
+    lines = python_lines(data, data["length"]["longest"]["game"])
+    if not lines:
+        return [note("To watch game k, call .match(k).to_html(path) on what report() gave.")]
+    text = "To watch the longest game, run this in Python. For another game, change k."
+    return [note(text), code(lines, id="watch")]
 
 
 def _choices(choices: Json) -> Html:
