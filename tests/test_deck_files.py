@@ -161,6 +161,7 @@ def test_a_card_named_total_is_still_a_card(read):
 
 
 SHORT = "goose,action,terrain,spot,bonus"
+LAND = "forest,lake,mountain,field,copies"
 MISTAKES = [
     (f"T\n\n{HEADER}\n\nwhite,flyy\n", r"row 5: column 'action': .*'flyy' \(did you mean 'fly'"),
     (f"sep=,\n{HEADER}\nwhyte\n", r"row 2: column 'goose': .*'whyte' \(did you mean 'white'"),
@@ -187,6 +188,10 @@ MISTAKES = [
     (f"{HEADER}\n{CARD}\nforest,lake,mountain,field\n", "row 3: a second table begins"),
     (f'{HEADER},n\n{CARD},"a\n{CARD},b"\n', "row 2: a stray quote .* column G"),
     (f'n,{HEADER}\n"a,{CARD}\nb",{CARD}\n', "row 2: a stray quote .* column A"),
+    (f"{HEADER},,{LAND}\n{CARD},,x,,,,2\n", "row 1: a second table .* keep one table in a file"),
+    (f"{SHORT},{LAND}\nwhite,,,,,x,,,,2\n", "row 1: a second table begins"),
+    (f"{HEADER}\n{CARD},,{LAND}\n", "row 2: a second table begins"),
+    (f'"{HEADER}"\n"{CARD}"\n', "the header in row 1 is all in one cell; remove the quotes"),
     (f"{HEADER}\n", "no cards under the header in row 1"),
     (f"{CARD}\n", "no row is a header; the columns of geese are goose, action"),
     ("", "it is empty"),
@@ -202,6 +207,13 @@ def test_a_mistake_names_its_place(read, path, content, message):
 def test_one_deck_is_not_taken_for_the_other(read):
     with pytest.raises(wb.OptionError, match="it holds terrain, not geese"):
         read(text(table("terrain")), "geese")
+
+
+@pytest.mark.parametrize("deck", DECKS)
+def test_two_tables_side_by_side_are_refused(read, deck):
+    data = workbook(both=[f"{HEADER},,{LAND}".split(","), f"{CARD},,x,,,,2".split(",")])
+    with pytest.raises(wb.OptionError, match=r"row 1: .*keep one table in a sheet"):
+        read(data, deck)
 
 
 def test_bad_arguments(read):

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Any
 from unicodedata import normalize
 
-from wingbeat._decks._header import COPIES, Header, is_header
+from wingbeat._decks._header import COLUMNS, COPIES, Header, is_header, names_deck
 from wingbeat._decks._sheet import UNCALCULATED, Row, column_letters
 from wingbeat._errors import OptionError
 from wingbeat._native import check_deck_row
@@ -27,6 +27,10 @@ def read_cards(header: Header, place: str) -> list[dict[str, Any]]:
         except OptionError as error:
             raise OptionError(f"{place}, row {row.number}: {error}") from None
 
+    for row in header.sheet.rows:
+        if any(names_deck(row, deck) for deck in COLUMNS if deck != header.deck):
+            with at(row):
+                raise _second_table(header)
     with at(header.row):
         table = _Table(header)
         table.refuse_other_counts()
@@ -62,7 +66,7 @@ class _Table:
         if _is_total(row.cells, cells.values()):
             return
         if is_header(cells.values()) and not self._is_card(row.cells):
-            raise OptionError(f"a second table begins here; keep one table in a {self._unit()}")
+            raise _second_table(self.header)
         self._refuse_stray_cells(row)
         for column, cell in cells.items():
             if cell == UNCALCULATED:
@@ -91,9 +95,6 @@ class _Table:
                     f"column {quote(name) if name else column_letters(index)} seems to count "
                     f"cards; name it {COPIES!r}, or if it does not, add an empty column {COPIES!r}"
                 )
-
-    def _unit(self) -> str:
-        return "file" if self.header.sheet.name is None else "sheet"
 
     def _by_column(self, cells: list[str]) -> dict[str, str]:
         return {
@@ -139,6 +140,11 @@ class _Table:
                         f'a stray quote (") in column {column_letters(index)} runs on over '
                         "other cards; remove it"
                     )
+
+
+def _second_table(header: Header) -> OptionError:
+    unit = "file" if header.sheet.name is None else "sheet"
+    return OptionError(f"a second table begins in this row; keep one table in a {unit}")
 
 
 def _is_total(cells: list[str], known: Iterable[str]) -> bool:

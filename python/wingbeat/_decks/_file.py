@@ -8,8 +8,16 @@ from typing import Any
 
 from wingbeat._decks import _text, _xlsx
 from wingbeat._decks._cards import read_cards
-from wingbeat._decks._header import COLUMNS, Header, describe, find_header
-from wingbeat._decks._sheet import Sheet
+from wingbeat._decks._header import (
+    COLUMNS,
+    SEARCHED_ROWS,
+    Header,
+    describe,
+    find_header,
+    is_header,
+    names_deck,
+)
+from wingbeat._decks._sheet import DELIMITERS, Sheet
 from wingbeat._errors import FormatError, OptionError
 from wingbeat._wording import listing, quote, suggestion
 
@@ -65,10 +73,14 @@ def _sheets(file: Path, sheet: str | None) -> list[Sheet]:
 def _choose(sheets: list[Sheet], deck: str | None) -> Header:
     headers = [header for header in map(find_header, sheets) if header]
     if not headers:
+        _refuse_unsplit_header(sheets)
         fault = "no row is a header" if any(sheet.rows for sheet in sheets) else "it is empty"
         raise OptionError(f"{fault}; {'; '.join(map(describe, [deck] if deck else COLUMNS))}")
     fitting = [header for header in headers if deck in (None, header.deck)]
     if deck is not None and not fitting:
+        for header in headers:
+            if any(names_deck(row, deck) for row in header.sheet.rows):
+                return header  # It is a sheet's second table, which is refused by its row.
         raise OptionError(f"it holds {headers[0].deck}, not {deck}; {describe(deck)}")
     fitting = [header for header in fitting if not header.sheet.hidden] or fitting
     if len(fitting) == 1:
@@ -81,3 +93,12 @@ def _choose(sheets: list[Sheet], deck: str | None) -> Header:
         f"{found} {deck or 'a deck'}; choose one with sheet={quote(names[0])}, "
         f"or on the command line with {quote(f'FILE#{names[0]}')}"
     )
+
+
+def _refuse_unsplit_header(sheets: list[Sheet]) -> None:
+    for row in (row for sheet in sheets for row in sheet.rows[:SEARCHED_ROWS]):
+        if any(is_header(cell.split(one)) for cell in row.cells for one in DELIMITERS):
+            raise OptionError(
+                f"the header in row {row.number} is all in one cell; remove the quotes round "
+                "each line, or split the cells with a spreadsheet's Text to Columns"
+            )

@@ -30,6 +30,11 @@ def is_header(cells: Iterable[str]) -> bool:
     return max(_matches(cells).values()) >= _ENOUGH
 
 
+def names_deck(row: Row, deck: str) -> bool:
+    """Whether a row has all the names that a deck's header must have."""
+    return set(COLUMNS[deck]) <= {COPIES, *(cell.lower() for cell in row.cells)}
+
+
 @dataclass(frozen=True)
 class Header:
     """A sheet's header row."""

@@ -8,6 +8,7 @@ from wingbeat._errors import FormatError
 
 MAX_ROWS = 10_000
 MAX_COLUMNS = 256
+DELIMITERS = ",;\t|"
 
 UNCALCULATED = "\0"  # Stands for a formula with no saved value. No file's text can hold it.
 

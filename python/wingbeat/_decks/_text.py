@@ -8,12 +8,11 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from wingbeat._decks._header import SEARCHED_ROWS, is_header
-from wingbeat._decks._sheet import Sheet
+from wingbeat._decks._sheet import DELIMITERS, Sheet
 from wingbeat._errors import FormatError
 
 MAX_BYTES = 2 << 20
 
-_DELIMITERS = ",;\t|"
 # UTF-32 comes first, since one of its marks begins with one of UTF-16's.
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32-le",
@@ -31,7 +30,7 @@ def read_text(data: bytes) -> Sheet:
     text = re.sub(r"\r{0,2}\n|\r", "\n", _decode(data).lstrip("\ufeff").rstrip("\x1a\0"))
     if "\0" in text:
         raise FormatError("it is not text or an xlsx workbook; save the deck as CSV, TSV or xlsx")
-    delimiters = _DELIMITERS
+    delimiters = DELIMITERS
     if declared := _SEP_LINE.match(text):
         # A spreadsheet neither shows this line nor counts it.
         text, delimiters = text[declared.end() :], declared[1] + delimiters
