@@ -156,6 +156,15 @@ def test_rows_come_back_normalised(read):
     assert read("id,goose,action,terrain,spot,bonus\n1,blue\n2,blue\n") == [blank, blank]
 
 
+@pytest.mark.parametrize(
+    "labels",
+    [range(3), range(1, 4), range(2, 5), range(120, 0, -3), [1, 1], ["v2", "v2"], ["a", "b", 2]],
+)
+def test_row_numbers_and_labels_are_not_counts(read, labels):
+    lines = "".join(f"{label},blue,fly\n" for label in labels)
+    assert [row["copies"] for row in read(f"#,{SHORT}\n{lines}")] == [1] * len(labels)
+
+
 def test_a_card_named_total_is_still_a_card(read):
     assert read(f"name,{HEADER}\nTotal,{CARD}\n") == [WHITE]
 
@@ -179,6 +188,10 @@ MISTAKES = [
     (f"{SHORT},Qty\n{CARD}\n", r"row 1: .*'Qty' \(did you mean 'copies'"),
     (f"{SHORT},Anzahl\n{CARD}\n{CARD}\n", "row 1: column 'Anzahl' seems to count cards"),
     (f"{SHORT},Anzahl\n{CARD}\n{CARD}\nTotal,,,,,106\n", "row 1: column 'Anzahl' seems to count"),
+    (f"{SHORT},Number\nwhite,,,,,30\nblue,,,,,20\ngrey,,,,,10\n", "row 1: column 'Number' seems"),
+    (f"{SHORT},#\n{CARD}\n{CARD}\nblue,,,,,2?\ngrey,,,,,lots\n", "row 1: column '#' seems"),
+    (f"{SHORT},#\nwhite,,,,,1\nblue,,,,,1\ngrey,,,,,x4\n", "row 1: column '#' seems"),
+    (f"{SHORT},#\nwhite,,,,,2\nblue\n", "row 1: column '#' seems"),
     (f"{HEADER},Action\n{CARD}\n", "row 1: columns B and G are each named 'action'"),
     ("goose,action,spot,bonus\nwhite\n", "row 1: the column 'terrain' is missing"),
     ("forest,lake,field,copies\nx\n", "row 1: the column 'mountain' is missing"),

@@ -14,6 +14,8 @@ from wingbeat._native import check_deck_row
 from wingbeat._wording import quote
 
 _DECIMAL_COMMA = re.compile(r"\A(\d+),(\d\d?)\Z")  # With three digits it may mark thousands.
+_COUNT = re.compile(r"[x×~]? ?(\d\d?)(?:[.,]0+)? ?[x×?*]?", re.IGNORECASE)
+_MOST_COUNTS = 16  # More different counts than this would add up to more than any deck holds.
 _TOTAL = re.compile(r"(grand )?(totals?|sum)( cards)?:?", re.IGNORECASE)
 
 
@@ -52,6 +54,8 @@ class _Table:
         self.columns = header.columns()
         self.cards: list[dict[str, Any]] = []
         self.total = 0
+        below = (row for row in header.sheet.rows if row.number > header.row.number)
+        self.card_rows = [row for row in below if self._is_card(row.cells)]
 
     def read(self, row: Row) -> None:
         self._refuse_swallowed_rows(row)
@@ -81,16 +85,8 @@ class _Table:
         """Without `copies`, a column of counts under another name would be ignored."""
         if COPIES in self.columns:
             return
-        top = self.header.row
-        rows = [row.cells for row in self.header.sheet.rows if row.number > top.number]
-        rows = [cells for cells in rows if self._is_card(cells)]
-        for index, name in enumerate(top.cells):
-            if index in self.columns.values():
-                continue
-            values = [cells[index] for cells in rows if index < len(cells) and cells[index]]
-            repeats = len(set(values)) < len(values)  # The cards' own numbers would not.
-            counts = all(re.fullmatch(r"\d\d?([.,]0+)?", value) for value in values)
-            if counts and repeats and set(values) != {"1"}:
+        for index, name in enumerate(self.header.row.cells):
+            if index not in self.columns.values() and _are_counts(self.card_rows, index):
                 raise OptionError(
                     f"column {quote(name) if name else column_letters(index)} seems to count "
                     f"cards; name it {COPIES!r}, or if it does not, add an empty column {COPIES!r}"
@@ -140,6 +136,22 @@ class _Table:
                         f'a stray quote (") in column {column_letters(index)} runs on over '
                         "other cards; remove it"
                     )
+
+
+def _cell(row: Row, index: int) -> str:
+    return row.cells[index] if index < len(row.cells) else ""
+
+
+def _are_counts(rows: list[Row], index: int) -> bool:
+    """Whether a column holds mostly small numbers, which do not just number the rows."""
+    cells = [cell for row in rows if (cell := _cell(row, index))]
+    numbers = [int(match[1]) for match in map(_COUNT.fullmatch, cells) if match]
+    if 2 * len(numbers) < len(cells) or numbers.count(1) == len(cells):
+        return False
+    runs = [list(range(first, first + len(rows))) for first in (0, 1)]
+    if len(rows) > 1:
+        runs.append([row.number for row in rows])
+    return numbers not in runs and not len(set(numbers)) == len(numbers) > _MOST_COUNTS
 
 
 def _second_table(header: Header) -> OptionError:
