@@ -165,6 +165,23 @@ def test_row_numbers_and_labels_are_not_counts(read, labels):
     assert [row["copies"] for row in read(f"#,{SHORT}\n{lines}")] == [1] * len(labels)
 
 
+@pytest.mark.parametrize(
+    ("content", "copies"),
+    [
+        (f"{HEADER}\nWhite,,,,,0\n{CARD}\nblue,,,,,1\n", [0, 3, 1]),
+        (f"{HEADER}\n{CARD}\nblue,fly\nblue,graze\nblue\n", [3, 1, 1, 1]),
+        (f"{LAND}\nx,x,,,2\nx\n", [2, 1]),
+        (f"{HEADER},cost\n{CARD},2\nblue,fly,,,,,5\n", [3, 1]),
+        (f"{HEADER},cost\nblue,fly,,,,,5\nblue,fly,,,,,5\n", [1, 1]),
+        (f"{HEADER},notes\n{CARD},4\nblue,fly,,,,,was 20\n", [3, 1]),
+        (f"name,{HEADER}\nWhite\nA,{CARD}\nto do: blue; fly; lake; more\n", [3]),
+        (f'{LAND},notes\nx,x,,,2\n,,,,,"fox, eagle, wind, decoy"\n', [2]),
+    ],
+)
+def test_honest_notes_and_plain_cards_are_let_be(read, content, copies):
+    assert [row["copies"] for row in read(content)] == copies
+
+
 def test_a_card_named_total_is_still_a_card(read):
     assert read(f"name,{HEADER}\nTotal,{CARD}\n") == [WHITE]
 
@@ -192,6 +209,15 @@ MISTAKES = [
     (f"{SHORT},#\n{CARD}\n{CARD}\nblue,,,,,2?\ngrey,,,,,lots\n", "row 1: column '#' seems"),
     (f"{SHORT},#\nwhite,,,,,1\nblue,,,,,1\ngrey,,,,,x4\n", "row 1: column '#' seems"),
     (f"{SHORT},#\nwhite,,,,,2\nblue\n", "row 1: column '#' seems"),
+    (f"{HEADER}\nWhite,,,,,\n{CARD}\nBlue\n", "row 2: this may be a heading.* put 1 in 'copies'"),
+    (f"{LAND}\nx,,,,2\nFox\nfox,x,,,2\n", "row 3: this may be a heading"),
+    (f"{HEADER},notes\nblue,fly,lake,,,,20\n", "row 2: '20' is in column 'notes' and 'copies' is"),
+    (f"{HEADER},art\n{CARD},done\nblue,fly,lake,,,,20\n", "row 3: '20' is in column 'art'"),
+    (f"{SHORT},notes,copies\nblue,fly,lake,,,20\n", "row 2: '20' is in column 'notes'"),
+    (f"name,{HEADER}\nA,{CARD}\nB;blue;fly;lake;;;20\n", "row 3: .* whole card in column A"),
+    (f'name,{HEADER}\nA,{CARD}\n"{CARD}"\n', "row 3: .* whole card in column A"),
+    (f"{HEADER},n\n{CARD}\n,,,,,,blue\tfly\tlake\t\t\t2\n", "row 3: .* whole card in column G"),
+    (f",,{HEADER}\n,,{CARD}\nblue,fly\n", "row 3: this card is outside the deck's columns"),
     (f"{HEADER},Action\n{CARD}\n", "row 1: columns B and G are each named 'action'"),
     ("goose,action,spot,bonus\nwhite\n", "row 1: the column 'terrain' is missing"),
     ("forest,lake,field,copies\nx\n", "row 1: the column 'mountain' is missing"),

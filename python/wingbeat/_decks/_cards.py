@@ -4,11 +4,13 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
+from itertools import dropwhile, product
 from typing import Any
 from unicodedata import normalize
 
 from wingbeat._decks._header import COLUMNS, COPIES, Header, is_header, names_deck
-from wingbeat._decks._sheet import UNCALCULATED, Row, column_letters
+from wingbeat._decks._sheet import DELIMITERS, MAX_COLUMNS, UNCALCULATED, Row, column_letters
 from wingbeat._errors import OptionError
 from wingbeat._native import check_deck_row
 from wingbeat._wording import quote
@@ -16,6 +18,8 @@ from wingbeat._wording import quote
 _DECIMAL_COMMA = re.compile(r"\A(\d+),(\d\d?)\Z")  # With three digits it may mark thousands.
 _COUNT = re.compile(r"[x×~]? ?(\d\d?)(?:[.,]0+)? ?[x×?*]?", re.IGNORECASE)
 _MOST_COUNTS = 16  # More different counts than this would add up to more than any deck holds.
+_NUMBER = re.compile(r"[\d.,]+")
+_NOTES = re.compile("note|comment|remark", re.IGNORECASE)
 _TOTAL = re.compile(r"(grand )?(totals?|sum)( cards)?:?", re.IGNORECASE)
 
 
@@ -78,8 +82,14 @@ class _Table:
                     f"column {column!r} has a formula with no saved value; "
                     "open the file in a spreadsheet, recalculate it and save it"
                 )
-        if any(cells.values()):
-            self._add(check_deck_row(self.header.deck, cells))
+        if not any(cells.values()):
+            self._refuse_card_as_note(row)
+            return
+        card = check_deck_row(self.header.deck, cells)
+        if COPIES in self.columns and not cells.get(COPIES):
+            self._refuse_shifted_copies(row)
+            self._refuse_heading(row)
+        self._add(card)
 
     def refuse_other_counts(self) -> None:
         """Without `copies`, a column of counts under another name would be ignored."""
@@ -122,6 +132,62 @@ class _Table:
                     f"{'a formula' if cell == UNCALCULATED else quote(cell)} is in column "
                     f"{column_letters(index)}, which has no name; check that the row's cells "
                     "have not shifted, or name that column in the header"
+                )
+
+    def _is_like_heading(self, row: Row) -> bool:
+        """Whether it has just a word in the deck's first column, as "White" or "Fox"."""
+        filled = {column: cell for column, cell in self._by_column(row.cells).items() if cell}
+        first = COLUMNS[self.header.deck][0]
+        return list(filled) == [first] and len(filled[first]) > 1
+
+    @cached_property
+    def _counted(self) -> list[Row]:
+        """The cards that fill `copies`."""
+        return [row for row in self.card_rows if _cell(row, self.columns[COPIES])]
+
+    def _refuse_heading(self, row: Row) -> None:
+        if not (self._counted and self._is_like_heading(row)):
+            return
+        if 2 * len(self._counted) >= sum(not self._is_like_heading(r) for r in self.card_rows):
+            raise OptionError(
+                f"this may be a heading, since other rows fill {COPIES!r}; if it is a card, "
+                f"put 1 in {COPIES!r}, and if not, put 0 there or delete the row"
+            )
+
+    def _refuse_shifted_copies(self, row: Row) -> None:
+        """A number among notes, in a row with no `copies`, has probably slipped from there."""
+        for index, name in enumerate(self.header.row.cells):
+            cell = _cell(row, index)
+            if index <= min(self.columns.values()) or index in self.columns.values():
+                continue
+            if _COUNT.fullmatch(cell) and not self._holds_numbers(index):
+                raise OptionError(
+                    f"{quote(cell)} is in column {quote(name)} and {COPIES!r} is empty; check "
+                    f"that the row's cells have not shifted, and fill in {COPIES!r}"
+                )
+
+    def _holds_numbers(self, index: int) -> bool:
+        def numbers(rows: list[Row]) -> int:
+            return sum(bool(_NUMBER.fullmatch(_cell(row, index))) for row in rows)
+
+        if _NOTES.search(self.header.row.cells[index]):
+            return False
+        return numbers(self._counted) > 0 or 2 * numbers(self.card_rows) > len(self.card_rows)
+
+    def _refuse_card_as_note(self, row: Row) -> None:
+        """A row with nothing in the deck's columns is a note, unless it spells out a card."""
+        margin = [""] * min(self.columns.values())
+        filled = list(dropwhile(lambda cell: not cell, row.cells))
+        moved = self._by_column(margin + filled)
+        if sum(map(bool, moved.values())) > 1 and _accepts(self.header.deck, moved):
+            raise OptionError("this card is outside the deck's columns; move its cells there")
+        for (index, cell), delimiter in product(enumerate(row.cells), DELIMITERS):
+            pieces = [piece.strip(' "') for piece in cell.split(delimiter, MAX_COLUMNS)]
+            prose = " " in cell and all(piece.isalpha() for piece in pieces)
+            if len(pieces) > 3 and not prose and any(map(self._is_card, (pieces, margin + pieces))):
+                raise OptionError(
+                    f"{quote(cell)} is a whole card in column {column_letters(index)}; "
+                    "split it into the deck's columns"
                 )
 
     def _refuse_swallowed_rows(self, row: Row) -> None:
