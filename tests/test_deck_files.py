@@ -19,6 +19,7 @@ import wingbeat as wb
 
 DECKS = ["geese", "terrain"]
 HEADER = "goose,action,terrain,spot,bonus,copies"
+LAND = "forest,lake,mountain,field,copies"
 CARD = "white,fly,lake,2,graze,3"
 WHITE = dict(zip(HEADER.split(","), ["white", "fly", "lake", 2, "graze", 3], strict=True))
 SHEET = "xl/worksheets/sheet1.xml"
@@ -187,7 +188,6 @@ def test_a_card_named_total_is_still_a_card(read):
 
 
 SHORT = "goose,action,terrain,spot,bonus"
-LAND = "forest,lake,mountain,field,copies"
 MISTAKES = [
     (f"T\n\n{HEADER}\n\nwhite,flyy\n", r"row 5: column 'action': .*'flyy' \(did you mean 'fly'"),
     (f"sep=,\n{HEADER}\nwhyte\n", r"row 2: column 'goose': .*'whyte' \(did you mean 'white'"),

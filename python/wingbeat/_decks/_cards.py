@@ -145,34 +145,45 @@ class _Table:
         """The cards that fill `copies`."""
         return [row for row in self.card_rows if _cell(row, self.columns[COPIES])]
 
+    @cached_property
+    def _mostly_counted(self) -> bool:
+        others = sum(not self._is_like_heading(row) for row in self.card_rows)
+        return 2 * len(self._counted) >= max(others, 1)
+
     def _refuse_heading(self, row: Row) -> None:
-        if not (self._counted and self._is_like_heading(row)):
-            return
-        if 2 * len(self._counted) >= sum(not self._is_like_heading(r) for r in self.card_rows):
+        if self._is_like_heading(row) and self._mostly_counted:
             raise OptionError(
                 f"this may be a heading, since other rows fill {COPIES!r}; if it is a card, "
                 f"put 1 in {COPIES!r}, and if not, put 0 there or delete the row"
             )
 
+    @cached_property
+    def _notes(self) -> dict[int, str]:
+        """The other columns, from the deck's first on, that are not meant for numbers."""
+
+        def numbers(rows: list[Row], index: int) -> int:
+            return sum(bool(_NUMBER.fullmatch(_cell(row, index))) for row in rows)
+
+        def is_numeric(index: int) -> bool:
+            most = 2 * numbers(self.card_rows, index) > len(self.card_rows)
+            return most or numbers(self._counted, index) > 0
+
+        own = self.columns.values()
+        return {
+            index: name
+            for index, name in enumerate(self.header.row.cells)
+            if index > min(own) and index not in own
+            if _NOTES.search(name) or not is_numeric(index)
+        }
+
     def _refuse_shifted_copies(self, row: Row) -> None:
         """A number among notes, in a row with no `copies`, has probably slipped from there."""
-        for index, name in enumerate(self.header.row.cells):
-            cell = _cell(row, index)
-            if index <= min(self.columns.values()) or index in self.columns.values():
-                continue
-            if _COUNT.fullmatch(cell) and not self._holds_numbers(index):
+        for index, name in self._notes.items():
+            if _COUNT.fullmatch(cell := _cell(row, index)):
                 raise OptionError(
                     f"{quote(cell)} is in column {quote(name)} and {COPIES!r} is empty; check "
                     f"that the row's cells have not shifted, and fill in {COPIES!r}"
                 )
-
-    def _holds_numbers(self, index: int) -> bool:
-        def numbers(rows: list[Row]) -> int:
-            return sum(bool(_NUMBER.fullmatch(_cell(row, index))) for row in rows)
-
-        if _NOTES.search(self.header.row.cells[index]):
-            return False
-        return numbers(self._counted) > 0 or 2 * numbers(self.card_rows) > len(self.card_rows)
 
     def _refuse_card_as_note(self, row: Row) -> None:
         """A row with nothing in the deck's columns is a note, unless it spells out a card."""
