@@ -34,8 +34,14 @@ ENVIRONMENT = {
 }
 
 
-def succeeds(*command):
-    return subprocess.run(command, cwd=COPY, env=ENVIRONMENT, capture_output=True).returncode == 0
+def succeeds(*command, seconds=None):
+    try:
+        done = subprocess.run(
+            command, cwd=COPY, env=ENVIRONMENT, capture_output=True, timeout=seconds
+        )
+    except subprocess.TimeoutExpired:
+        return False
+    return done.returncode == 0
 
 
 def builds():
@@ -49,9 +55,11 @@ def builds():
 def passes(game):
     """The game's own examples first, since they are quickest to fail; then all that could tell."""
     examples = sorted(map(str, COPY.glob(f"tests/rules/test_rules_{game}*.py")))
-    pytest = [sys.executable, "-m", "pytest", "-x", "--timeout=120", "--timeout-method=thread"]
-    return succeeds(*pytest, *examples) and succeeds(
-        *pytest, "tests/core", "tests/rules", "-k", f"{game} or golden or shared or rare"
+    rest = ["tests/core", "tests/rules", "-k", f"{game} or golden or shared or rare"]
+    # A fault may loop for ever with the GIL held, where pytest's own timeout cannot stop it.
+    return all(
+        succeeds(sys.executable, "-m", "pytest", "-x", *tests, seconds=seconds)
+        for tests, seconds in ((examples, 60), (rest, 600))
     )
 
 
