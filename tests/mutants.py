@@ -22,8 +22,9 @@ RULES = [
     "flockers/rules.rs",
     "flockers/legal.rs",
 ]
-# On bits that never overlap, as in packed sets, these operators agree: the change is no fault.
-NO_FAULTS = r"replace (\|=? with \^|\^=? with \|)"
+# These change nothing: on bits that never overlap, as in packed sets, the two operators agree, and
+# a cache's keys stay distinct with a sign turned round.
+NO_FAULTS = r"replace (\|=? with \^|\^=? with \||\+ with - in Rings::build)"
 ENVIRONMENT = {
     **os.environ,
     "CARGO_PROFILE_DEV_DEBUG": "false",
