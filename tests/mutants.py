@@ -22,9 +22,12 @@ RULES = [
     "flockers/rules.rs",
     "flockers/legal.rs",
 ]
-# These change nothing: on bits that never overlap, as in packed sets, the two operators agree, and
-# a cache's keys stay distinct with a sign turned round.
-NO_FAULTS = r"replace (\|=? with \^|\^=? with \||\+ with - in Rings::build)"
+# These change nothing.
+NO_FAULTS = [
+    r"replace (\|=? with \^|\^=? with \|)",  # On bits that never overlap, the operators agree.
+    r"replace \+ with - in Rings::build",  # A cache's keys stay distinct.
+    r"Game for Rules.*::score",  # The trait requires it, but scores are asked of the game itself.
+]
 ENVIRONMENT = {
     **os.environ,
     "CARGO_PROFILE_DEV_DEBUG": "false",
@@ -96,17 +99,8 @@ def main():
     left_out = shutil.ignore_patterns(".*", "build", "target", "*.so", "__pycache__")
     shutil.copytree(ROOT, COPY, ignore=left_out, dirs_exist_ok=True, copy_function=shutil.copy)
     files = [f"--file=src/games/{file}" for file in RULES]
-    listing = [
-        "cargo",
-        "mutants",
-        "--list",
-        "--json",
-        "-F",
-        arguments.only,
-        "-E",
-        NO_FAULTS,
-        *files,
-    ]
+    filters = [f"--re={arguments.only}", f"--exclude-re={'|'.join(NO_FAULTS)}"]
+    listing = ["cargo", "mutants", "--list", "--json", *filters, *files]
     faults = json.loads(subprocess.check_output(listing, cwd=COPY))
     random.Random(arguments.seed).shuffle(faults)
     if not (

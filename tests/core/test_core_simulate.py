@@ -9,7 +9,7 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from core_games import GAMES, each_kind, every_game, over, run_python
+from core_games import GAMES, each_kind, every_game, over, run_python, some, walk
 
 import wingbeat as wb
 from wingbeat._native import Job
@@ -182,6 +182,14 @@ def test_the_random_bot_chooses_evenly(game):
     assert sorted(seen) == list(range(choices))
     expected = results.games / choices
     assert all(abs(count - expected) < 4.5 * expected**0.5 for count in seen.values())
+
+
+@every_game
+def test_the_random_bot_takes_every_legal_action_at_any_stage(game):
+    bot = wb.Bot("random")
+    for state in some(walk(game)[:-1], 8):
+        legal = state.legal_actions()
+        assert sorted({bot.step(state, seed) for seed in range(20 * len(legal))}) == legal
 
 
 def test_chance_does_not_depend_on_the_bots():
