@@ -11,10 +11,14 @@ pub(super) fn random_games<const P: usize>(
     series: Series,
     observer: &mut impl Observer<Position>,
 ) {
-    for number in series.numbers {
+    let generators = |number| {
         let streams = Streams::new(series.seed, number);
-        let mut chance = streams.chance();
-        let mut seats: [Rng; P] = std::array::from_fn(|seat| streams.seat(seat));
+        (streams.chance(), std::array::from_fn::<Rng, P, _>(|seat| streams.seat(seat)))
+    };
+    let mut next = generators(series.numbers.start);
+    for number in series.numbers.clone() {
+        // Made a game ahead, so that they are ready when the CPU has misjudged this one's end.
+        let (mut chance, mut seats) = std::mem::replace(&mut next, generators(number + 1));
         let (mut position, mut notes, mut steps) = (Position::start(P), Default::default(), 0);
         while !position.air.is_empty() {
             for (seat, stream) in seats.iter_mut().enumerate() {

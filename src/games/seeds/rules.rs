@@ -88,8 +88,9 @@ impl Seeds {
     #[inline(always)]
     pub(super) fn roll_for(&self, players: usize, position: &mut Position, die: u8) {
         let before = *position;
-        let winds = if self.options.wind_shadow { Self::shadowed(before, die) } else { [die; 4] };
-        for (seat, wind) in winds.into_iter().enumerate().take(players) {
+        let shadowed = if self.options.wind_shadow { Self::shadowed(before) } else { Seats(0) };
+        for seat in 0..players.min(4) {
+            let wind = die >> u8::from(shadowed.contains(seat));
             let (moved, flying) = self.blow(before.seeds[seat], wind);
             let stays = !before.air.contains(seat);
             position.seeds[seat] =
@@ -99,14 +100,14 @@ impl Seeds {
         position.waiting = position.air;
     }
 
-    /// Each seed's wind, halved if another in the air is directly upwind.
-    fn shadowed(position: Position, die: u8) -> [u8; 4] {
-        position.seeds.map(|seed| {
+    /// The seeds whose wind is halved, since another in the air is directly upwind.
+    fn shadowed(position: Position) -> Seats {
+        let is_shadowed = |&seat: &usize| {
+            let seed = position.seeds[seat];
             let mut flying = position.air.iter().map(|other| position.seeds[other]);
-            die >> u8::from(
-                flying.any(|other| other.row == seed.row && other.column + 1 == seed.column),
-            )
-        })
+            flying.any(|other| other.row == seed.row && other.column + 1 == seed.column)
+        };
+        position.air.iter().filter(is_shadowed).collect()
     }
 
     /// Where a wind takes a seed that has picked, and whether it is then still in the air.
