@@ -3,8 +3,8 @@
 python examples/draw_pictures.py [FOLDER]
 """
 
+import argparse
 import random
-import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -64,4 +64,8 @@ def main(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]) if len(sys.argv) > 1 else Path(__file__).parents[1] / "docs" / "img")
+    parser = argparse.ArgumentParser(description="Redraw the pictures in docs/img.")
+    parser.add_argument(
+        "folder", nargs="?", type=Path, default=Path(__file__).parents[1] / "docs" / "img"
+    )
+    main(parser.parse_args().folder)

@@ -133,7 +133,7 @@ FORMS = {
     "row numbers": lambda rows: text([[str(n or ""), *row] for n, row in enumerate(rows)]),
     "empty columns": lambda rows: text([["", *row, "", ""] for row in rows]),
     "title": lambda rows: 'Goose, terrain; v2\n"By me"\n\n' + text(rows, ";"),
-    "empty rows": lambda rows: text(rows, end="\n\n,,, ,\n"),
+    "empty rows": lambda rows: text(rows).replace("\n", "\n\n,,, ,\n"),
     "header again": lambda rows: text([*rows[:9], rows[0], *rows[9:]]),
     "total": lambda rows: text([*rows, ["Total", *[""] * (len(rows[0]) - 2), "80"]]),
     "2.0": lambda rows: text(decimals(rows, ".0")),
