@@ -156,26 +156,21 @@ impl<'a> Fields<'a> {
         self.rest.split_off_mut(..size).expect("the layout has room for each field")
     }
 
-    /// Asks for the memory a few rows on from a field of this size, since a batch's rows follow one
-    /// another. Field by field, the waits hide behind the work.
+    /// All from `offset` on, to write about `size` bytes into without moving on. A batch's rows
+    /// follow one another, so it also asks for the memory a few rows later: field by field, the
+    /// waits hide behind the work.
     #[inline(always)]
-    pub(crate) fn prefetch(&self, size: usize) {
-        let later = self.rest.as_ptr().wrapping_add(4096);
+    pub(crate) fn ahead(&mut self, offset: usize, size: usize) -> &mut [u8] {
+        let later = self.rest.as_ptr().wrapping_add(offset + 4096);
         (0..size.div_ceil(64)).for_each(|line| prefetch(later.wrapping_add(64 * line)));
+        &mut self.rest[offset..]
     }
 
-    /// As `next`, for a field of several cache lines.
+    /// As `next`, for a field large enough to ask ahead for.
     #[inline(always)]
     pub(crate) fn large(&mut self, size: usize) -> &'a mut [u8] {
-        self.prefetch(size);
+        self.ahead(0, size);
         self.next(size)
-    }
-
-    /// Writes all these bytes, but moves on by `size` alone, leaving the rest to be overwritten.
-    #[inline(always)]
-    pub(crate) fn run_over<const N: usize>(&mut self, size: usize, bytes: &[u8; N]) {
-        self.rest[..N].copy_from_slice(bytes);
-        self.next(size);
     }
 
     /// The seat that comes `offset` after the observer.

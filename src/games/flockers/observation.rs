@@ -5,7 +5,7 @@ use super::piles::{Card, Pile, Vee};
 use super::position::{HAND, NAVIGATIONS_A_TURN, Phase, Position, TERRAIN_DISPLAY};
 use super::{Flockers, FlockersOptions};
 use crate::cpu::Kernel;
-use crate::describe::{Fields, Layout, observe_seats, saturate, spread};
+use crate::describe::{Layout, observe_seats, saturate, spread};
 use crate::set::bits;
 
 /// Kind 4, action 5, icon 4, spot 3 (binary), bonus actions 5, bonus icons 3 × 4.
@@ -117,12 +117,12 @@ fn fill(field: &mut [u8], features: &[Aligned<GOOSE>; 256], card: impl Fn(usize)
     }
 }
 
-/// Fills the next field with these terrain cards.
+/// Writes some terrain cards at the start of `out`, with one store each.
 #[inline(always)]
-fn fill_terrain(fields: &mut Fields<'_>, features: &[Aligned<WIDE>; 256], cards: &[Card]) {
-    fields.prefetch(cards.len() * TERRAIN);
-    for &card in cards {
-        fields.run_over(TERRAIN, &features[usize::from(card)].0);
+fn put_terrain<const N: usize>(out: &mut [u8], features: &[Aligned<WIDE>; 256], cards: [Card; N]) {
+    let out = &mut out[..(N - 1) * TERRAIN + WIDE];
+    for (slot, card) in cards.into_iter().enumerate() {
+        out[slot * TERRAIN..][..WIDE].copy_from_slice(&features[usize::from(card)].0);
     }
 }
 
@@ -190,16 +190,26 @@ pub(super) fn observe(
         fill(fields.large(Vee::PLACES * GOOSE), geese, |place| vee.get(place));
     }
     spread::<{ Vee::PLACES }>(kernel, position.unfilled.into(), fields.next(Vee::PLACES));
-    fill(fields.large(game.options.display * GOOSE), geese, |slot| position.display.get(slot));
+    for slot in 0..game.options.display {
+        fill(fields.large(GOOSE), geese, |_| position.display.get(slot));
+    }
     fill(fields.large(2 * GOOSE), geese, |depth| position.activations[depth].card);
     for activation in &position.activations {
         fields.next(2).copy_from_slice(&activation.unused.map(|verbs| u8::from(verbs != 0)));
     }
-    fill_terrain(&mut fields, terrain, &position.path[..features.longest_path]);
+    // The last four may run past the path, into slots that the terrain display then overwrites.
+    const { assert!(TERRAIN_DISPLAY >= 3) };
+    let fours = position.path.as_chunks::<4>().0;
+    for (index, &four) in fours[..features.longest_path.div_ceil(4)].iter().enumerate() {
+        put_terrain(fields.ahead(index * 4 * TERRAIN, 4 * TERRAIN), terrain, four);
+    }
+    fields.next(features.longest_path * TERRAIN);
     let offered: [_; TERRAIN_DISPLAY] =
         std::array::from_fn(|slot| position.terrain_display.get(slot));
-    fill_terrain(&mut fields, terrain, &offered);
-    count_discards(game, kernel, position.discard, fields.large(features.distinct));
+    // Three cache lines cover the rest of the row, and a constant size needs no loop.
+    put_terrain(fields.ahead(0, 3 * 64), terrain, offered);
+    fields.next(TERRAIN_DISPLAY * TERRAIN);
+    count_discards(game, kernel, position.discard, fields.next(features.distinct));
     spread::<PHASES>(kernel, 1 << position.phase as u32, fields.next(PHASES));
     fields.next(4).copy_from_slice(&[
         position.shedding.into(),
