@@ -145,7 +145,7 @@ impl Mover<'_> {
             }
             Effect::Graze { .. } if flies_next && self.reach > 0 => SLIGHT,
             Effect::Graze { place } => self.loss(place),
-            Effect::Swap { places } => each_card * self.gain(swapped(vee, places)) - SLIGHT,
+            Effect::Swap { places } => each_card * self.gain(vee.swapped(places)) - SLIGHT,
             Effect::Lead => LEADING,
         }
     }
@@ -227,14 +227,6 @@ pub(super) fn keep_best(best: &mut (f32, Action), score: f32, action: Action) {
 fn joined(mut vee: Vee, card: Card, end: usize) -> Vee {
     vee.set(vee.next_free([0, Vee::root(0), Vee::root(1)][end]), card);
     vee
-}
-
-#[inline(always)]
-fn swapped(vee: Vee, (first, second): (usize, usize)) -> Vee {
-    let mut swapped = vee;
-    swapped.set(first, vee.get(second));
-    swapped.set(second, vee.get(first));
-    swapped
 }
 
 #[inline(always)]

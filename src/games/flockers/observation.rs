@@ -4,6 +4,7 @@ use super::cards::{Goose, Terrain};
 use super::piles::{Card, Pile, Vee};
 use super::position::{HAND, NAVIGATIONS_A_TURN, Phase, Position, TERRAIN_DISPLAY};
 use super::{Flockers, FlockersOptions};
+use crate::MAX_PLAYERS;
 use crate::cpu::Kernel;
 use crate::describe::{Layout, observe_seats, saturate, spread};
 use crate::set::bits;
@@ -129,9 +130,9 @@ fn put_terrain<const N: usize>(out: &mut [u8], features: &[Aligned<WIDE>; 256], 
 /// Counts the discarded geese by design.
 #[inline(always)]
 fn count_discards(game: &Flockers, kernel: impl Kernel, discard: Pile, field: &mut [u8]) {
-    let mut cards = u128::from(discard.0[0]) | u128::from(discard.0[1]) << 64;
     if field.len() == game.options.geese.0.len() && field.len() >= WIDE {
         // No two geese are alike, so the counts are the pile's bits.
+        let cards = u128::from(discard.0[0]) | u128::from(discard.0[1]) << 64;
         for start in [0, WIDE, 2 * WIDE, 3 * WIDE].map(|start| start.min(field.len() - WIDE)) {
             let flags = kernel.flags((cards >> start) as u32);
             field[start..][..WIDE].copy_from_slice(&flags.map(u8::from));
@@ -139,10 +140,8 @@ fn count_discards(game: &Flockers, kernel: impl Kernel, discard: Pile, field: &m
         return;
     }
     field.fill(0);
-    while cards != 0 {
-        field[usize::from(game.features.designs[cards.trailing_zeros() as usize])] += 1;
-        cards &= cards - 1;
-    }
+    let designs = &game.features.designs;
+    discard.iter().for_each(|card| field[usize::from(designs[usize::from(card)])] += 1);
 }
 
 #[inline(always)]
@@ -162,16 +161,16 @@ pub(super) fn observe(
     fields.by_seat(|seat| (position.triggered_by == Some(seat as u8)).into());
     fields.by_seat(|seat| position.tokens[seat]);
     fields.by_seat(|seat| position.hands[seat].len() as u8);
-    let mut public = [0; 5];
+    let mut public = [0; MAX_PLAYERS];
     for (offset, public) in public.iter_mut().enumerate().take(players) {
-        let hand = position.hands[fields.seat_at(offset)];
-        let known = if offset == 0 { hand } else { hand.among(position.public, HAND) };
+        let seat = fields.seat_at(offset);
+        let known = position.known_hand(seat, (offset == 0).then_some(seat));
         fill(fields.large(HAND * GOOSE), geese, |slot| known.get(slot));
         *public = match offset {
             0 => {
                 (0..HAND).fold(0, |slots, slot| {
-                    slots | u64::from(position.public.contains(hand.get(slot))) << slot
-                }) & ((1 << hand.len()) - 1)
+                    slots | u64::from(position.public.contains(known.get(slot))) << slot
+                }) & ((1 << known.len()) - 1)
             }
             _ => (1 << known.len()) - 1,
         };

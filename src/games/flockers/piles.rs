@@ -152,6 +152,15 @@ impl Vee {
         self.0 ^= u64::from(self.get(place) ^ card) << (8 * place);
     }
 
+    /// The V with the birds in two places exchanged.
+    #[inline(always)]
+    pub(super) fn swapped(self, (first, second): (usize, usize)) -> Self {
+        let mut swapped = self;
+        swapped.set(first, self.get(second));
+        swapped.set(second, self.get(first));
+        swapped
+    }
+
     /// The places that hold a bird, as bits.
     #[inline(always)]
     pub(crate) fn places(self) -> u8 {

@@ -132,9 +132,8 @@ impl Flockers {
                 position.shedding = true;
                 self.discard(position, 1 << place);
             }
-            Effect::Swap { places: (first, second) } => {
-                position.vees[seat].set(first, vee.get(second));
-                position.vees[seat].set(second, vee.get(first));
+            Effect::Swap { places } => {
+                position.vees[seat] = vee.swapped(places);
                 self.resume(position);
             }
             Effect::Lead => self.begin_activation(position, vee.get(0)),
