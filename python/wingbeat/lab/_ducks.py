@@ -14,14 +14,13 @@ from wingbeat.lab._stats import Json
 from wingbeat.lab._subject import Subject
 from wingbeat.lab._survey import Counts, Progress, Run, Stage, survey
 from wingbeat.render._svg_ducks import PLUMAGE
+from wingbeat.render._words import POND
 
 # Each cell's centre, in the order of action ids. Neighbours are 1 apart.
 _CENTRES = {
-    f"{letter}{place + 1}": (place - (width - 1) / 2, (4 - row) * sqrt(3) / 2)
-    for row, (letter, width) in enumerate(
-        zip("abcdefghi", (5, 6, 7, 8, 9, 8, 7, 6, 5), strict=True)
-    )
-    for place in range(width)
+    cell: (place - (len(cells) - 1) / 2, (4 - row) * sqrt(3) / 2)
+    for row, cells in enumerate(POND)
+    for place, cell in enumerate(cells)
 }
 _VERDICTS = {"higher": "better", "lower": "worse", "noise": "within noise"}
 
