@@ -149,7 +149,7 @@ def test_replaying_a_game_of_another_release_warns(name):
 
 
 def test_every_fixture_is_opened():
-    assert {path.name for path in FOLDER.iterdir()} == {*FIXTURES, *NOTED}
+    assert {path.name for path in FOLDER.glob("*.*")} == {*FIXTURES, *NOTED}
 
 
 @pytest.mark.parametrize("name", [name for name in FIXTURES | NOTED if name.endswith(".pickle")])
