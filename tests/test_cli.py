@@ -55,9 +55,12 @@ def test_version_and_help(run):
 
 
 def test_every_option_has_a_flag_with_help_of_its_own():
-    from wingbeat.cli._options import _HELP
+    from wingbeat.cli._options import _COMMON_HELP
+    from wingbeat.games import load_part
 
-    assert set(_HELP) == {option for name in GAMES for option in wb.load_game(name).options}
+    for name in GAMES:
+        own = wb.load_game(name).options.keys() - _COMMON_HELP.keys()
+        assert load_part(name, "cli").OPTION_HELP.keys() == own
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 _PART_SECONDS = 0.5
 _LAST_PART_SECONDS = 0.05  # Parts shrink towards this, so that the workers finish together.
 _SECONDS_PER_WORKER = 0.02  # With many workers parts grow, or the caller could not keep up.
-_GROWTH = 16  # A few quick games do not prove that all are quick.
+_GROWTH = 16  # A part is at most this many times the largest so far, as games vary in cost.
 _MAX_RECORDED = 1 << 20  # Games in a part that brings back a record.
 _PARTS_PER_WORKER = 2  # One to play, and one waiting.
 _MAX_WORKERS = 4096
@@ -33,7 +33,7 @@ _POLL_SECONDS = 0.05
 
 
 class _Stop:
-    """Tells parts in this process to stop. In another process it is a copy that never does."""
+    """A cancellation flag for worker threads. A copy sent to another process is never set."""
 
     def __init__(self) -> None:
         self.is_set = False
@@ -49,8 +49,8 @@ class _Stop:
 
 
 @lru_cache(maxsize=2)
-def _kept(game: _native.Game) -> _native.Game:
-    """An equal game from an earlier part, which remembers what the solver worked out for it."""
+def _cached_game(game: _native.Game) -> _native.Game:
+    """Reuse an equal game from an earlier part, so that its solver's tables are not rebuilt."""
     return game
 
 
@@ -68,7 +68,7 @@ def play_part(
             f"{version}; their games could differ, so install the same version on both"
         )
     order["stop"].check()
-    game = _kept(_native.load_game(order["game"], **order["options"]))
+    game = _cached_game(_native.load_game(order["game"], **order["options"]))
     job = _native.Job(game, order["bots"], order["seed"], first, games, order["threads"])
     began = time.perf_counter()
     totals = job.run(order["record"], order["stop"].check)
@@ -82,7 +82,7 @@ class _Pool:
         self.executor = executor
 
     def workers(self) -> int:
-        """A first guess. More are found as they answer."""
+        """An estimate, which `_PartSizer` raises if more workers than this answer."""
         return getattr(self.executor, "_max_workers", None) or os.cpu_count() or 1
 
     def submit(self, task: Callable[..., object], first: int, games: int) -> Any:
@@ -110,7 +110,7 @@ class _Dask(_Pool):
         future.release()
 
     def cancel(self, futures: list[Any], stop: _Stop) -> None:
-        # The scheduler drops what nobody wants. `cancel` could overtake a part on its way there.
+        # Releasing a future cancels it. Dask's `cancel` could arrive before the task itself does.
         for future in futures:
             self.forget(future)
 
@@ -130,7 +130,7 @@ def _pool(executor: object) -> _Pool:
     return _Dask(executor)
 
 
-class _Pace:
+class _PartSizer:
     """Sizes the parts by how long those before took."""
 
     def __init__(self, workers: int) -> None:
@@ -143,11 +143,11 @@ class _Pace:
     def workers(self) -> int:
         return min(max(self._guess, len(self._seen)), _MAX_WORKERS)
 
-    def note(self, games: int, seconds: float, worker: str) -> None:
+    def record(self, games: int, seconds: float, worker: str) -> None:
         if len(self._seen) < _MAX_WORKERS:
             self._seen.add(worker)
         self._largest = max(self._largest, games)
-        # Older parts fade, and with them the cost of a worker's first, such as solving a game.
+        # A moving average forgets one-off costs, such as solving the game in a worker's first part.
         self._games = self._games / 2 + games
         self._seconds = self._seconds / 2 + seconds
 
@@ -203,13 +203,13 @@ def run(
         "shares": [0] * job.game.num_players(),
         "per_game": None,
     }
-    pace, sent = _Pace(pool.workers()), 0
-    firsts: dict[Any, int] = {}  # The parts in flight. Each leaves as it is counted, so only once.
+    sizer, sent = _PartSizer(pool.workers()), 0
+    firsts: dict[Any, int] = {}  # The number of the first game of each part in flight.
     finished: SimpleQueue[Any] = SimpleQueue()
     try:
         while totals["games"] < job.games:
-            while sent < job.games and len(firsts) < _PARTS_PER_WORKER * pace.workers:
-                size = pace.size(job.games - sent)
+            while sent < job.games and len(firsts) < _PARTS_PER_WORKER * sizer.workers:
+                size = sizer.size(job.games - sent)
                 size = min(size, _MAX_RECORDED) if record else size
                 future = pool.submit(task, sent, size)
                 firsts[future], sent = sent, sent + size
@@ -219,7 +219,7 @@ def run(
                 part, seconds, worker = _result(future)
                 _add(totals, part, firsts.pop(future), job.games)
                 pool.forget(future)
-                pace.note(part["games"], seconds, worker)
+                sizer.record(part["games"], seconds, worker)
             if progress is not None and totals["games"] < job.games:
                 progress(totals["games"])
     finally:

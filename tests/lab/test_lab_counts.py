@@ -11,7 +11,7 @@ import pytest
 
 import wingbeat as wb
 from wingbeat import _native
-from wingbeat.lab import _report, _subject, _survey, report
+from wingbeat.lab import _report, _survey, report
 
 GAMES = 120
 SETTINGS = [
@@ -210,19 +210,6 @@ def test_what_the_native_pass_keeps_does_not_grow_with_the_games():
     assert "rows" not in size(10)[0]
 
 
-def test_a_game_without_statistics_of_its_own_gets_the_rest(monkeypatch):
-    game = wb.Flockers(track=1)
-    full = report(game, 300, "random", ladder=[]).to_dict()
-    monkeypatch.setattr(_subject, "find_spec", lambda name: None)
-    result = report(game, 300, "random", ladder=[], csv=io.StringIO())
-    plain = result.to_dict()
-    assert plain["flockers"] == {}
-    assert (plain["seats"], plain["choices"]) == (full["seats"], full["choices"])
-    assert plain["length"]["mean"]["value"] == full["choices"]["decisions_per_game"]
-    assert plain["endings"]["by_rule"][2]["games"] == full["endings"]["shared_win"]["games"] > 0
-    assert "<h2>Endings</h2>" in result.to_html()
-
-
 def test_a_report_is_json_pickles_and_replays_its_games():
     result = report(wb.Ducks(setup="random"), 200, "random", None, ladder=[])
     data = result.to_dict()
@@ -251,7 +238,7 @@ def test_progress_counts_each_stage_to_its_end():
 def test_defaults_follow_the_bots_and_the_options():
     def default(game, bots):
         run = _survey.Run.checked(game, bots, 0, 1, None)
-        return _report.subject_of(game.name).default_games(run)
+        return _report.study_of(game.name).default_games(run)
 
     short, long = wb.Seeds(), wb.Seeds(players=4, height=12, ground="g" * 64)
     assert default(long, "random") >= default(short, "greedy") > default(long, "greedy")

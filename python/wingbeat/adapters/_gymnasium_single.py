@@ -49,7 +49,7 @@ class SeatEnv(_common.Versioned, gymnasium.Env[_Observation, Any]):
     @property
     def game_state(self) -> State:
         """A copy of the whole state, secrets included."""
-        return self._started()[0]
+        return self._require_batch()[0]
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -59,12 +59,12 @@ class SeatEnv(_common.Versioned, gymnasium.Env[_Observation, Any]):
         batch = Batch(self.game, 1, self.np_random.integers(2**63), threads=1, autoreset=False)
         now = batch._advance(self.seat, self._bots)
         self._batch, self._mask, self._ended = batch, now.mask[0], False
-        return now.observation[0], self._announce(illegal=False)
+        return now.observation[0], self._publish(illegal=False)
 
     def step(self, action: Any) -> tuple[_Observation, float, bool, bool, dict[str, Any]]:
         """Plays the learner's action, and then the opponents' up to its next."""
         # On a copy, so that an opponent that fails changes nothing.
-        batch = copy(self._started())
+        batch = copy(self._require_batch())
         if self._ended:
             raise gymnasium.error.ResetNeeded("the episode is over: call reset() before step()")
         try:
@@ -75,28 +75,28 @@ class SeatEnv(_common.Versioned, gymnasium.Env[_Observation, Any]):
             self._mask, self._ended = np.ones_like(self._mask), True
             observation = self.game_state.observation_tensor(self.seat)
             lowest = _common.lowest_return(self.game)
-            return observation, lowest, True, False, self._announce(illegal=True)
+            return observation, lowest, True, False, self._publish(illegal=True)
         now = batch._advance(self.seat, self._bots)
         self._batch, self._mask, self._ended = batch, now.mask[0], now.player.item() == TERMINAL
         reward = batch[0].returns()[self.seat] if self._ended else 0.0
         terminated, truncated = now.terminated.item(), now.truncated.item()
-        return now.observation[0], reward, terminated, truncated, self._announce(illegal=False)
+        return now.observation[0], reward, terminated, truncated, self._publish(illegal=False)
 
     def action_masks(self) -> NDArray[np.bool_]:
         """By action, whether it is legal now. All are true once the game is over."""
-        self._started()
+        self._require_batch()
         return self._mask.copy()
 
     def render(self) -> Any:
         """The learner's view as text."""
         return _common.show(self.game_state, self.seat, self.render_mode)
 
-    def _started(self) -> Batch:
+    def _require_batch(self) -> Batch:
         if self._batch is None:
             raise gymnasium.error.ResetNeeded("there is no game yet: call reset() first")
         return self._batch
 
-    def _announce(self, *, illegal: bool) -> dict[str, Any]:
+    def _publish(self, *, illegal: bool) -> dict[str, Any]:
         """Prints the game for a human, and gives the info."""
         if self.render_mode == "human":
             self.render()

@@ -68,7 +68,7 @@ class SeatVectorEnv(_common.Versioned, VectorEnv[_Observations, Any, NDArray[Any
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[_Observations, dict[str, Any]]:
         """Starts a game in every row, or in those where `options["reset_mask"]` is true."""
-        rows = self._chosen((options or {}).get("reset_mask"))
+        rows = self._rows_to_reset((options or {}).get("reset_mask"))
         if rows.all():
             super().reset(seed=seed)
             dice = self.np_random.integers(2**63)
@@ -76,14 +76,14 @@ class SeatVectorEnv(_common.Versioned, VectorEnv[_Observations, Any, NDArray[Any
         elif seed is not None:
             raise OptionError(f"seed {seed!r} is for all rows: give it without a reset_mask")
         else:
-            batch = copy(self._started())
+            batch = copy(self._require_batch())
         now = batch._advance(self.seat, self._bots, rows, restart=not rows.all())
         self._batch, self._ended = batch, self._ended & ~rows
-        return now.observation, self._announce(now, np.zeros_like(rows))
+        return now.observation, self._publish(now, np.zeros_like(rows))
 
     def step(self, actions: ArrayLike) -> _Transition:
         """Plays the learner's action in each row, and then the opponents' up to its next."""
-        batch = self._started()
+        batch = self._require_batch()
         if actions is None:
             raise TypeError("actions must be a list or array of integers, not None")
         if self._mode == AutoresetMode.DISABLED and self._ended.any():
@@ -97,12 +97,13 @@ class SeatVectorEnv(_common.Versioned, VectorEnv[_Observations, Any, NDArray[Any
         try:
             now = batch._advance(self.seat, self._bots, live, actions)
         except IllegalActionError:
-            illegal = live & _refused(actions, self._mask)
+            illegal = live & _illegal_rows(actions, self._mask)
             if self._on_illegal == "raise" or not illegal.any():
                 raise
             now = batch._advance(self.seat, self._bots, live & ~illegal, actions)
         if self._all_random:
-            self._batch = None  # only an interrupt can stop us now, and a reset is then needed
+            # The batch was not copied, so an interrupt from here on must force a reset.
+            self._batch = None
 
         # A game that was over before the learner's first move ends here too.
         rewards = np.where(live, now.rewards[:, self.seat], np.float32(0))
@@ -120,17 +121,17 @@ class SeatVectorEnv(_common.Versioned, VectorEnv[_Observations, Any, NDArray[Any
             rewards,
             terminated,
             truncated,
-            self._announce(now, illegal) | finals,
+            self._publish(now, illegal) | finals,
         )
 
     def action_masks(self) -> _Flags:
         """By row and action, whether it is legal now. All are true where the game is over."""
-        self._started()
+        self._require_batch()
         return self._mask.copy()
 
     def render(self) -> Any:
         """The learner's view of each row as text."""
-        batch = self._started()
+        batch = self._require_batch()
         rows = range(self.num_envs)
         texts = tuple(_common.show(batch[row], self.seat, self.render_mode) for row in rows)
         return texts if self.render_mode == "ansi" else None
@@ -139,12 +140,12 @@ class SeatVectorEnv(_common.Versioned, VectorEnv[_Observations, Any, NDArray[Any
     def _same_step(self) -> bool:
         return self._mode == AutoresetMode.SAME_STEP
 
-    def _started(self) -> Batch:
+    def _require_batch(self) -> Batch:
         if self._batch is None:
             raise gymnasium.error.ResetNeeded("there are no games yet: call reset() first")
         return self._batch
 
-    def _chosen(self, reset_mask: ArrayLike | None) -> _Flags:
+    def _rows_to_reset(self, reset_mask: ArrayLike | None) -> _Flags:
         if reset_mask is None:
             return np.ones(self.num_envs, np.bool_)
         rows = np.asarray(reset_mask)
@@ -154,7 +155,7 @@ class SeatVectorEnv(_common.Versioned, VectorEnv[_Observations, Any, NDArray[Any
             raise OptionError(f"reset_mask must have shape ({self.num_envs},), not {rows.shape}")
         return rows
 
-    def _announce(self, now: Step, illegal: _Flags) -> dict[str, Any]:
+    def _publish(self, now: Step, illegal: _Flags) -> dict[str, Any]:
         """Keeps the mask, prints the games for a human, and gives the info."""
         now.mask[self._ended] = True
         np.copyto(self._mask, now.mask)
@@ -168,7 +169,7 @@ class SeatVectorEnv(_common.Versioned, VectorEnv[_Observations, Any, NDArray[Any
         }
 
 
-def _refused(actions: ArrayLike, mask: _Flags) -> _Flags:
+def _illegal_rows(actions: ArrayLike, mask: _Flags) -> _Flags:
     """By row, whether the mask rules its action out."""
     given = np.asarray(actions)
     known = (given >= 0) & (given < mask.shape[1])

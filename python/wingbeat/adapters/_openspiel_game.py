@@ -1,4 +1,4 @@
-"""OpenSpiel's game, state and observer, round wingbeat's."""
+"""OpenSpiel's game, state and observer, as wrappers of wingbeat's."""
 
 import json
 import math
@@ -11,7 +11,8 @@ import pyspiel
 from numpy.typing import NDArray
 
 from wingbeat import Game, IllegalActionError, OptionError, State, load_game
-from wingbeat.adapters._openspiel_history import Sampler, recall, resample
+from wingbeat.adapters._openspiel_history import information_state, resample
+from wingbeat.adapters._openspiel_hooks import Sampler
 from wingbeat.adapters._openspiel_parameters import from_parameters, to_parameters
 from wingbeat.adapters._openspiel_types import game_info, game_type
 
@@ -72,7 +73,7 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
         return self._state.chance_outcomes()
 
     def resample_from_infostate(self, player_id: int, probability_sampler: Sampler) -> Any:
-        """A state drawn evenly from all, whole histories, with the player's information state."""
+        """A state whose history is drawn uniformly from the player's information set."""
         other = self.get_game().new_initial_state()
         for action in resample(self._state.game, self.history(), player_id, probability_sampler):
             other.apply_action(action)
@@ -125,24 +126,26 @@ class _Observer:
         seat = player if self._seated else None
         known = self._known(state, seat)
         if not self._public:
-            known = _beyond(known, self._known(state, None))
+            known = _private_part(known, self._known(state, None))
         return "\n".join(known) if self._recalls else _compact(known)
 
     def _known(self, state: SpielState, seat: int | None) -> Any:
         if self._recalls:
-            return recall(state._state.game, state.history(), seat)
+            return information_state(state._state.game, state.history(), seat)
         return state._state.view(seat)
 
 
-def _beyond(known: Any, public: Any) -> Any:
+def _private_part(known: Any, public: Any) -> Any:
     """The parts of a seat's view or memory that differ from a spectator's."""
     if isinstance(known, dict):
         return {
-            key: _beyond(part, public[key]) for key, part in known.items() if part != public[key]
+            key: _private_part(part, public[key])
+            for key, part in known.items()
+            if part != public[key]
         }
     if isinstance(known, list) and len(known) == len(public):
         pairs = zip(known, public, strict=True)
-        return [_beyond(part, other) for part, other in pairs if part != other]
+        return [_private_part(part, other) for part, other in pairs if part != other]
     return known
 
 

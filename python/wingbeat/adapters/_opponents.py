@@ -24,16 +24,16 @@ def seat_bots(game: Game, opponents: Opponents, seat: SupportsIndex) -> tuple[in
                 f"opponents has {len(given)} bots: give one bot, or a list of {others} with one "
                 "for each seat but the learner's"
             )
-        bots = [_parsed(bot) for bot in given]
+        bots = [_as_bot(bot) for bot in given]
     else:
-        bots = [_parsed(opponents)] * others
+        bots = [_as_bot(opponents)] * others
     bots.insert(index(seat), Bot("random", seed=0))
     # Seat 0 opens, so nobody plays here, but a bot that cannot play this game says so.
     probe._advance(0, bots)
     return index(seat), bots
 
 
-def _parsed(bot: object) -> Opponent:
+def _as_bot(bot: object) -> Opponent:
     if isinstance(bot, str):
         return Bot(bot, seed=0)
     if isinstance(bot, Bot) or callable(bot):

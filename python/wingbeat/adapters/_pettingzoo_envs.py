@@ -19,7 +19,7 @@ _Infos: TypeAlias = dict[str, dict[str, Any]]
 _Flags: TypeAlias = dict[str, bool]
 
 
-class _Table(_common.Versioned):
+class _BaseEnv(_common.Versioned):
     """The agents, their spaces and the game between them."""
 
     metadata: dict[str, Any] = _common.RENDER_METADATA
@@ -38,7 +38,7 @@ class _Table(_common.Versioned):
             for agent in self.possible_agents
         }
         self._seeds = np.random.default_rng()
-        self._deal(None)
+        self._new_game(None)
 
     @property
     def game_state(self) -> State:
@@ -58,7 +58,7 @@ class _Table(_common.Versioned):
     def close(self) -> None:
         """There is nothing to release."""
 
-    def _deal(self, seed: int | None) -> None:
+    def _new_game(self, seed: int | None) -> None:
         """Starts the game that `new_initial_state(seed)` gives. Later games follow from it too."""
         dice = self._seeds.integers(2**63) if seed is None else seed
         self._state = self.game.new_initial_state(dice)
@@ -91,14 +91,14 @@ class _Table(_common.Versioned):
             self.render()
 
 
-class TurnEnv(_Table, AECEnv):  # type: ignore[misc]
+class TurnEnv(_BaseEnv, AECEnv):  # type: ignore[misc]
     """See `wingbeat.adapters.pettingzoo.env`."""
 
-    metadata = _Table.metadata | {"is_parallelizable": False}
+    metadata = _BaseEnv.metadata | {"is_parallelizable": False}
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Starts a game."""
-        self._deal(seed)
+        self._new_game(seed)
         self._print_for_human()
 
     def observe(self, agent: str) -> _Observation:
@@ -114,15 +114,15 @@ class TurnEnv(_Table, AECEnv):  # type: ignore[misc]
             self._was_dead_step(action)
             return
         self._state.apply_action(action)
-        self._take_stock()
+        self._update_agents()
         self._print_for_human()
 
-    def _deal(self, seed: int | None) -> None:
-        super()._deal(seed)
+    def _new_game(self, seed: int | None) -> None:
+        super()._new_game(seed)
         self._skip_agent_selection = None
-        self._take_stock()
+        self._update_agents()
 
-    def _take_stock(self) -> None:
+    def _update_agents(self) -> None:
         self.rewards, self.terminations, self.truncations = self._results()
         # Only the last step pays, so there is never an earlier reward to add to.
         self._cumulative_rewards = dict(self.rewards)
@@ -130,7 +130,7 @@ class TurnEnv(_Table, AECEnv):  # type: ignore[misc]
         self.agent_selection = self.agents[max(self._state.current_player(), 0)]
 
 
-class RoundEnv(_Table, ParallelEnv):  # type: ignore[misc]
+class RoundEnv(_BaseEnv, ParallelEnv):  # type: ignore[misc]
     """See `wingbeat.adapters.pettingzoo.parallel_env`."""
 
     def __init__(self, game: Game, render_mode: RenderMode, on_illegal: OnIllegal) -> None:
@@ -146,8 +146,8 @@ class RoundEnv(_Table, ParallelEnv):  # type: ignore[misc]
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[_Observations, _Infos]:
         """Starts a game."""
-        self._deal(seed)
-        return self._announce(offenders=[])
+        self._new_game(seed)
+        return self._publish(offenders=[])
 
     def step(
         self, actions: Mapping[str, Any]
@@ -179,7 +179,7 @@ class RoundEnv(_Table, ParallelEnv):  # type: ignore[misc]
             terminations = dict.fromkeys(terminations, True)
         if offenders or state.is_terminal():
             self.agents = []
-        observations, infos = self._announce(offenders)
+        observations, infos = self._publish(offenders)
         return observations, rewards, terminations, truncations, infos
 
     def _masks(self) -> dict[str, NDArray[np.bool_]]:
@@ -190,7 +190,7 @@ class RoundEnv(_Table, ParallelEnv):  # type: ignore[misc]
             state.apply_action(state.legal_actions()[0])
         return masks
 
-    def _announce(self, offenders: list[str]) -> tuple[_Observations, _Infos]:
+    def _publish(self, offenders: list[str]) -> tuple[_Observations, _Infos]:
         """Prints the game for a human, and gives the observations and infos."""
         self._print_for_human()
         masks, anything = self._masks(), np.ones(self.game.num_distinct_actions(), np.bool_)

@@ -15,14 +15,14 @@ from wingbeat.cli._options import (
     make_game,
     split_bots,
 )
-from wingbeat.cli._parser import output_file, whole_number
+from wingbeat.cli._parser import Parser, output_file, whole_number
 from wingbeat.lab import compare
 
 _DEFAULT_BOTS = "greedy"
 _SWITCHES = {"on": True, "true": True, "yes": True, "off": False, "false": False, "no": False}
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
+def configure(parser: Parser) -> None:
     parser.usage = "%(prog)s GAME [flags] --vs NAME=VALUE ... [--vs NAME=VALUE ...]"
     parser.epilog = (
         "The flags give the first setting, and each --vs another, as changes to it. For example: "
@@ -65,7 +65,7 @@ def run(args: argparse.Namespace) -> None:
         result = compare(
             settings, args.games, seed=args.seed, threads=args.threads, progress=progress
         )
-    result._cite(decks)
+    result._set_command(decks)
     _lab.deliver(result, args, args.out)
 
 

@@ -9,26 +9,13 @@ from wingbeat import Game, OptionError, load_game, read_deck
 from wingbeat._decks._path import split_sheet
 from wingbeat._native import GAMES
 from wingbeat._wording import listing, quote, suggestion
-from wingbeat.cli._parser import whole_number
+from wingbeat.cli._parser import Parser, whole_number
+from wingbeat.games import load_part
 
-# Flags come from the games themselves. An option that is not here just has plainer help.
-_HELP = {
+# Flags come from the games' options. Help for the other options is in each game's `cli` module.
+_COMMON_HELP = {
     "players": "how many seats there are",
     "max_turns": "the turns after which a game is truncated",
-    "setup": "how the ducks get onto the ring: place, random, or 24 seat digits",
-    "advanced": "with three players, all 8 ducks must join, not just 7",
-    "ground": "the bottom row: d dry, r gravel, a asphalt, g good",
-    "height": "the rows, the ground included",
-    "simultaneous": "picks stay sealed until the die is rolled",
-    "wind_shadow": "a seed directly upwind halves your wind",
-    "no_repeat": "a seed may not keep last round's orientation",
-    "double_catch": "catching the wind doubles it instead of adding 2",
-    "geese": "the goose deck, as a CSV, TSV or xlsx file",
-    "terrain": "the terrain deck, as a CSV, TSV or xlsx file",
-    "track": "the path card that triggers the end",
-    "display": "how many geese lie face up",
-    "blind_draw": "a hand may also be refilled from the deck",
-    "bust_loses": "a bust seat cannot win",
 }
 _PREFIX = "option_"  # Keeps a game's options apart from a command's own arguments.
 
@@ -48,7 +35,7 @@ def flag(option: str) -> str:
     return f"--{option.replace('_', '-')}"
 
 
-def add_game_arguments(parser: argparse.ArgumentParser, *, required: bool = True) -> None:
+def add_game_arguments(parser: Parser, *, required: bool = True) -> None:
     """Add GAME, as `args.game`, and a flag for each option of each game."""
     parser.add_argument(
         "game", metavar="GAME", type=_game, nargs=None if required else "?", help=listing(GAMES)
@@ -58,7 +45,7 @@ def add_game_arguments(parser: argparse.ArgumentParser, *, required: bool = True
         title = f"options of {listing(defaults, 'and')}"
         if title not in groups:
             groups[title] = parser.add_argument_group(title)
-        default = next(iter(defaults.values()))
+        game, default = next(iter(defaults.items()))
         kind: dict[str, Any]
         if isinstance(default, bool):
             kind = {"action": _Switch}
@@ -69,8 +56,11 @@ def add_game_arguments(parser: argparse.ArgumentParser, *, required: bool = True
         else:
             kind = {"type": type(default), "metavar": option.upper()}
         shown = dict.fromkeys(map(_show, defaults.values()))
-        text = f"{_HELP.get(option, option.replace('_', ' '))} (default: {listing(shown)})"
-        groups[title].add_argument(flag(option), dest=_PREFIX + option, help=text, **kind)
+        about = _COMMON_HELP.get(option) or load_part(game, "cli").OPTION_HELP[option]
+        text = f"{about} (default: {listing(shown)})"
+        parser.add_argument(
+            flag(option), group=groups[title], dest=_PREFIX + option, help=text, **kind
+        )
 
 
 def _game(name: str) -> str:
@@ -162,7 +152,7 @@ def _positive(text: str) -> int:
 
 
 def split_bots(words: Iterable[str]) -> list[str]:
-    """Specs from words, which commas may also part. A comma before a setting stays in its spec."""
+    """Split bot specs at commas, except at a comma between one bot's settings."""
     specs: list[str] = []
     for piece in (piece.strip() for word in words for piece in word.split(",")):
         if specs and "=" in piece and ":" not in piece:

@@ -12,18 +12,26 @@ from wingbeat import OptionError
 from wingbeat._native import GAMES
 from wingbeat._wording import quote, suggestion
 
-# What one command calls by one name, and another by another.
-_ALIKE = (("--out", "--html", "-o", "--output"), ("--bots", "--seats"))
+# Flags that mean the same in different commands, so that each can suggest the others.
+_SYNONYMS = (("--out", "--html", "-o", "--output"), ("--bots", "--seats"))
 
 
 class Parser(argparse.ArgumentParser):
     """Raises `OptionError`. Flags may not be cut short, or a new one could break a script."""
 
     def __init__(self, **settings: Any) -> None:
+        self._flags: dict[str, argparse.Action] = {}
         super().__init__(**{**settings, "allow_abbrev": False})
 
+    def add_argument(self, *names: str, group: Any = None, **settings: Any) -> argparse.Action:
+        """Add an argument and record its flags. A group's arguments must also be added here."""
+        add = super().add_argument if group is None else group.add_argument
+        action: argparse.Action = add(*names, **settings)
+        self._flags |= dict.fromkeys(action.option_strings, action)
+        return action
+
     def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
-        # First, because a misspelt flag's value would be taken for some other argument.
+        # Flags are checked first, or a misspelt flag's value would be read as another argument.
         self._check_flags(args or [])
         return super().parse_known_args(args, namespace)
 
@@ -31,7 +39,7 @@ class Parser(argparse.ArgumentParser):
         raise OptionError(f"{message}; see `{self.prog} --help`")
 
     def _check_flags(self, words: Sequence[str]) -> None:
-        known, last = self._option_string_actions, ""
+        known, last = self._flags, ""
         for word in words:
             if word == "--":
                 return
@@ -44,8 +52,8 @@ class Parser(argparse.ArgumentParser):
                 self.error(f"GAME must come first: {last} takes {quote(word)} as one of its values")
 
     def _hint(self, flag: str) -> str:
-        known = self._option_string_actions
-        alike = (name for names in _ALIKE if flag in names for name in names if name in known)
+        known = self._flags
+        alike = (name for names in _SYNONYMS if flag in names for name in names if name in known)
         return suggestion(next(alike, flag), known)
 
 

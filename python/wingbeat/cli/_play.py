@@ -7,11 +7,11 @@ from pathlib import Path
 from wingbeat import Bot, Match, OptionError
 from wingbeat._wording import listing, suggestion
 from wingbeat.cli._options import add_game_arguments, flag, given_options, make_game, split_bots
-from wingbeat.cli._parser import whole_number
+from wingbeat.cli._parser import Parser, whole_number
 from wingbeat.cli._play_table import HUMAN, Table
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
+def configure(parser: Parser) -> None:
     parser.usage = "%(prog)s GAME [flags]\n       %(prog)s --resume FILE [--seats SEAT ...]"
     add_game_arguments(parser, required=False)
     parser.add_argument(

@@ -10,11 +10,12 @@ from contextlib import ExitStack, contextmanager, suppress
 from itertools import groupby
 
 from wingbeat import CHANCE
+from wingbeat.games import load_part
 from wingbeat.render._words import revealed
 from wingbeat.views import Analysis, Event
 
 _WIDTH = 80
-_GLUE = "\N{NO-BREAK SPACE}"
+_NO_BREAK = "\N{NO-BREAK SPACE}"
 _LONGEST_LINE = 10_000
 
 COMMANDS = {
@@ -24,16 +25,6 @@ COMMANDS = {
     "board": "show the position and your moves again",
     "help": "show this",
     "quit": "leave, with the chance to save",
-}
-_GUIDES = {
-    "ducks": "Gather the ducks of your colour in one group. 'white a1' puts a white duck on the "
-    "ring, and 'e5' drops the breadcrumb there: ducks of every colour swim to it.",
-    "seeds": "Land alone on good soil, further out than anyone else but short of the road. 'catch' "
-    "flies furthest and keeps its height, 'normal' falls one row, and 'avoid' falls two and "
-    "drifts least.",
-    "flockers": "Race your token along the path without growing your V to seven birds. Numbers "
-    "within a move name cards: 'play 17 left' adds card 17 to the left branch, 'main' and "
-    "'bonus' use a card's actions, and 'take' refills your hand.",
 }
 
 
@@ -84,13 +75,13 @@ def clear() -> None:
 
 
 def say(text: str, first: str = "", rest: str = "") -> None:
-    """Print wrapped text, which is never broken at a `_GLUE`."""
+    """Print wrapped text, which is never broken at a `_NO_BREAK`."""
     wrapper = textwrap.TextWrapper(_WIDTH, first, rest, break_on_hyphens=False)
-    print(wrapper.fill(text).replace(_GLUE, " "))
+    print(wrapper.fill(text).replace(_NO_BREAK, " "))
 
 
 def show_help(game: str) -> None:
-    say(_GUIDES.get(game, ""))
+    say(load_part(game, "cli").GUIDE)
     print("\nType a move, or its number in the list. Or:")
     for command, effect in COMMANDS.items():
         print(f"  {command:<7}{effect}")
@@ -114,7 +105,7 @@ def show_events(events: Sequence[Event], names: Sequence[str]) -> None:
 
 
 def _step(event: Event, names: Sequence[str]) -> str:
-    text = "a sealed pick" if event["text"] == "?" else event["text"].replace(" ", _GLUE)
+    text = "a sealed pick" if event["text"] == "?" else event["text"].replace(" ", _NO_BREAK)
     return text + revealed(event, names)
 
 

@@ -44,7 +44,7 @@ class Table:
         self._people = [seat for seat, bot in enumerate(seats) if bot is None]
         self._private = len(self._people) > 1 and _has_secrets(match.game)
         self._names = seat_names(match.view())
-        self._looking: int | None = None  # whose view is on the screen
+        self._viewer: int | None = None  # whose view is on the screen
         self._last = self._people[0] if self._people else 0  # the last person to decide
         self._notes: dict[int, str] = {}  # by seat, to show at its next decision
         self._leaving = False
@@ -56,7 +56,7 @@ class Table:
             return self._play_and_leave()
 
     def _stop(self, number: int, _frame: object) -> None:
-        """A closing terminal may signal twice, or after its input ends. The rescue goes on."""
+        """A closing terminal may signal twice, or after its input ends. The autosave goes on."""
         if not self._leaving:
             self._leaving = True
             raise _Signalled(number)
@@ -70,17 +70,17 @@ class Table:
             finally:
                 self._leaving = True
         except _Quit:
-            self._leave(rescue=False)
+            self._leave(autosave=False)
         except EOFError:
-            self._leave(rescue=True)
+            self._leave(autosave=True)
         except KeyboardInterrupt:
-            self._leave(rescue=True)
+            self._leave(autosave=True)
             return _INTERRUPTED
         except _Signalled as signalled:
-            self._leave(rescue=True)
+            self._leave(autosave=True)
             return signalled.status
         except OSError:  # The terminal has gone, but the game need not.
-            self._rescue()
+            self._autosave()
             raise
         return 0
 
@@ -110,7 +110,7 @@ class Table:
             self._decide(mover)
 
     def _decide(self, seat: int) -> None:
-        if self._private and self._looking != seat:
+        if self._private and self._viewer != seat:
             self._hand_over(seat)
         self._last, legal = seat, self._match.view(seat)["legal"]
         numbered = {str(number): text for number, text in enumerate(legal, 1)}
@@ -125,16 +125,16 @@ class Table:
                 self._hint()
             elif command == "board":
                 self._show(seat)
-            elif self._common(command, argument) or not line:
+            elif self._run_command(command, argument) or not line:
                 continue
             elif line.isdecimal() and line not in numbered:
                 print(f"There is no move {quote(line)}; the list runs from 1 to {len(legal)}.")
-            elif self._try(numbered.get(line, line), seat):
+            elif self._try_move(numbered.get(line, line), seat):
                 break
         if self._match.state.current_player() != seat:
             self._hide()
 
-    def _try(self, text: str, seat: int) -> bool:
+    def _try_move(self, text: str, seat: int) -> bool:
         try:
             self._match.play(text, seat)
         except IllegalActionError as error:
@@ -144,7 +144,7 @@ class Table:
             return False
         return True
 
-    def _common(self, command: str, argument: str) -> bool:
+    def _run_command(self, command: str, argument: str) -> bool:
         """Carry out a command that shows no secret, if this is one."""
         if command == "help":
             screen.show_help(self._match.game.name)
@@ -153,25 +153,27 @@ class Table:
         elif command in ("resume", "load"):
             print("To go on with a saved game, quit and run: wingbeat play --resume FILE")
         elif command == "quit":
-            if not (self._at_risk() and screen.confirm("Save the game first?")) or self._save(""):
+            if not (
+                self._has_unsaved_progress() and screen.confirm("Save the game first?")
+            ) or self._save(""):
                 raise _Quit
         else:
             return False
         return True
 
     def _hide(self) -> None:
-        if self._private and self._looking is not None:
+        if self._private and self._viewer is not None:
             screen.clear()
-        self._looking = None
+        self._viewer = None
 
     def _hand_over(self, seat: int) -> None:
         self._hide()
         prompt = f"{self._names[seat]} is next. Press Enter when nobody else can see. "
         while line := screen.ask(prompt):
-            self._common(*_command(line))
+            self._run_command(*_command(line))
 
     def _show(self, seat: int) -> None:
-        self._looking = seat
+        self._viewer = seat
         print(f"\n{self._match.state.render(seat)}\n")
         if note := self._notes.pop(seat, ""):
             print(note)
@@ -202,7 +204,7 @@ class Table:
             command, argument = _command(line)
             if command == "undo" and self._undo(self._last):
                 return
-            self._common(command, argument)
+            self._run_command(command, argument)
         raise _Quit
 
     def _hint(self) -> None:
@@ -227,7 +229,7 @@ class Table:
             self._notes[person] = f"{who} took back a move, and all that followed it."
         return True
 
-    def _at_risk(self) -> bool:
+    def _has_unsaved_progress(self) -> bool:
         """Whether leaving now would lose an unfinished game that a person has moved in."""
         begun = self._path is not None or any(self._last_move(seat) >= 0 for seat in self._people)
         return begun and not self._match.state.is_terminal() and self._is_unsaved()
@@ -257,9 +259,9 @@ class Table:
         paths = (folder / f"wingbeat-{self._match.game.name}-{n}.json" for n in count(1))
         return next(path for path in paths if not os.path.lexists(path))
 
-    def _rescue(self) -> str:
+    def _autosave(self) -> str:
         """Keep a game at risk in a new file, so that no save is replaced unasked."""
-        if not self._at_risk():
+        if not self._has_unsaved_progress():
             return ""
         try:
             try:
@@ -270,10 +272,10 @@ class Table:
             return f"The game could not be saved: {error}"
         return f"Saved in {self._path}"
 
-    def _leave(self, *, rescue: bool) -> None:
-        outcome = self._rescue() if rescue else ""
+    def _leave(self, *, autosave: bool) -> None:
+        outcome = self._autosave() if autosave else ""
         self._hide()
-        if rescue:
+        if autosave:
             print(f"\n{outcome}".rstrip())
         if not self._is_unsaved():
             file = str(self._path)

@@ -12,22 +12,25 @@ from wingbeat.cli._options import (
     given_options,
     split_bots,
 )
-from wingbeat.cli._parser import output_file, whole_number
+from wingbeat.cli._parser import Parser, output_file, whole_number
 from wingbeat.lab import report
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
+def configure(parser: Parser) -> None:
     parser.usage = "%(prog)s GAME [flags]"
     add_game_arguments(parser)
     add_run_arguments(parser, default_games=_lab.DEFAULT_GAMES, default_bots="greedy")
     ladder = parser.add_mutually_exclusive_group()
-    ladder.add_argument(
+    parser.add_argument(
         "--ladder",
+        group=ladder,
         nargs="+",
         metavar="BOT",
         help="the bots to rank, weakest first (default: random, greedy and a short search)",
     )
-    ladder.add_argument("--no-ladder", action="store_true", help="leave the ladder out")
+    parser.add_argument(
+        "--no-ladder", group=ladder, action="store_true", help="leave the ladder out"
+    )
     parser.add_argument(
         "--ladder-games",
         type=whole_number,
@@ -63,5 +66,5 @@ def run(args: argparse.Namespace) -> None:
             csv=args.csv,
             progress=progress,
         )
-    result._cite(decks)
+    result._set_command(decks)
     _lab.deliver(result, args, page)

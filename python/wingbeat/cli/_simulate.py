@@ -16,6 +16,7 @@ from wingbeat.cli._options import (
     game_from,
     given_options,
 )
+from wingbeat.cli._parser import Parser
 from wingbeat.cli._progress import progress_bar
 from wingbeat.cli._scheduler import add_scheduler_argument, connect
 
@@ -25,7 +26,7 @@ _DEFAULT_GAMES = {"random": 1_000_000, "greedy": 10_000, "perfect": 10_000}
 _SEARCHED_GAMES = 100
 
 
-def configure(parser: argparse.ArgumentParser) -> None:
+def configure(parser: Parser) -> None:
     parser.usage = "%(prog)s GAME [flags]"
     add_game_arguments(parser)
     add_run_arguments(

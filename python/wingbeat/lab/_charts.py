@@ -6,16 +6,14 @@ import textwrap
 import warnings
 from collections import Counter
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from wingbeat._extras import require
 from wingbeat._wording import printable
-from wingbeat.lab._html import Html, tag
 from wingbeat.lab._stats import Json
 
 INK, MUTED, RULE, PAPER = "#27323f", "#66655f", "#e4dcc8", "#fffdf8"
 BLUE, RUST, GREY = "#2b7a99", "#c2512f", "#a9a69b"
-BY_VERDICT = {"higher": BLUE, "lower": RUST}
 
 _WIDTH = 4.8  # Inches. Narrow enough for the text to be read on a phone.
 _MOST_BARS = 70
@@ -40,7 +38,12 @@ _STYLE = {
 }
 
 
-def chart(description: str, height: float, draw: Callable[[Any], None]) -> Html:
+class Chart(NamedTuple):
+    description: str
+    svg: str
+
+
+def chart(description: str, height: float, draw: Callable[[Any], None]) -> Chart:
     """A figure whose axes `draw` fills. The caller's own matplotlib settings play no part."""
     figures, styles = (require(f"matplotlib.{name}", "plot") for name in ("figure", "style"))
     settings = ["default", {**_STYLE, "svg.hashsalt": description}]
@@ -55,7 +58,11 @@ def chart(description: str, height: float, draw: Callable[[Any], None]) -> Html:
     # Groups' ids would repeat from chart to chart, and nothing refers to them.
     svg = re.sub(r'<g id="[^"]*"', "<g", svg[svg.index("<svg") :])
     svg = re.sub(r"'DejaVu Sans'[^;\"<>]*", "system-ui, Helvetica, Arial, sans-serif", svg)
-    return tag("figure", Html(svg), role="img", **{"aria-label": description})
+    return Chart(description, svg)
+
+
+def colour(verdict: str | None, otherwise: str = GREY) -> str:
+    return BLUE if verdict == "higher" else RUST if verdict == "lower" else otherwise
 
 
 def ticks(axis: Any, kind: str) -> None:
@@ -85,7 +92,7 @@ def intervals(
     level: float | None = None,
     kind: str = "percent",
     bars: bool = False,
-) -> Html:
+) -> Chart:
     """A dot or a bar with an interval for each (name, estimate, colour), and a line at `level`."""
 
     def draw(axes: Any) -> None:
@@ -108,7 +115,7 @@ def intervals(
     return chart(description, 0.65 + len(rows) * (0.18 + 0.15 * lines), draw)
 
 
-def histogram(description: str, pairs: Sequence[Sequence[int]], label: str, of: str) -> Html:
+def histogram(description: str, pairs: Sequence[Sequence[int]], label: str, of: str) -> Chart:
     """Shares by whole value. A long thin tail is gathered into a last bar."""
     total = left = sum(times for _, times in pairs)
     low, high = pairs[0][0], pairs[-1][0]

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias
 from wingbeat import Game, OptionError
 from wingbeat._wording import listing
 from wingbeat.lab import _compare_page
-from wingbeat.lab._paired import Paired, metrics, repeats
+from wingbeat.lab._paired import Paired, metrics, redundant_metrics
 from wingbeat.lab._repeat import Command, bot_words
 from wingbeat.lab._result import Result, header
-from wingbeat.lab._stats import Json, critical
-from wingbeat.lab._subject import Subject, subject_of
+from wingbeat.lab._stats import Json, bonferroni_z
+from wingbeat.lab._study import Study, study_of
 from wingbeat.lab._survey import Counts, Progress, Run, Stage, bot_name, survey_rows
 
 if TYPE_CHECKING:
@@ -31,9 +31,9 @@ class Comparison(Result):
     def __init__(self, data: Json, named: bool) -> None:
         super().__init__(data)
         self._named = named
-        self._cite([{}] * len(data["settings"]))
+        self._set_command([{}] * len(data["settings"]))
 
-    def _cite(self, paths: Sequence[Mapping[str, str]]) -> None:
+    def _set_command(self, paths: Sequence[Mapping[str, str]]) -> None:
         """Name the settings and write the command, with these paths for each setting's decks."""
         data, settings = self._data, self._data["settings"]
         command = Command("compare", data["game"])
@@ -99,12 +99,12 @@ def compare(
     kinds = list(dict.fromkeys(run.game.name for run in runs))
     if len(kinds) > 1:
         raise OptionError(f"the settings must be of one game, not of {listing(kinds, 'and')}")
-    subject = subject_of(kinds[0])
+    study = study_of(kinds[0])
     if games is None:
-        fewest = min(map(subject.default_games, runs))
+        fewest = min(map(study.default_games, runs))
         runs = [replace(run, games=fewest) for run in runs]
 
-    paired = _play(runs, subject, progress)
+    paired = _play(runs, study, progress)
     tests = sum(map(len, paired))
     equal = [(run.game, run.bots) == (runs[0].game, runs[0].bots) for run in runs[1:]]
     data = {
@@ -118,7 +118,7 @@ def compare(
         ],
         "tests": tests,
         "differences": [
-            {name: pair.result(critical(tests), same) for name, pair in pairs.items()}
+            {name: pair.result(bonferroni_z(tests), same) for name, pair in pairs.items()}
             for pairs, same in zip(paired, equal, strict=True)
         ],
     }
@@ -146,20 +146,20 @@ def _named(settings: Any) -> list[tuple[str, Any]]:
     return named
 
 
-def _play(runs: list[Run], subject: Subject, progress: Progress | None) -> list[dict[str, Paired]]:
+def _play(runs: list[Run], study: Study, progress: Progress | None) -> list[dict[str, Paired]]:
     """For each setting after the first, the figures that both have. A chunk is held at a time."""
     stage = Stage(progress, "games", len(runs) * runs[0].games)
     paired: list[dict[str, Paired]] = [{} for _ in runs[1:]]
 
     def measure(run: Run, chunk: tuple[int, int]) -> dict[str, Any]:
         counts = Counts()
-        rows = survey_rows(run, subject.own, stage, chunk, counts)
-        return metrics(rows, len(run.bots), subject, counts.endings)
+        rows = survey_rows(run, stage, chunk, counts)
+        return metrics(rows, len(run.bots), study, counts.endings)
 
     for chunk in runs[0].chunks():
         base = measure(runs[0], chunk)
         for run, pairs in zip(runs[1:], paired, strict=True):
-            skipped = repeats(subject, {len(runs[0].bots), len(run.bots)})
+            skipped = redundant_metrics(study, {len(runs[0].bots), len(run.bots)})
             for name, metric in measure(run, chunk).items():
                 if name in base and name not in skipped:
                     pairs.setdefault(name, Paired(metric)).add(base[name], metric)

@@ -1,14 +1,12 @@
 """A comparison as tables and as a page, from its figures alone."""
 
 import textwrap
-from itertools import repeat
 from string import ascii_uppercase as LETTERS
 
-from wingbeat import load_game
 from wingbeat._wording import columns, count, game_title, printable
 from wingbeat.lab import _charts as charts
 from wingbeat.lab import _words as words
-from wingbeat.lab._html import Html, badge, chips, document, note, section, table, tag
+from wingbeat.lab._page import render_page
 from wingbeat.lab._repeat import bot_words, deck_lines
 from wingbeat.lab._stats import Json
 
@@ -81,39 +79,33 @@ def lines(data: Json) -> list[str]:
 
 
 def page(data: Json) -> str:
-    rows = [
-        (letter, setting["name"], ", ".join(bot_words(setting["bots"])))
-        for letter, setting in zip(LETTERS, data["settings"], strict=False)
-    ]
-    notes = map(note, [*deck_lines(data), _method(data)])
-    body = [
-        section("Settings", "", table(("", "Setting", "Bots"), rows, "<<<"), *notes),
-        *map(
-            _section, LETTERS[1:], data["settings"][1:], data["differences"], repeat(data["games"])
-        ),
-    ]
     first, *others = (setting["options"] for setting in data["settings"])
     common = {name: value for name, value in first.items() if all(o[name] == value for o in others)}
-    top = [tag("p", _summary(data)), chips(common, load_game(data["game"]).options)]
-    return document(game_title(data["game"]), "Comparison", data, top, body)
+    settings = [
+        {"letter": letter, "name": setting["name"], "bots": bot_words(setting["bots"])}
+        for letter, setting in zip(LETTERS, data["settings"], strict=False)
+    ]
+    for setting, figures in zip(settings[1:], data["differences"], strict=True):
+        letter = setting["letter"]
+        setting["verdict"] = _verdict(letter, figures, data["games"])
+        setting["head"], setting["chart"] = _head(letter), _chart(letter, figures)
+        setting["rows"] = [(_cells(row), row["verdict"]) for row in figures.values()]
+    return render_page(
+        "comparison.html",
+        data,
+        summary=_summary(data),
+        options=common,
+        settings=settings,
+        notes=[*deck_lines(data), _method(data)],
+        verdicts=_VERDICTS,
+    )
 
 
-def _section(letter: str, setting: Json, figures: Json, games: int) -> Html:
+def _chart(letter: str, figures: Json) -> charts.Chart | None:
     dots = [
-        (
-            charts.wrapped(row["label"]),
-            row["difference"],
-            charts.BY_VERDICT.get(row["verdict"], charts.GREY),
-        )
+        (charts.wrapped(row["label"]), row["difference"], charts.colour(row["verdict"]))
         for row in figures.values()
         if row["kind"] != "number" and row["verdict"] != "none"
     ]
-    rows = [
-        [*_cells(row), badge(row["verdict"], _VERDICTS[row["verdict"]])] for row in figures.values()
-    ]
-    parts = [table(_head(letter), rows, "<>>>>>")]
-    if dots:
-        description, label = f"How {letter}'s shares differ from A's", f"{letter} − A, in points"
-        parts.append(charts.intervals(description, dots, label, level=0, kind="points"))
-    lead = f"{letter} is {setting['name']}. {_verdict(letter, figures, games)}"
-    return section(f"{letter} against A", lead, tag("div.wide", *parts))
+    description, label = f"How {letter}'s shares differ from A's", f"{letter} − A, in points"
+    return charts.intervals(description, dots, label, level=0, kind="points") if dots else None

@@ -11,7 +11,7 @@ from typing import Any, TextIO
 from uuid import uuid4
 
 from wingbeat._native import WIN
-from wingbeat.lab._subject import Subject
+from wingbeat.lab._study import Study
 from wingbeat.lab._survey import Counts, Run, Stage, survey_rows, win_parts
 
 
@@ -48,16 +48,16 @@ def opened(target: Any) -> Iterator[TextIO]:
         draft.unlink(missing_ok=True)
 
 
-def write_games(file: TextIO, run: Run, subject: Subject, stage: Stage) -> Counts:
+def write_games(file: TextIO, run: Run, study: Study, stage: Stage) -> Counts:
     """Play the games a chunk at a time, write their rows, and give their totals."""
     counts, writer, players = Counts(), csv.writer(file, lineterminator="\n"), len(run.bots)
     parts = [win_parts(winners, players) for winners in range(1 << players)]
     wins = [[f"{row[seat] / WIN:.6g}" for row in parts] for seat in range(players)]
     for chunk in run.chunks():
-        rows = survey_rows(run, subject.own, stage, chunk, counts)
+        rows = survey_rows(run, stage, chunk, counts)
         cells: dict[str, list[Any]] = {name: column.tolist() for name, column in rows.items()}
         winners = cells.pop("winners")
-        for name, texts in {"ending": counts.endings, **subject.named_measures}.items():
+        for name, texts in {"ending": counts.endings, **study.named_measures}.items():
             cells[name] = [texts[index] for index in cells[name]]
         table = {"game": cells.pop("game"), "ending": cells.pop("ending")}
         table |= {f"win_{seat}": [wins[seat][bits] for bits in winners] for seat in range(players)}

@@ -7,7 +7,7 @@ from wingbeat._wording import listing
 from wingbeat.lab import _stats as stats
 from wingbeat.lab import _words as words
 from wingbeat.lab._stats import Json
-from wingbeat.lab._subject import Subject
+from wingbeat.lab._study import Study
 from wingbeat.lab._survey import Counts, Run, win_parts
 
 _SLIGHT = 0.02  # An edge that is surely below two points.
@@ -20,7 +20,7 @@ def seats(run: Run, counts: Counts) -> Json:
         (win_parts(bits, players), times) for bits, times in enumerate(counts.tables["winners"])
     ]
     # Two seats' edges mirror each other, so they are one test.
-    z, even = stats.critical(players if players > 2 else 1), Fraction(1, players)
+    z, even = stats.bonferroni_z(players if players > 2 else 1), Fraction(1, players)
     rows = []
     for seat in range(players):
         wins = sum(parts[seat] * times for parts, times in outcomes) / WIN
@@ -30,7 +30,7 @@ def seats(run: Run, counts: Counts) -> Json:
             y, yy = (sum(edge**power * times for edge, times in edges) for power in (1, 2))
             value, variance = stats.ratio(games, games, games, y, y, yy)
             unit = players * WIN
-            row["edge"] = stats.bounded(
+            row["edge"] = stats.bounded_mean(
                 value / unit, variance / unit**2, games, (-even, 1 - even), z
             )
         rows.append(row)
@@ -72,13 +72,13 @@ def _seat_verdict(run: Run, rows: list[Json], even_share: float) -> Json:
     return {"advantaged": found["higher"], "disadvantaged": found["lower"], "verdict": text}
 
 
-def length(subject: Subject, counts: Counts) -> Json:
+def length(study: Study, counts: Counts) -> Json:
     """How long the games were that the rules ended."""
     games = sum(counts.lengths.values())
     marks = {"p5": Fraction(1, 20), "median": Fraction(1, 2), "p95": Fraction(19, 20)}
     ends = {"shortest": counts.shortest, "longest": counts.longest}
     return {
-        "unit": subject.unit,
+        "unit": study.unit,
         "games": games,
         "mean": stats.mean(games, *counts.tables["length"]),
         **{name: stats.quantile(counts.lengths, mark) for name, mark in marks.items()},
@@ -100,7 +100,7 @@ def choices(run: Run, counts: Counts) -> Json:
     }
 
 
-def endings(run: Run, subject: Subject, counts: Counts) -> Json:
+def endings(run: Run, study: Study, counts: Counts) -> Json:
     """How the games ended. A truncated game is counted as that, and as nothing else."""
 
     def row(games: int) -> Json:
@@ -113,7 +113,7 @@ def endings(run: Run, subject: Subject, counts: Counts) -> Json:
     return {
         "by_rule": [
             {"name": name, "label": label, **row(games[name])}
-            for name, label in subject.endings.items()
+            for name, label in study.endings.items()
         ],
         "truncated": {**row(truncated), "first_game": counts.first_truncated},
         "no_winner": row(by_winners[0] - truncated),

@@ -23,14 +23,14 @@ def checked_bots(run: Run, bots: Any) -> list[Any]:
     return [Run.checked(run.game, [bot], run.seed, 1, run.threads).bots[0] for bot in bots]
 
 
-def climb(run: Run, bots: list[Any], games: int, progress: Progress | None) -> Json:
+def play_ladder(run: Run, bots: list[Any], games: int, progress: Progress | None) -> Json:
     """Each bot against the one before it, and the last against the first, in `games` games each."""
     players = len(run.bots)
     rungs = [*pairwise(bots), *([(bots[0], bots[-1])] if len(bots) > 2 else [])]
     tables = max(players, 2)  # A solo game is played once by each of the two bots.
     run = replace(run, games=-(-games // tables))
     stage = Stage(progress, "ladder", len(rungs) * tables * run.games)
-    rows = [_rung(run, *rung, stats.critical(len(rungs)), stage) for rung in rungs]
+    rows = [_rung(run, *rung, stats.bonferroni_z(len(rungs)), stage) for rung in rungs]
     return {
         "bots": [bot_name(bot) for bot in bots],
         "games": tables * run.games,
@@ -41,7 +41,7 @@ def climb(run: Run, bots: list[Any], games: int, progress: Progress | None) -> J
 
 
 def _rung(run: Run, rival: Any, bot: Any, z: float, stage: Stage) -> Json:
-    """A seed's games share their luck, so the seed is the independent unit."""
+    """Play one pairing. Games on one seed are correlated, so the intervals count seeds."""
     import numpy as np
 
     players, seeds = len(run.bots), run.games
@@ -73,7 +73,7 @@ def _rung(run: Run, rival: Any, bot: Any, z: float, stage: Stage) -> Json:
     def estimate(name: str, low: Fraction, high: Fraction, z: float) -> Json:
         (y, yy), unit = sums[name], players * rivals * WIN
         value, variance = stats.ratio(seeds, seeds, seeds, y, y, yy)
-        return stats.bounded(value / unit, variance / unit**2, seeds, (low, high), z)
+        return stats.bounded_mean(value / unit, variance / unit**2, seeds, (low, high), z)
 
     zero, one, each = Fraction(0), Fraction(1), Fraction(1, rivals)
     lead = estimate("lead", -each, one, z)

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from wingbeat._intervals import wilson
 from wingbeat._native import WIN
-from wingbeat.lab._stats import FEW, Json, side
-from wingbeat.lab._subject import Subject
+from wingbeat.lab._stats import MIN_GAMES, Json, side
+from wingbeat.lab._study import Study
 from wingbeat.lab._survey import win_parts_by_game
 
 if TYPE_CHECKING:
@@ -17,15 +17,15 @@ if TYPE_CHECKING:
 
 
 class Metric(NamedTuple):
-    """A figure: the sum of `above` over the games, divided by the sum of `below`."""
+    """A figure: the sum of `numerator` over the games, divided by the sum of `denominator`."""
 
     label: str
     kind: str  # "share", "edge" (a difference of shares) or "number"
-    above: Any
-    below: Any = 1
+    numerator: Any
+    denominator: Any = 1
 
 
-def metrics(rows: Rows, players: int, subject: Subject, endings: list[str]) -> dict[str, Metric]:
+def metrics(rows: Rows, players: int, study: Study, endings: list[str]) -> dict[str, Metric]:
     """Each figure's parts, by game."""
     parts = win_parts_by_game(rows["winners"], players)
     prize, ended = parts.sum(axis=1), rows["ending"] != endings.index("truncated")
@@ -40,20 +40,19 @@ def metrics(rows: Rows, players: int, subject: Subject, endings: list[str]) -> d
     found["no_winner"] = Metric("Games with no winner", "share", (prize == 0) & ended)
     found["shared_win"] = Metric("Shared wins", "share", (parts > 0).sum(axis=1) > 1)
     found["truncated"] = Metric("Truncated games", "share", ~ended)
-    found["length"] = Metric(f"Length in {subject.unit}s", "number", rows["length"] * ended, ended)
+    found["length"] = Metric(f"Length in {study.unit}s", "number", rows["length"] * ended, ended)
     found["choices"] = Metric("Choices a decision", "number", rows["choices"], rows["decisions"])
-    if subject.own:
-        for name, label in subject.endings.items():
-            found[f"ending_{name}"] = Metric(label, "share", rows["ending"] == endings.index(name))
-    for name, (label, per_seat, is_share) in subject.measures.items():
+    for name, label in study.endings.items():
+        found[f"ending_{name}"] = Metric(label, "share", rows["ending"] == endings.index(name))
+    for name, (label, per_seat, is_share) in study.measures.items():
         kind = "share" if is_share else "number"
         found[name] = Metric(label, kind, rows[name], players if per_seat else 1)
     return found
 
 
-def repeats(subject: Subject, players: set[int]) -> set[str]:
+def redundant_metrics(study: Study, players: set[int]) -> set[str]:
     """The figures that only restate another, between settings with these numbers of players."""
-    return {*subject.repeats(max(players)), *(["last_seat_edge"] if players == {2} else [])}
+    return {*study.redundant_metrics(max(players)), *(["last_seat_edge"] if players == {2} else [])}
 
 
 class Paired:
@@ -61,14 +60,17 @@ class Paired:
 
     def __init__(self, metric: Metric) -> None:
         self._label, self._kind = metric.label, metric.kind
-        # Sums of products among 1 and the four parts, as Python's integers.
+        # The Gram matrix of a column of ones and both settings' numerators and denominators.
         self._sums: Any = 0
 
     def add(self, base: Metric, other: Metric) -> None:
         import numpy as np
 
         columns = np.array(
-            np.broadcast_arrays(1, base.above, base.below, other.above, other.below), np.int64
+            np.broadcast_arrays(
+                1, base.numerator, base.denominator, other.numerator, other.denominator
+            ),
+            np.int64,
         )
         if int(np.abs(columns).max()) ** 2 * columns.shape[1] >= 2**63:
             columns = columns.astype(object)
@@ -77,29 +79,32 @@ class Paired:
     def result(self, z: float, same: bool) -> Json:
         """The difference, with the delta method's interval. `same` says the settings are equal."""
         games, a, b, c, d = self._sums[0]
-        base, value = (above / below if below else None for above, below in ((a, b), (c, d)))
+        base, value = (
+            numerator / denominator if denominator else None
+            for numerator, denominator in ((a, b), (c, d))
+        )
         row = {"label": self._label, "kind": self._kind, "base": base, "value": value}
         if not b or not d:
             return {**row, "difference": {"value": None, "interval": None}, "verdict": "unknown"}
         gap = Fraction(c, d) - Fraction(a, b)
         weights = [0, Fraction(-1, b), Fraction(a, b * b), Fraction(1, d), Fraction(-c, d * d)]
-        residue = weights @ self._sums @ weights
+        residual = weights @ self._sums @ weights
         difference: Json = {"value": float(gap), "interval": None}
-        unseen = not gap and not residue  # The sums are exact, so a zero is exactly zero.
+        unseen = not gap and not residual  # The sums are exact, so a zero is exactly zero.
         if same and unseen:
             difference["interval"], verdict = [0.0, 0.0], "none"
-        elif games < FEW:
+        elif games < MIN_GAMES:
             verdict = "unknown"
-        elif self._kind == "number" and not residue:  # Nothing bounds a game that was not seen.
+        elif self._kind == "number" and not residual:  # With no variance there is no interval.
             verdict = "unseen" if unseen else "higher" if gap > 0 else "lower"
         else:
-            margin = z * sqrt(residue * games / (games - 1))
+            margin = z * sqrt(residual * games / (games - 1))
             difference["interval"] = self._interval(float(gap), margin, wilson(0, games, z)[1])
             verdict = "unseen" if unseen else side(difference)
         return {**row, "difference": difference, "verdict": verdict}
 
     def _interval(self, gap: float, margin: float, missed: float) -> list[float]:
-        """A share also allows for `missed`: how common a kind of game may be and not turn up."""
+        """A share's margin also covers `missed`, the largest rate that could have gone unseen."""
         if self._kind != "number":
             margin = hypot(margin, missed)
         most = 1.0 if self._kind == "share" else inf

@@ -17,7 +17,7 @@ from wingbeat.lab import _csv, _figures, _ladder, _report_page
 from wingbeat.lab._repeat import Command, bot_words, deck_lines
 from wingbeat.lab._result import Result, header
 from wingbeat.lab._stats import Json
-from wingbeat.lab._subject import fewer_if_long, subject_of
+from wingbeat.lab._study import fewer_if_long, study_of
 from wingbeat.lab._survey import Progress, Run, Stage, bot_name, survey
 
 if TYPE_CHECKING:
@@ -32,14 +32,14 @@ class Report(Result):
     def __init__(self, data: Json, run: Run) -> None:
         super().__init__(data)
         self._game, self._bots = run.game, run.bots
-        self._cite({})
+        self._set_command({})
 
     def match(self, k: SupportsIndex) -> Match:
         """Play game `k` again, alone, as a `Match`."""
         run = Run(self._game, self._bots, self._data["seed"], self._data["games"], None)
         return replay(run.job(0, run.games), k, self._data["wingbeat"])
 
-    def _cite(self, paths: Mapping[str, str]) -> None:
+    def _set_command(self, paths: Mapping[str, str]) -> None:
         """Write the command that repeats the report, with these paths for its decks."""
         data, ladder = self._data, self._data["ladder"]
         command = Command("report", data["game"])
@@ -99,21 +99,21 @@ def report(
         progress: Called every so often with a stage's name, its games finished, and its total.
     """
     run = Run.checked(game, bots, seed, 1 if games is None else games, threads)
-    subject = subject_of(game.name)
+    study = study_of(game.name)
     if games is None:
-        run = replace(run, games=subject.default_games(run))
-    rungs = _ladder.checked_bots(run, subject.ladder(game) if ladder is None else ladder)
+        run = replace(run, games=study.default_games(run))
+    rungs = _ladder.checked_bots(run, study.ladder(game) if ladder is None else ladder)
     if ladder_games is not None:
         rung_games = _checked_ladder_games(ladder_games)
     else:
-        rung_games = min(run.games, fewer_if_long(subject.ladder_games, run)) if rungs else 0
+        rung_games = min(run.games, fewer_if_long(study.ladder_games, run)) if rungs else 0
 
     stage = Stage(progress, "games", run.games)
     with ExitStack() as stack:
         if csv is None:
-            counts = survey(run, subject.own, stage)
+            counts = survey(run, stage)
         else:
-            counts = _csv.write_games(stack.enter_context(_csv.opened(csv)), run, subject, stage)
+            counts = _csv.write_games(stack.enter_context(_csv.opened(csv)), run, study, stage)
         data = {
             **header("report"),
             "game": game.name,
@@ -123,11 +123,11 @@ def report(
             "games": run.games,
             "steps": counts.tables["steps"][0],
             "seats": _figures.seats(run, counts),
-            "length": _figures.length(subject, counts),
+            "length": _figures.length(study, counts),
             "choices": _figures.choices(run, counts),
-            "endings": _figures.endings(run, subject, counts),
-            game.name: subject.figures(run, counts, progress),
-            "ladder": _ladder.climb(run, rungs, rung_games, progress) if rungs else None,
+            "endings": _figures.endings(run, study, counts),
+            game.name: study.figures(run, counts, progress),
+            "ladder": _ladder.play_ladder(run, rungs, rung_games, progress) if rungs else None,
         }
     return Report(data, run)
 

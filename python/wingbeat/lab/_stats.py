@@ -10,10 +10,10 @@ from wingbeat._intervals import Z95, wilson
 
 Json: TypeAlias = dict[str, Any]
 
-FEW = 30  # Fewer games than this say too little about their own variance.
+MIN_GAMES = 30  # Fewer games than this say too little about their own variance.
 
 
-def critical(tests: int) -> float:
+def bonferroni_z(tests: int) -> float:
     """The z at which this many intervals all hold at once, 95% of the time or more (Bonferroni)."""
     return NormalDist().inv_cdf(1 - 0.025 / max(tests, 1))
 
@@ -25,32 +25,32 @@ def share(successes: float, trials: int, z: float = Z95) -> Json:
 
 
 def ratio(games: int, n: int, nn: int, y: int, ny: int, yy: int) -> tuple[Fraction, Fraction]:
-    """Σy / Σn over independent games, and its variance, from the sums of n, n², y, ny and y²."""
+    """Σy / Σn over the games, and its variance, from the sums of n, n², y, ny and y²."""
     value = Fraction(y, n)
-    residue = yy - 2 * value * ny + value * value * nn
-    return value, residue * games / max(games - 1, 1) / (n * n)
+    residual = yy - 2 * value * ny + value * value * nn
+    return value, residual * games / max(games - 1, 1) / (n * n)
 
 
-def bounded(
+def bounded_mean(
     value: Fraction, variance: Fraction, games: int, span: tuple[Fraction, Fraction], z: float
 ) -> Json:
     """A mean of values within `span`.
 
-    The interval is Wilson's, for as many coin tosses as would have this variance. Unlike the plain
-    normal one, it stays honest near the ends. With few games it assumes the worst variance.
+    The interval is Wilson's, at the effective sample size that gives this variance. Unlike the
+    normal one, it keeps its coverage near the ends. With few games it assumes the worst case.
     """
     low, width = span[0], span[1] - span[0]
     place = (value - low) / width
-    tosses = place * (1 - place) * width * width / variance if variance else Fraction(games)
-    if games < FEW or not tosses:
-        tosses = Fraction(games)
-    ends = wilson(float(place * tosses), float(tosses), z)
+    trials = place * (1 - place) * width * width / variance if variance else Fraction(games)
+    if games < MIN_GAMES or not trials:
+        trials = Fraction(games)
+    ends = wilson(float(place * trials), float(trials), z)
     return {"value": float(value), "interval": [float(low + width * Fraction(e)) for e in ends]}
 
 
 def mean(games: int, total: int, squares: int, scale: int = 1) -> Json:
     """The mean of a quantity that is never negative, counted in parts of `scale`."""
-    if games < FEW:
+    if games < MIN_GAMES:
         return {"value": total / games / scale if games else None, "interval": None}
     value, variance = ratio(games, games, games, total, total, squares)
     centre, margin = float(value / scale), Z95 * sqrt(variance) / scale
@@ -65,11 +65,11 @@ def sums(histogram: Sequence[int]) -> tuple[int, int, int]:
     return count, total, squares
 
 
-def part(histogram: Sequence[int], whole: int) -> Json:
-    """The share of each game's `whole` things, from games by how many of them count."""
+def mean_share(histogram: Sequence[int], whole: int) -> Json:
+    """The mean share of `whole` items a game, from a histogram of games by the count of items."""
     games, total, squares = sums(histogram)
     value, variance = ratio(games, games, games, total, total, squares)
-    return bounded(value / whole, variance / whole**2, games, (Fraction(0), Fraction(1)), Z95)
+    return bounded_mean(value / whole, variance / whole**2, games, (Fraction(0), Fraction(1)), Z95)
 
 
 def quantile(histogram: Mapping[int, int], fraction: Fraction) -> int | None:

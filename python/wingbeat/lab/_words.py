@@ -25,6 +25,10 @@ def points(value: float) -> str:
     return _fixed(100 * value, 1, "+")
 
 
+def whole(value: int) -> str:
+    return f"{value:,}"
+
+
 def number(value: float) -> str:
     return _fixed(value, 2)
 

@@ -10,18 +10,9 @@ import sys
 from collections.abc import Sequence
 
 from wingbeat._wording import game_title
-from wingbeat.render import (
-    _page,
-    _svg_ducks,
-    _svg_flockers,
-    _svg_seeds,
-    _text_ducks,
-    _text_flockers,
-    _text_seeds,
-    _words,
-)
-from wingbeat.render._cards import Decks
-from wingbeat.render._shapes import Node, flatten
+from wingbeat.games import load_part
+from wingbeat.render import _page, _words
+from wingbeat.render._shapes import flatten
 from wingbeat.render._terminal import Pen
 from wingbeat.render._words import Options
 from wingbeat.views import Event, View
@@ -31,37 +22,23 @@ __all__: list[str] = []
 
 def text(view: View, options: Options, color: bool | None) -> str:
     """The view as ASCII, at most 80 columns wide. With `color=None` the terminal decides."""
-    pen = Pen(_terminal_has_color() if color is None else color)
-    if view["game"] == "ducks":
-        lines = _text_ducks.lines(view, pen)
-    elif view["game"] == "seeds":
-        lines = _text_seeds.lines(view, options, pen)
-    else:
-        lines = _text_flockers.lines(view, options, pen)
+    own = load_part(view["game"], "text")
+    pen = Pen(_terminal_has_color() if color is None else color, own.STYLES)
     heading = f"{pen(game_title(view['game']), 'bold')}: {_words.facts(view, options)}"
-    lines = [heading, "", *lines, "", pen(_words.status(view), "bold")]
+    lines = [heading, "", *own.lines(view, options, pen), "", pen(_words.status(view), "bold")]
     return "\n".join(line.rstrip() for line in lines)
 
 
 def svg(view: View, options: Options) -> str:
     """The view as an SVG image with no ids and no style sheet, so that many can share a page."""
-    return flatten(_picture(view, options, Decks.of(options)))
+    return flatten(*load_part(view["game"], "svg").pictures([view], options))
 
 
 def html(views: Sequence[View], events: Sequence[Event], options: Options) -> str:
     """A self-contained page that steps through the views: the start, then one after each event."""
     if len(views) != len(events) + 1:
         raise ValueError(f"{len(events)} events need {len(events) + 1} views, not {len(views)}")
-    decks = Decks.of(options)
-    return _page.page(views, events, (_picture(view, options, decks) for view in views))
-
-
-def _picture(view: View, options: Options, decks: Decks) -> Node:
-    if view["game"] == "ducks":
-        return _svg_ducks.picture(view, options)
-    if view["game"] == "seeds":
-        return _svg_seeds.picture(view, options)
-    return _svg_flockers.picture(view, options, decks)
+    return _page.page(views, events, load_part(views[0]["game"], "svg").pictures(views, options))
 
 
 def _terminal_has_color() -> bool:

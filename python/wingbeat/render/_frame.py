@@ -1,4 +1,4 @@
-"""What all three pictures have: the sheet, its heading, and the seats' marks."""
+"""What every game's picture has: the sheet, its heading, and the seats' marks."""
 
 from functools import cache
 

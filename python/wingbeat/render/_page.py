@@ -2,10 +2,8 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from html import escape
-from importlib.resources import files
-from string import Template
 
+from wingbeat._templates import render_template
 from wingbeat._wording import game_title
 from wingbeat.render import _words
 from wingbeat.render._shapes import Node
@@ -42,16 +40,11 @@ def page(views: Sequence[View], events: Sequence[Event], pictures: Iterable[Node
     # Only these two sequences could end or disturb the script element that holds the data.
     data = json.dumps(replay, separators=(",", ":"))
     data = data.replace("</", "<\\/").replace("<!--", "\\u003c!--")
-    return Template(_asset("replay.html")).substitute(
-        title=escape(game_title(first["game"])),
-        viewer=escape(_words.viewer(first)),
-        result=escape(_words.status(views[-1])),
+    return render_template(
+        "render/replay.html",
+        title=game_title(first["game"]),
+        viewer=_words.viewer(first),
+        result=_words.status(views[-1]),
         steps=len(events),
-        style=_asset("replay.css"),
-        script=_asset("replay.js"),
         data=data,
     )
-
-
-def _asset(name: str) -> str:
-    return files(__package__).joinpath(name).read_text(encoding="utf-8")

@@ -1,9 +1,12 @@
 """The sky as a picture."""
 
 import math
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import NamedTuple
 
+from wingbeat.games.seeds import words
+from wingbeat.games.seeds.words import GROUNDS
 from wingbeat.render import _frame, _words
 from wingbeat.render._frame import HEADING, MARGIN, SEAT_COLOURS
 from wingbeat.render._shapes import (
@@ -22,7 +25,7 @@ from wingbeat.render._shapes import (
     rect,
     titled,
 )
-from wingbeat.render._words import GROUNDS, Options
+from wingbeat.render._words import Options
 from wingbeat.views import SeedsView
 
 _TREE = 92  # the room left of the first column
@@ -73,7 +76,11 @@ class _Sky(NamedTuple):
         return _TREE + (column + 0.5) * self.pitch, _CROWN + (row + 0.5) * _ROW
 
 
-def picture(view: SeedsView, options: Options) -> Node:
+def pictures(views: Iterable[SeedsView], options: Options) -> Iterable[Node]:
+    return (_picture(view, options) for view in views)
+
+
+def _picture(view: SeedsView, options: Options) -> Node:
     sky = _Sky(options["ground"], options["height"])
     players = len(view["seeds"])
     top = HEADING + sky.horizon + _ROW + 50
@@ -97,15 +104,15 @@ def _chip(view: SeedsView, seat: int, sky: _Sky, width: float) -> Node:
     return (
         _frame.panel(width, _CHIP, standing),
         at(24, 23, _frame.token(seat), scale=1.3),
-        label(46, 19, _words.seed_place(seed, sky.ground).capitalize(), 13, bold=True),
-        label(46, 36, _words.seed_notes(seed, view["scores"][seat]), 12, MUTED),
+        label(46, 19, words.seed_place(seed, sky.ground).capitalize(), 13, bold=True),
+        label(46, 36, words.seed_notes(seed, view["scores"][seat]), 12, MUTED),
         at(width - 7, 32, _frame.badge(standing)),
     )
 
 
 def _seeds(view: SeedsView, sky: _Sky) -> Node:
     under, nuts = [], []  # no wing may cover a number
-    for square, seats in _words.squares(view).items():
+    for square, seats in words.squares(view).items():
         x, y = sky.centre(*square)
         status = view["seeds"][seats[0]]["status"]
         if status == "seedling":
@@ -118,7 +125,7 @@ def _seeds(view: SeedsView, sky: _Sky) -> Node:
             if status == "air":
                 turn = _TURNS[seed["orientation"]]
                 under.append(at(x + dx, y + dy, _wing(seat), scale=scale, turn=turn))
-            title = f"Seat {seat}: {_words.seed_place(seed, sky.ground)}"
+            title = f"Seat {seat}: {words.seed_place(seed, sky.ground)}"
             nuts.append(titled(title, at(x + dx, y + dy, _frame.token(seat), scale=scale)))
     return (*under, *nuts)
 

@@ -3,8 +3,9 @@
 import textwrap
 
 from wingbeat._wording import count
+from wingbeat.games.flockers import words
+from wingbeat.games.flockers.cards import TERRAINS, Decks, Goose
 from wingbeat.render import _words
-from wingbeat.render._cards import TERRAINS, Decks, Goose
 from wingbeat.render._terminal import WIDTH, Pen
 from wingbeat.render._words import Options
 from wingbeat.views import FlockersView, FlockView
@@ -13,6 +14,17 @@ _TEXTURES = {"forest": "YYYYY", "lake": "~~~~~", "mountain": "^^^^^", "field": '
 _BAND = 10  # path cards to a line
 _CELL = 6  # columns for a path card
 _LABEL = 17  # columns before a goose card
+STYLES = {
+    "forest": "38;5;34",
+    "lake": "38;5;33",
+    "mountain": "38;5;103",
+    "field": "38;5;172",
+    "encounter": "1;38;5;167",
+    "white": "38;5;16;48;5;255",
+    "blue": "38;5;16;48;5;111",
+    "grey": "38;5;16;48;5;247",
+    "yellow": "38;5;16;48;5;221",
+}
 
 
 def lines(view: FlockersView, options: Options, pen: Pen) -> list[str]:
@@ -27,7 +39,7 @@ def lines(view: FlockersView, options: Options, pen: Pen) -> list[str]:
     for seat in sorted(range(len(view["flocks"])), key=lambda seat: seat == view["seat"]):
         out += ["", *_flock(view, seat, decks, pen)]
 
-    notes = [*filter(None, [_words.last_round(view)]), *_words.activations(view, decks)]
+    notes = [*filter(None, [words.last_round(view)]), *words.activations(view, decks)]
     return [*out, "", *notes] if notes else out
 
 
@@ -76,7 +88,7 @@ def _supply(view: FlockersView, decks: Decks, pen: Pen) -> list[str]:
 
 def _flock(view: FlockersView, seat: int, decks: Decks, pen: Pen) -> list[str]:
     flock = view["flocks"][seat]
-    about = "; ".join(filter(None, (_words.token_place(flock), _words.tally(flock, decks))))
+    about = "; ".join(filter(None, (words.token_place(flock), words.tally(flock, decks))))
     standing = pen(_words.standing(view, seat), "bold")
     out = [f"{pen(f'Seat {seat}', f'seat {seat}')}  {about}  {standing}"]
 

@@ -1,10 +1,13 @@
 """The table of Flockers as a picture."""
 
 import math
+from collections.abc import Iterable
 from functools import cache, lru_cache
 
-from wingbeat.render import _frame, _icons, _svg_cards, _words
-from wingbeat.render._cards import Decks
+from wingbeat.games.flockers import icons, svg_cards, words
+from wingbeat.games.flockers.cards import Decks
+from wingbeat.games.flockers.svg_cards import GOOSE, TERRAIN, slot
+from wingbeat.render import _frame, _words
 from wingbeat.render._frame import HEADING, MARGIN
 from wingbeat.render._shapes import (
     GOLD,
@@ -19,7 +22,6 @@ from wingbeat.render._shapes import (
     rect,
     titled,
 )
-from wingbeat.render._svg_cards import GOOSE, TERRAIN, slot
 from wingbeat.render._words import Options
 from wingbeat.views import FlockersView, FlockView
 
@@ -34,7 +36,12 @@ _BIRD = (69, 22)  # from one bird of a branch to the next
 _GAP = 12
 
 
-def picture(view: FlockersView, options: Options, decks: Decks) -> Node:
+def pictures(views: Iterable[FlockersView], options: Options) -> Iterable[Node]:
+    decks = Decks.of(options)
+    return (_picture(view, options, decks) for view in views)
+
+
+def _picture(view: FlockersView, options: Options, decks: Decks) -> Node:
     places = max(options["track"], len(view["path"]))
     supply = HEADING + math.ceil(places / _ACROSS) * _PATH_ROW + 4
     top = supply + _SUPPLY
@@ -45,8 +52,8 @@ def picture(view: FlockersView, options: Options, decks: Decks) -> Node:
         x, y = column * (_PANEL[0] + _GAP), seat // 2 * (_PANEL[1] + _GAP)
         flocks.append(at(MARGIN + x, top + y, _flock(view, seat, decks)))
     key = top + math.ceil(players / 2) * (_PANEL[1] + _GAP) + 9
-    notes = " ".join(_words.activations(view, decks))
-    ending = _words.last_round(view)
+    notes = " ".join(words.activations(view, decks))
+    ending = words.last_round(view)
     return _frame.sheet(
         view,
         options,
@@ -69,7 +76,7 @@ def _corner(place: int) -> tuple[int, int]:
 
 def _path(view: FlockersView, track: int, places: int, decks: Decks) -> Node:
     cards = tuple(
-        at(*_corner(place), _svg_cards.terrain(decks.terrain[card]))
+        at(*_corner(place), svg_cards.terrain(decks.terrain[card]))
         for place, card in enumerate(view["path"], 1)
     )
     sharing: dict[int, list[int]] = {}
@@ -81,7 +88,7 @@ def _path(view: FlockersView, track: int, places: int, decks: Decks) -> Node:
         step, scale = (25, 1.15) if len(seats) < 4 else (15.5, 0.85)
         for n, seat in enumerate(seats):
             dx = TERRAIN[0] / 2 + (n - (len(seats) - 1) / 2) * step
-            title = f"Seat {seat}: {_words.token_place(view['flocks'][seat])}"
+            title = f"Seat {seat}: {words.token_place(view['flocks'][seat])}"
             tokens.append(titled(title, at(x + dx, y - 15, _frame.token(seat), scale=scale)))
     return (_route(track, places), cards, tuple(tokens))
 
@@ -95,7 +102,7 @@ def _route(track: int, places: int) -> Node:
         x, y = _corner(min(first + _ACROSS - 1, places))
         parts.append(line(f"M41 {y - 15}H{x + 43}", "#86abb8", 2, stroke_dasharray="0.1 7"))
     parts += [
-        at(39, 78, _icons.goose(WHITE, WHITE, "#6d93a1"), scale=1.05),
+        at(39, 78, icons.goose(WHITE, WHITE, "#6d93a1"), scale=1.05),
         label(41, 142, "start", 11, MUTED, anchor="middle"),
     ]
     for place in range(1, places + 1):
@@ -108,14 +115,14 @@ def _route(track: int, places: int) -> Node:
 
 
 def _supply(view: FlockersView, display: int, decks: Decks) -> tuple[Node, ...]:
-    geese = [_svg_cards.goose(decks.geese[card]) for card in view["display"]]
-    terrain = [_svg_cards.terrain(decks.terrain[card]) for card in view["terrain_display"]]
+    geese = [svg_cards.goose(decks.geese[card]) for card in view["display"]]
+    terrain = [svg_cards.terrain(decks.terrain[card]) for card in view["terrain_display"]]
     right = _START + (_ACROSS - 4) * _STEP
     return (
-        _pile(6, "Geese", view["deck"], _svg_cards.goose_back(), GOOSE),
+        _pile(6, "Geese", view["deck"], svg_cards.goose_back(), GOOSE),
         _row(_START, geese, display, GOOSE),
         _discard(_START + display * (GOOSE[0] + 6) + 14, tuple(view["discard"])),
-        _pile(right, "Terrain", view["terrain_deck"], _svg_cards.terrain_back(), TERRAIN),
+        _pile(right, "Terrain", view["terrain_deck"], svg_cards.terrain_back(), TERRAIN),
         _row(right + _STEP, terrain, 3, TERRAIN),
     )
 
@@ -153,13 +160,13 @@ def _flock(view: FlockersView, seat: int, decks: Decks) -> Node:
     if view["unplaced"] and seat == view["active"]:
         about = f"to place: {' '.join(map(str, view['unplaced']))}"
     else:
-        about = _words.tally(flock, decks)
+        about = words.tally(flock, decks)
     return (
         _frame.panel(*_PANEL, standing),
         (
             at(26, 26, _frame.token(seat), scale=1.35),
             label(48, 24, f"Seat {seat}", 15, bold=True),
-            label(48, 40, _words.token_place(flock), 12, MUTED),
+            label(48, 40, words.token_place(flock), 12, MUTED),
         ),
         label(right, 22, about, 11.5, MUTED, anchor="end"),
         at(right, _PANEL[1] - 21, _frame.badge(standing)),
@@ -179,7 +186,7 @@ def _vee(flock: FlockView, active: set[int], decks: Decks) -> Node:
         if bird is None:
             card = _vacancy(place, shuffled=place != 0 and place in birds)
         else:
-            card = (_glow() if bird in active else "", _svg_cards.goose(decks.geese[bird]))
+            card = (_glow() if bird in active else "", svg_cards.goose(decks.geese[bird]))
         x = (_PANEL[0] - GOOSE[0]) / 2 + place * _BIRD[0]
         drawn.append(at(x, 12 + abs(place) * _BIRD[1], card))
     return tuple(drawn)
@@ -198,10 +205,10 @@ def _glow() -> Node:
 
 def _hand(flock: FlockView, decks: Decks) -> Node:
     cards = [
-        (_svg_cards.goose(decks.geese[card]), _eye() if card in flock["public"] else "")
+        (svg_cards.goose(decks.geese[card]), _eye() if card in flock["public"] else "")
         for card in flock["hand"]
     ]
-    cards += [(_svg_cards.goose_back(), "")] * (flock["hand_size"] - len(cards))
+    cards += [(svg_cards.goose_back(), "")] * (flock["hand_size"] - len(cards))
     row = (at(92 + n * 63.5, 170, card, scale=0.91) for n, card in enumerate(cards))
     return (_tray(), *row)
 
@@ -216,20 +223,20 @@ def _tray() -> Node:
 
 @cache
 def _eye() -> Node:
-    return titled("Taken face up", at(33, 0, _icons.EYE))
+    return titled("Taken face up", at(33, 0, icons.EYE))
 
 
 @cache
 def _key() -> Node:
     families = (
-        _icons.ACTIONS,
-        {name: _icons.terrain(name) for name in _icons.TERRAINS},
-        _icons.ENCOUNTERS,
-        {"public": _icons.EYE},
+        icons.ACTIONS,
+        {name: icons.terrain(name) for name in icons.TERRAINS},
+        icons.ENCOUNTERS,
+        {"public": icons.EYE},
     )
     parts, x = [], 18.0
-    for icons in families:
-        for name, icon in icons.items():
+    for family in families:
+        for name, icon in family.items():
             parts += [at(x, 0, icon, scale=0.8), label(x + 13, 4, name, 12, MUTED)]
             x += 43 + 4.8 * len(name)
         x += 22

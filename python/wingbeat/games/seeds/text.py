@@ -1,19 +1,29 @@
 """The sky as text."""
 
+from wingbeat.games.seeds import words
+from wingbeat.games.seeds.words import GROUNDS
 from wingbeat.render import _words
 from wingbeat.render._terminal import Pen
-from wingbeat.render._words import GROUNDS, Options
+from wingbeat.render._words import Options
 from wingbeat.views import SeedsView
 
 _SOIL = {"d": "_", "r": ":", "a": "=", "g": '"'}
 _TURNED = {None: " ", "normal": "\\", "catch": ">", "avoid": "v"}
 _ROOM = 66  # for the columns, between the tree and the highway
+STYLES = {
+    "leaves": "38;5;166",
+    "trunk": "38;5;94",
+    "dry": "38;5;94;48;5;180",
+    "gravel": "38;5;238;48;5;248",
+    "asphalt": "38;5;246;48;5;238",
+    "good": "38;5;22;48;5;113",
+}
 
 
 def lines(view: SeedsView, options: Options, pen: Pen) -> list[str]:
     ground, height = options["ground"], options["height"]
     width = min(4, _ROOM // len(ground))
-    squares = _words.squares(view)
+    squares = words.squares(view)
 
     soil = [pen(_SOIL[letter] * width, GROUNDS[letter]) for letter in ground]
     air = [pen(".", "faint", width)] * len(ground)
@@ -34,8 +44,8 @@ def lines(view: SeedsView, options: Options, pen: Pen) -> list[str]:
     ruler = "".join(f"{column:<{every * width}}" for column in range(0, len(ground), every))
     out += [" " * 8 + pen(ruler.rstrip(), "faint"), "", _key(ground, pen), ""]
     for seat, seed in enumerate(view["seeds"]):
-        place = _words.seed_place(seed, ground)
-        notes = _words.seed_notes(seed, view["scores"][seat])
+        place = words.seed_place(seed, ground)
+        notes = words.seed_notes(seed, view["scores"][seat])
         standing = pen(_words.standing(view, seat), "bold")
         out.append(f"{pen(f'Seat {seat}', f'seat {seat}')}  {place}; {notes}  {standing}")
     return out

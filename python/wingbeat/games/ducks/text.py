@@ -2,15 +2,25 @@
 
 from itertools import zip_longest
 
+from wingbeat.games.ducks.words import DUCKS, POND
 from wingbeat.render import _words
 from wingbeat.render._terminal import Pen
-from wingbeat.render._words import DUCKS, POND
+from wingbeat.render._words import Options
 from wingbeat.views import DucksView
 
 _MARKS = ("(W)", "[K]", "<R>", "{B}")
+STYLES = {
+    "water": "38;5;195;48;5;31",
+    "barred": "38;5;74;48;5;24",
+    "breadcrumb": "1;38;5;16;48;5;220",
+    "white duck": "1;38;5;16;48;5;231",
+    "black duck": "1;38;5;231;48;5;16",
+    "red duck": "1;38;5;231;48;5;160",
+    "blue duck": "1;38;5;231;48;5;21",
+}
 
 
-def lines(view: DucksView, pen: Pen) -> list[str]:
+def lines(view: DucksView, options: Options, pen: Pen) -> list[str]:
     cells = {cell: pen(f"{cell} ", "water") for row in POND for cell in row}
     cells |= {cell: pen(" . ", "barred") for cell in view["barred"]}
     for seat, ducks in enumerate(view["ducks"]):

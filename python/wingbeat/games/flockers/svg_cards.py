@@ -2,8 +2,8 @@
 
 from functools import cache, lru_cache
 
-from wingbeat.render import _icons
-from wingbeat.render._cards import Goose, Terrain
+from wingbeat.games.flockers import icons
+from wingbeat.games.flockers.cards import Goose, Terrain
 from wingbeat.render._shapes import (
     INK,
     MUTED,
@@ -65,7 +65,7 @@ def goose(card: Goose) -> Node:
         card.describe(),
         _portrait(card.kind),
         label(6, 15, card.number, 13, bold=True),
-        at(52.5, 13, _icons.terrain(card.terrain), scale=0.9) if card.terrain else "",
+        at(52.5, 13, icons.terrain(card.terrain), scale=0.9) if card.terrain else "",
         _action(card.action) if card.action else "",
         _bonus(card.spot, card.bonus) if card.bonus else "",
     )
@@ -77,7 +77,7 @@ def _portrait(kind: str) -> Node:
     return (
         _blank(GOOSE),
         rect(2.5, 2.5, 61, 54, sky, rx=4),
-        at(31, 37.5, _icons.goose(*plumage), scale=0.86),
+        at(31, 37.5, icons.goose(*plumage), scale=0.86),
         label(61, 53.5, kind, 9, anchor="end"),
     )
 
@@ -86,7 +86,7 @@ def _portrait(kind: str) -> Node:
 def _action(name: str) -> Node:
     left = 26 - 2.6 * len(name)  # roughly centres the icon and the word together
     return (
-        at(left + 5, 66, _icons.ACTIONS[name], scale=0.6),
+        at(left + 5, 66, icons.ACTIONS[name], scale=0.6),
         label(left + 13.5, 69.7, name, 10.5, bold=True),
     )
 
@@ -95,11 +95,11 @@ def _action(name: str) -> Node:
 def _bonus(spot: int, bonus: str) -> Node:
     names = bonus.replace("/", "+").split("+")
     step = 21 if "/" in bonus else 14.5
-    icons = (
+    symbols = (
         at(
             40.5 + (n - (len(names) - 1) / 2) * step,
             84.5,
-            _icons.ACTIONS[name] if name in _icons.ACTIONS else _icons.terrain(name),
+            icons.ACTIONS[name] if name in icons.ACTIONS else icons.terrain(name),
             scale=0.66,
         )
         for n, name in enumerate(names)
@@ -109,7 +109,7 @@ def _bonus(spot: int, bonus: str) -> Node:
         circle(11, 84.5, 6.5, INK),
         label(11, 88, spot, 10, WHITE, anchor="middle", bold=True),
         line("M42 79.5l-3 10", MUTED, 1) if "/" in bonus else "",
-        *icons,
+        *symbols,
     )
 
 
@@ -126,7 +126,7 @@ def terrain(card: Terrain) -> Node:
 
 @cache
 def _area(name: str, encounter: str, height: float) -> Node:
-    strong, pale, outline = _icons.TERRAINS[name]
+    strong, pale, outline = icons.TERRAINS[name]
     middle, shape = height / 2, path(outline, strong)
     ground = rect(0, 0, 80, height, pale, rx=3.5)
     if height > 60:
@@ -145,6 +145,6 @@ def _area(name: str, encounter: str, height: float) -> Node:
 def _sign(encounter: str) -> Node:
     return (
         rect(0, -8.5, 54, 17, WHITE, rx=8.5),
-        at(11, 0, _icons.ENCOUNTERS[encounter], scale=0.72),
+        at(11, 0, icons.ENCOUNTERS[encounter], scale=0.72),
         label(35, 3.5, encounter, 10, anchor="middle", bold=True),
     )

@@ -1,8 +1,10 @@
 """The pond as a picture."""
 
 import math
+from collections.abc import Iterable
 from functools import cache
 
+from wingbeat.games.ducks.words import DUCKS, POND
 from wingbeat.render import _frame, _words
 from wingbeat.render._frame import HEADING, MARGIN, SEAT_SHAPES
 from wingbeat.render._shapes import (
@@ -22,7 +24,7 @@ from wingbeat.render._shapes import (
     rect,
     titled,
 )
-from wingbeat.render._words import DUCKS, POND, Options
+from wingbeat.render._words import Options
 from wingbeat.views import DucksView
 
 _WIDTH = 580
@@ -43,7 +45,11 @@ PLUMAGE = (
 )
 
 
-def picture(view: DucksView, options: Options) -> Node:
+def pictures(views: Iterable[DucksView], options: Options) -> Iterable[Node]:
+    return (_picture(view, options) for view in views)
+
+
+def _picture(view: DucksView, options: Options) -> Node:
     crumb = view["breadcrumb"]
     ducks = (
         _swimmer(seat, cell, _faces_left(cell, crumb), ringed=seat in view["finishers"])

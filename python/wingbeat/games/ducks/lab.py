@@ -6,15 +6,14 @@ from typing import Any
 
 from wingbeat import Ducks
 from wingbeat._extras import require
+from wingbeat.games.ducks.svg import PLUMAGE
+from wingbeat.games.ducks.words import POND
 from wingbeat.lab import _charts as charts
 from wingbeat.lab import _stats as stats
 from wingbeat.lab import _words as words
-from wingbeat.lab._html import Html, badge, beside, note, section, table
 from wingbeat.lab._stats import Json
-from wingbeat.lab._subject import Subject
+from wingbeat.lab._study import Study
 from wingbeat.lab._survey import Counts, Progress, Run, Stage, survey
-from wingbeat.render._svg_ducks import PLUMAGE
-from wingbeat.render._words import POND
 
 # Each cell's centre, in the order of action ids. Neighbours are 1 apart.
 _CENTRES = {
@@ -22,11 +21,9 @@ _CENTRES = {
     for row, cells in enumerate(POND)
     for place, cell in enumerate(cells)
 }
-_VERDICTS = {"higher": "better", "lower": "worse", "noise": "within noise"}
 
 
-class _Ducks(Subject):
-    own = True
+class _Ducks(Study):
     unit = "turn"
     endings = MappingProxyType(
         {
@@ -43,10 +40,10 @@ class _Ducks(Subject):
         # A bot throws where the ring suits it, which would flatter its favourite cells.
         if run.bots[0] != "random":
             stage = Stage(progress, "first breadcrumbs", run.games)
-            counts = survey(run, self.own, stage, random_opening=True)
+            counts = survey(run, stage, random_opening=True)
         thrown, won = counts.tables["first_breadcrumb"], counts.tables["wins_by_first_breadcrumb"]
         legal = Ducks(setup="random").new_initial_state(0).legal_actions()
-        names, z, overall = list(_CENTRES), stats.critical(len(legal)), sum(won) / run.games
+        names, z, overall = list(_CENTRES), stats.bonferroni_z(len(legal)), sum(won) / run.games
         cells = []
         for cell in legal:
             share = stats.share(won[cell], thrown[cell], z)
@@ -67,29 +64,10 @@ class _Ducks(Subject):
         )
         return [("Opening", text)]
 
-    def sections(self, report: Json) -> list[Html]:
-        pond = charts.chart(
-            "The pond, with seat 0's win share after each first breadcrumb",
-            4.5,
-            lambda axes: _draw_pond(axes, report),
-        )
-        rows = [
-            (
-                cell["cell"],
-                f"{cell['games']:,}",
-                words.both(cell["share"]),
-                badge(cell["verdict"], _VERDICTS[cell["verdict"]]),
-            )
-            for cell in _ranked(report)
-        ]
-        method = note(
-            "Here chance throws the first breadcrumb and the bots play on, so the cells get equal "
-            "conditions. A dark outline marks a cell that clearly differs from the average. The "
-            "intervals allow for the number of cells."
-        )
-        figures = table(("Cell", "Games", "Seat 0 wins", ""), rows, "<>>>", tall=True)
-        lead = self.findings(report)[0][1]
-        return [section("The first breadcrumb", lead, beside(pond, figures, method))]
+    def page_values(self, report: Json) -> Json:
+        description = "The pond, with seat 0's win share after each first breadcrumb"
+        pond = charts.chart(description, 4.5, lambda axes: _draw_pond(axes, report))
+        return {"pond": pond, "cells": _ranked(report)}
 
 
 def _ranked(report: Json) -> list[Json]:
@@ -102,7 +80,7 @@ def _draw_pond(axes: Any, report: Json) -> None:
         require(f"matplotlib.{m}", "plot") for m in ("patches", "colors", "cm")
     )
     cells, middle = {c["cell"]: c for c in _ranked(report)}, report["ducks"]["overall"]["value"]
-    # Full colour is never nearer than twice an interval's reach, so that noise stays pale.
+    # The colour scale spans at least the narrowest interval each way, so that noise stays pale.
     reach = min(
         cell["share"]["interval"][1] - cell["share"]["interval"][0] for cell in cells.values()
     )
@@ -121,7 +99,7 @@ def _draw_pond(axes: Any, report: Json) -> None:
             share = f"{100 * cell['share']['value']:.1f}"
             axes.text(x, y - 0.1, share, ha="center", va="center", size=9, weight="bold")
     start: Any = Ducks(**report["options"]).new_initial_state(explicit_chance=True).view()
-    for seat, ducks in enumerate(start["ducks"]):  # None unless the ring is fixed.
+    for seat, ducks in enumerate(start["ducks"]):  # Empty unless the ring is fixed.
         colour = PLUMAGE[seat][0]
         for name in ducks:
             axes.add_patch(patches.Circle(_CENTRES[name], 0.24, fc=colour, ec=charts.INK, lw=0.7))
@@ -134,4 +112,4 @@ def _draw_pond(axes: Any, report: Json) -> None:
     charts.ticks(bar.ax.xaxis, "percent")
 
 
-SUBJECT = _Ducks()
+STUDY = _Ducks()

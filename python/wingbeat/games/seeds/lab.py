@@ -5,12 +5,12 @@ from types import MappingProxyType
 from typing import Any
 
 from wingbeat import Game
+from wingbeat.games.seeds.words import GROUNDS
 from wingbeat.lab import _charts as charts
 from wingbeat.lab import _stats as stats
 from wingbeat.lab import _words as words
-from wingbeat.lab._html import Html, beside, note, section, table
 from wingbeat.lab._stats import Json
-from wingbeat.lab._subject import Measure, Subject
+from wingbeat.lab._study import Measure, Study
 from wingbeat.lab._survey import Counts, Progress, Run
 
 _FATES = {
@@ -19,16 +19,10 @@ _FATES = {
     "choked": ("Seeds that choke", charts.RUST),
     "lost": ("Seeds lost on the highway", "#3a414c"),
 }
-_GROUND = {
-    "d": ("dry", "#e3c58e"),
-    "r": ("gravel", "#bdb9b1"),
-    "a": ("asphalt", "#5d636d"),
-    "g": ("good", "#7a5536"),
-}
+_SOIL_COLOURS = {"d": "#e3c58e", "r": "#bdb9b1", "a": "#5d636d", "g": "#7a5536"}
 
 
-class _Seeds(Subject):
-    own = True
+class _Seeds(Study):
     unit = "round"
     endings = MappingProxyType(
         {
@@ -46,14 +40,17 @@ class _Seeds(Subject):
     def ladder(self, game: Game) -> list[str]:
         return ["random", "greedy", "mcts:iterations=300"]
 
-    def repeats(self, players: int) -> list[str]:
+    def redundant_metrics(self, players: int) -> list[str]:
         solo = ["ending_only_seedling", "seedlings"] if players == 1 else []  # Each is a win.
         return ["ending_no_seedling", *solo]
 
     def figures(self, run: Run, counts: Counts, progress: Progress | None) -> Json:
         tables, players = counts.tables, len(run.bots)
         fates = {
-            name: {"seeds": stats.sums(tables[name])[1], "share": stats.part(tables[name], players)}
+            name: {
+                "seeds": stats.sums(tables[name])[1],
+                "share": stats.mean_share(tables[name], players),
+            }
             for name in _FATES
         }
         columns = zip(
@@ -76,20 +73,10 @@ class _Seeds(Subject):
         )
         return [("Landings", text)]
 
-    def sections(self, report: Json) -> list[Html]:
+    def page_values(self, report: Json) -> Json:
         own = report["seeds"]
         chart = charts.chart("Seeds by where they land", 3.0, lambda axes: _draw_ground(axes, own))
-        rows = [
-            (_FATES[name][0], f"{row['seeds']:,}", words.both(row["share"]))
-            for name, row in own["fates"].items()
-        ]
-        method = note(
-            "The strip under the bars is the ground, and the tree is at column 0. One game's seeds "
-            "share their winds, so the intervals count games and not seeds."
-        )
-        figures = table(("", "Seeds", "Share"), rows, "<>>")
-        lead = self.findings(report)[0][1]
-        return [section("Where seeds land", lead, beside(chart, figures, method))]
+        return {"ground": chart, "labels": {name: label for name, (label, _) in _FATES.items()}}
 
 
 def _draw_ground(axes: Any, own: Json) -> None:
@@ -105,7 +92,7 @@ def _draw_ground(axes: Any, own: Json) -> None:
     lost, gap = own["fates"]["lost"]["share"]["value"], max(width / 30, 0.6)
     axes.bar(width + gap, lost, 1.4 * gap, color=_FATES["lost"][1], label="highway")
     top = 1.05 * max(lost, *(a + b for a, b in zip(alone, choked, strict=True)))
-    soil = [_GROUND[row["ground"]][1] for row in landings]
+    soil = [_SOIL_COLOURS[row["ground"]] for row in landings]
     axes.bar(range(width), 0.07 * top, 1, -0.085 * top, color=soil, ec=soil, lw=0.3)
     _name_ground(axes, [row["ground"] for row in landings], -0.052 * top)
     axes.set(xlabel="column", ylabel="share of seeds", ylim=(-0.085 * top, top))
@@ -122,10 +109,10 @@ def _name_ground(axes: Any, ground: list[str], height: float) -> None:
     for kind, squares in groupby(ground):
         length = len(list(squares))
         if length >= len(ground) / 7:
-            name, ink = _GROUND[kind][0], "white" if kind in "ag" else charts.INK
+            name, ink = GROUNDS[kind], "white" if kind in "ag" else charts.INK
             middle = start + (length - 1) / 2
             axes.text(middle, height, name, ha="center", va="center", size=7.5, color=ink)
         start += length
 
 
-SUBJECT = _Seeds()
+STUDY = _Seeds()

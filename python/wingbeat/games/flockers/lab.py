@@ -10,19 +10,16 @@ from wingbeat._wording import count
 from wingbeat.lab import _charts as charts
 from wingbeat.lab import _stats as stats
 from wingbeat.lab import _words as words
-from wingbeat.lab._html import Html, badge, beside, note, section, table
 from wingbeat.lab._stats import Json
-from wingbeat.lab._subject import Measure, Subject
+from wingbeat.lab._study import Measure, Study
 from wingbeat.lab._survey import Counts, Progress, Run
 
 _PLACES = 256  # The native table of distances has this many entries a seat.
 _CARDS = 128  # Those of cards have this many for whole faces, and then for each of the traits.
 _TRAITS = ("action", "goose")
-_VERDICTS = {"higher": "strong", "lower": "weak", "noise": "within noise"}
 
 
-class _Flockers(Subject):
-    own = True
+class _Flockers(Study):
     unit = "turn"
     endings = MappingProxyType(
         {
@@ -41,7 +38,7 @@ class _Flockers(Subject):
     greedy_games = 4_000
     ladder_games = 120
 
-    def repeats(self, players: int) -> list[str]:
+    def redundant_metrics(self, players: int) -> list[str]:
         return ["furthest"] if players == 1 else []
 
     def figures(self, run: Run, counts: Counts, progress: Progress | None) -> Json:
@@ -56,7 +53,7 @@ class _Flockers(Subject):
             for seat in range(players)
         ]
         return {
-            "busts": stats.part(tables["busts"], players),
+            "busts": stats.mean_share(tables["busts"], players),
             "distance": stats.mean(*stats.sums(tables["distance"]), scale=players),
             "furthest": stats.mean(*stats.sums(tables["furthest"])),
             "level": stats.share(tables["level"][1], run.games),
@@ -75,9 +72,21 @@ class _Flockers(Subject):
         )
         return [("The race", race), ("Cards", _cards_text(own))]
 
-    def sections(self, report: Json) -> list[Html]:
-        (_, race), (_, cards) = self.findings(report)
-        return [_race(report["flockers"], race), _card_section(report["flockers"], cards)]
+    def page_values(self, report: Json) -> Json:
+        cards, traits = (_ranked(report["flockers"][name]) for name in ("cards", "traits"))
+        dealt = [card for card in cards if card["dealt"]]
+        traits = sorted((t for t in traits if t["dealt"]), key=lambda trait: "goose" in trait)
+        dots = [(_trait(t), t["edge"], charts.colour(t["verdict"])) for t in traits]
+        return {
+            "cards": [(_numbers(card), _face(card), card) for card in cards],
+            "traits": [(_trait(trait), trait) for trait in traits],
+            "cards_chart": charts.chart(
+                "Each card's edge, best first", 2.7, lambda axes: _draw_cards(axes, dealt)
+            ),
+            "traits_chart": charts.intervals(
+                "Each kind's edge", dots, "edge, in points", level=0, kind="points"
+            ),
+        }
 
 
 def _cards(run: Run, tables: dict[str, list[int]]) -> Json:
@@ -88,7 +97,7 @@ def _cards(run: Run, tables: dict[str, list[int]]) -> Json:
         for number, card in enumerate(deck, 1):
             cells = tuple((column, card[column]) for column in columns)
             groups.setdefault((grouping, cells), []).append(number)
-    players, z = len(run.bots), stats.critical(len(groups))
+    players, z = len(run.bots), stats.bonferroni_z(len(groups))
     even, unit = Fraction(1, players), players * WIN
     found: Json = {"cards": [], "traits": []}
     for (grouping, cells), numbers in groups.items():
@@ -97,7 +106,7 @@ def _cards(run: Run, tables: dict[str, list[int]]) -> Json:
         edge: Json = {"value": None, "interval": [float(-even), float(1 - even)]}
         if games:
             value, variance = stats.ratio(games, dealt, *rest)
-            edge = stats.bounded(value / unit, variance / unit**2, games, (-even, 1 - even), z)
+            edge = stats.bounded_mean(value / unit, variance / unit**2, games, (-even, 1 - even), z)
         row = {"numbers": numbers, **dict(cells), "dealt": dealt, "games": games, "edge": edge}
         found["traits" if grouping else "cards"].append({**row, "verdict": stats.side(edge)})
     return found
@@ -148,67 +157,8 @@ def _cards_text(own: Json) -> str:
     return f"{text} Kinds that stand out, in points: {', '.join(clear)}." if clear else text
 
 
-def _race(own: Json, lead: str) -> Html:
-    chart = charts.histogram(
-        "Flocks by distance flown", own["distance_histogram"], "cards flown", "flocks"
-    )
-    named = [*((f"Seat {row['seat']}", row) for row in own["by_seat"]), ("All", own)]
-    rows = [
-        (name, words.both(row["busts"]), words.both(row["distance"], words.number))
-        for name, row in named
-    ]
-    level = note(
-        f"In {words.value(own['level'])} of games, two flocks or more end level at the front."
-    )
-    figures = table(("", "Goes bust", "Cards flown"), rows, "<>>")
-    return section("Busts and distance", lead, beside(chart, figures, level))
-
-
-def _card_section(own: Json, lead: str) -> Html:
-    ranked = _ranked(own["cards"])
-    dealt = [card for card in ranked if card["dealt"]]
-    chart = charts.chart("Each card's edge, best first", 2.7, lambda axes: _draw_cards(axes, dealt))
-    rows = [
-        (
-            _numbers(card),
-            _face(card),
-            words.value(card["edge"], words.points),
-            words.interval(card["edge"], words.points),
-            f"{card['dealt']:,}",
-            f"{card['games']:,}",
-            badge(card["verdict"], _VERDICTS[card["verdict"]]),
-        )
-        for card in ranked
-    ]
-    method = note(
-        "A card is rated by the luck of being dealt it. Its edge is how far a seat with a copy in "
-        "its opening hand wins more than an even share, so the deck's average card has 0. The "
-        "deal is random, so the card is the cause; a win rate when played would flatter whatever "
-        "winners happen to play. Identical cards are rated together. The intervals count games, "
-        "not seats, and allow for the number of cards, so a deck of equal cards shows any as "
-        "strong or weak in at most one report in twenty. Four times the games halve them."
-    )
-    head = ("Card", "Face", "Edge, in points", "Interval", "Times dealt", "In games", "")
-    figures = table(head, rows, "<<>>>>>", tall=True)
-    return section("Cards", lead, beside(chart, method), figures, _kinds(own["traits"]))
-
-
-def _kinds(traits: list[Json]) -> Html:
-    groups = sorted((g for g in _ranked(traits) if g["dealt"]), key=lambda group: "goose" in group)
-    dots = [
-        (_trait(g), g["edge"], charts.BY_VERDICT.get(g["verdict"], charts.GREY)) for g in groups
-    ]
-    chart = charts.intervals("Each kind's edge", dots, "edge, in points", level=0, kind="points")
-    rows = [
-        (_trait(g), f"{g['dealt']:,}", badge(g["verdict"], words.both(g["edge"], words.points)))
-        for g in groups
-    ]
-    method = note("The same rating by main action and by goose, which needs far fewer games.")
-    return beside(chart, table(("Kind", "Times dealt", "Edge, in points"), rows, "<>>"), method)
-
-
 def _draw_cards(axes: Any, cards: list[Json]) -> None:
-    colours = [charts.BY_VERDICT.get(card["verdict"], charts.GREY) for card in cards]
+    colours = [charts.colour(card["verdict"]) for card in cards]
     places, edges = range(len(cards)), [card["edge"] for card in cards]
     lows, highs = zip(*(edge["interval"] for edge in edges), strict=True)
     axes.vlines(places, lows, highs, colours, linewidth=1.2, alpha=0.55)
@@ -221,4 +171,4 @@ def _draw_cards(axes: Any, cards: list[Json]) -> None:
     charts.ticks(axes.yaxis, "points")
 
 
-SUBJECT = _Flockers()
+STUDY = _Flockers()

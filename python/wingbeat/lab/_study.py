@@ -1,14 +1,13 @@
-"""What the lab knows about one game. A game that has no module of its own gets this much."""
+"""What the lab knows about one game."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from importlib import import_module
-from importlib.util import find_spec
 from types import MappingProxyType
 from typing import NamedTuple
 
 from wingbeat import Game, load_game, simulate
-from wingbeat.lab._html import Html
+from wingbeat.games import load_part
 from wingbeat.lab._stats import Json
 from wingbeat.lab._survey import Counts, Progress, Run
 
@@ -17,44 +16,43 @@ SEARCHED_GAMES = 100
 
 
 class Measure(NamedTuple):
-    """One of the native pass's small numbers about a game, as a comparison shows it."""
+    """A count that the native survey takes of each game, and how a comparison shows it."""
 
     label: str
     per_seat: bool  # It is a sum over the seats.
     is_share: bool
 
 
-class Subject:
-    own = False  # Whether the native pass has statistics of this game's own.
-    unit = "decision"
-    endings: Mapping[str, str] = MappingProxyType(
-        {"no_winner": "Nobody wins", "one_winner": "One seat wins", "shared_win": "A shared win"}
-    )
+class Study(ABC):
+    """A game's own statistics. Each game has one, as `STUDY` in its `lab` module."""
+
+    unit: str  # What a game's length is counted in.
+    endings: Mapping[str, str]  # A label for each way that the rules end a game.
     measures: Mapping[str, Measure] = MappingProxyType({})
     named_measures: Mapping[str, Sequence[str]] = MappingProxyType({})  # Each value's text.
 
-    # Defaults, which are counted and never timed, so that a report repeats.
-    greedy_games = 10_000
-    ladder_games = 200
+    # The default numbers of games. They never depend on the clock, so that a report repeats.
+    greedy_games: int
+    ladder_games: int
 
     def ladder(self, game: Game) -> list[str]:
         return ["random", "greedy", "mcts:iterations=100"]
 
-    def repeats(self, players: int) -> list[str]:
+    def redundant_metrics(self, players: int) -> list[str]:
         """A comparison's figures that the rules make equal to others, with at most these seats."""
         return []
 
+    @abstractmethod
     def figures(self, run: Run, counts: Counts, progress: Progress | None) -> Json:
         """The game's own part of a report."""
-        return {}
 
+    @abstractmethod
     def findings(self, report: Json) -> list[tuple[str, str]]:
         """That part in a few sentences, each with a heading."""
-        return []
 
-    def sections(self, report: Json) -> list[Html]:
-        """That part on the page."""
-        return []
+    @abstractmethod
+    def page_values(self, report: Json) -> Json:
+        """The charts and rows that the game's `report.html` gets as `extra`."""
 
     def default_games(self, run: Run) -> int:
         if all(bot == "random" for bot in run.bots):
@@ -82,10 +80,6 @@ def _effort(game: Game) -> int:
     return simulate(game, 8, "greedy", 0, 1).steps * max(game.num_players(), 2)
 
 
-def subject_of(name: str) -> Subject:
-    """The subject in the game's module, if it has one."""
-    module = f"{__package__}._{name}"
-    if find_spec(module) is None:
-        return Subject()
-    subject: Subject = import_module(module).SUBJECT
-    return subject
+def study_of(game: str) -> Study:
+    study: Study = load_part(game, "lab").STUDY
+    return study

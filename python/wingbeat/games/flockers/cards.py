@@ -39,7 +39,7 @@ class Terrain(NamedTuple):
 
 
 class Decks(NamedTuple):
-    """Both decks by card number. They are empty for a game without cards."""
+    """Both decks by card number."""
 
     geese: dict[int, Goose]
     terrain: dict[int, Terrain]

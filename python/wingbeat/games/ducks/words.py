@@ -1,0 +1,32 @@
+"""The names and phrases that the text and the pictures of the pond share."""
+
+from wingbeat._wording import count, listing
+from wingbeat.render._words import Options
+from wingbeat.views import DucksView
+
+VARIANTS = ("advanced",)
+DUCKS = ("white", "black", "red", "blue")
+POND = tuple(
+    tuple(f"{letter}{n + 1}" for n in range(9 - abs(row - 4)))
+    for row, letter in enumerate("abcdefghi")
+)
+
+
+def seat_name(seat: int) -> str:
+    return DUCKS[seat].capitalize()
+
+
+def progress(view: DucksView, options: Options) -> list[str]:
+    return [f"{count(view['turns'], 'breadcrumb')} dropped"]
+
+
+def task(view: DucksView) -> str:
+    if view["phase"] == "winner":
+        return f"choose the winner among {listing((DUCKS[s] for s in view['finishers']), 'and')}"
+    if view["phase"] == "breadcrumb":
+        return "drop the breadcrumb"
+    return "place the next duck" if view["player"] < 0 else "place a duck of any colour on the ring"
+
+
+def standing(view: DucksView, seat: int) -> str:
+    return "finished" if seat in view["finishers"] else ""

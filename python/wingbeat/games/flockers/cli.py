@@ -1,0 +1,15 @@
+"""The command line's help."""
+
+GUIDE = (
+    "Race your token along the path without growing your V to seven birds. Numbers within a move "
+    "name cards: 'play 17 left' adds card 17 to the left branch, 'main' and 'bonus' use a card's "
+    "actions, and 'take' refills your hand."
+)
+OPTION_HELP = {
+    "geese": "the goose deck, as a CSV, TSV or xlsx file",
+    "terrain": "the terrain deck, as a CSV, TSV or xlsx file",
+    "track": "the path card that triggers the end",
+    "display": "how many geese lie face up",
+    "blind_draw": "a hand may also be refilled from the deck",
+    "bust_loses": "a bust seat cannot win",
+}
