@@ -12,6 +12,7 @@ from pathlib import Path
 
 import atheris
 import openpyxl
+import xlwt
 
 with atheris.instrument_imports(include=["wingbeat"]):
     import wingbeat as wb
@@ -35,6 +36,28 @@ def workbook_parts() -> dict[str, bytes]:
 PARTS = workbook_parts()
 
 
+def ods() -> bytes:
+    prefix = "urn:oasis:names:tc:opendocument:xmlns"
+    cell = '<t:table-cell t:number-columns-repeated="1"><x:p>{}</x:p></t:table-cell>'
+    row = '<t:table-row t:number-rows-repeated="1">{}</t:table-row>'
+    rows = (row.format("".join(map(cell.format, line.split(",")))) for line in GEESE.splitlines())
+    return (
+        f'<o:document-content xmlns:o="{prefix}:office:1.0" xmlns:t="{prefix}:table:1.0" '
+        f'xmlns:x="{prefix}:text:1.0"><o:body><o:spreadsheet><t:table t:name="deck">'
+        f"{''.join(rows)}</t:table></o:spreadsheet></o:body></o:document-content>"
+    ).encode()
+
+
+def xls() -> bytes:
+    book, file = xlwt.Workbook(), io.BytesIO()
+    sheet = book.add_sheet("deck")
+    for row, line in enumerate(GEESE.splitlines()):
+        for column, cell in enumerate(line.split(",")):
+            sheet.write(row, column, cell)
+    book.save(file)
+    return file.getvalue()
+
+
 def pack(parts: dict[str, bytes]) -> bytes:
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w") as archive:
@@ -44,8 +67,10 @@ def pack(parts: dict[str, bytes]) -> bytes:
 
 
 def check(path: Path, data: bytes) -> None:
-    # Few changes to a zip file get past its checksums, so XML goes into a sound one as its sheet.
-    path.write_bytes(pack({**PARTS, SHEET: data}) if data.startswith(b"<") else data)
+    # Few changes to a zip file get past its checksums, so XML goes into a sound one.
+    if data.startswith(b"<"):
+        data = pack({"content.xml": data} if data.startswith(b"<o:") else {**PARTS, SHEET: data})
+    path.write_bytes(data)
     try:
         rows = wb.read_deck(path)
     except wb.WingbeatError as error:
@@ -76,7 +101,7 @@ def main() -> None:
             corpus.mkdir()
             arguments.append(str(corpus))
             seeds = [GEESE.encode(), f"sep=;\r\n{TERRAIN}".encode("utf-16"), TERRAIN.encode()]
-            for number, seed in enumerate([*seeds, PARTS[SHEET], pack(PARTS)]):
+            for number, seed in enumerate([*seeds, PARTS[SHEET], pack(PARTS), ods(), xls()]):
                 (corpus / str(number)).write_bytes(seed)
         atheris.Setup(arguments, lambda data: check(folder / "deck", data))
         atheris.Fuzz()

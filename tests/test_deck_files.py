@@ -9,6 +9,7 @@ import sys
 import tracemalloc
 import zipfile
 from importlib.resources import files
+from itertools import product
 
 import openpyxl
 import pytest
@@ -124,6 +125,7 @@ FORMS = {
     "cr": lambda rows: text(rows, end="\r"),
     "cr cr lf": lambda rows: text(rows, end="\r\r\n"),
     "no last line end": lambda rows: text(rows).rstrip(),
+    "a bad byte after a bom": lambda rows: text(with_notes(rows)).encode("utf-8-sig")[:-2],
     "dos end mark": lambda rows: text(rows) + "\x1a",
     "capitals": lambda rows: text(rows).upper(),
     "spaces": lambda rows: text(each_cell(rows, " {} \u200b".format)),
@@ -155,6 +157,31 @@ def test_rows_come_back_normalised(read):
     blank = dict.fromkeys(WHITE) | {"goose": "blue", "copies": 1}
     assert read(f"{HEADER}\nblue\n") == [blank]
     assert read("id,goose,action,terrain,spot,bonus\n1,blue\n2,blue\n") == [blank, blank]
+
+
+@pytest.mark.parametrize("name", ["Qty", "quantity", "COUNT"])
+def test_other_names_for_copies(read, name):
+    assert read(f"{SHORT},{name}\n{CARD}\n" * 2) == [WHITE, WHITE]
+    assert read(f"{HEADER},{name}\n{CARD},7\n") == [WHITE]
+
+
+@pytest.mark.parametrize(
+    ("note", "legacy"),
+    [
+        ("café – 5 €", "cp1252"),
+        ("слишком сильно", "cp1251"),
+        ("強すぎる", "shift_jis"),
+        ("너무 강함", "cp949"),
+    ],
+)
+def test_notes_in_any_script_leave_the_cards_alone(read, note, legacy):
+    encodings = [legacy, "utf-8", "utf-16-le", "utf-16-be"]
+    for encoding, delimiter, cards, title in product(
+        encodings, ",|", [1, 3, 40], ["", f"{note}\n"]
+    ):
+        card = CARD.replace(",", "\xa0,") if legacy in ("cp1252", "cp1251") else CARD
+        content = (f"{title}{HEADER},n\n" + f"{card},{note}\n" * cards).replace(",", delimiter)
+        assert read(content.encode(encoding)) == [WHITE] * cards, (encoding, content)
 
 
 @pytest.mark.parametrize(
@@ -202,7 +229,8 @@ MISTAKES = [
     (f"{HEADER.replace('action', 'Acton')}\n", r"row 1: .*'Acton' \(did you mean 'action'"),
     (f"{HEADER.replace('goose', 'gose')}\n", r"row 1: .*'gose' \(did you mean 'goose'"),
     (f"{SHORT},copys\n{CARD}\n", r"row 1: .*'copys' \(did you mean 'copies'"),
-    (f"{SHORT},Qty\n{CARD}\n", r"row 1: .*'Qty' \(did you mean 'copies'"),
+    (f"{SHORT},Amount\n{CARD}\n", r"row 1: .*'Amount' \(did you mean 'copies'"),
+    (f"{SHORT},Qty,Count\n{CARD},3\n", "row 1: columns F and G each stand for 'copies'"),
     (f"{SHORT},Anzahl\n{CARD}\n{CARD}\n", "row 1: column 'Anzahl' seems to count cards"),
     (f"{SHORT},Anzahl\n{CARD}\n{CARD}\nTotal,,,,,106\n", "row 1: column 'Anzahl' seems to count"),
     (f"{SHORT},Number\nwhite,,,,,30\nblue,,,,,20\ngrey,,,,,10\n", "row 1: column 'Number' seems"),
@@ -332,8 +360,8 @@ UNREADABLE = {
     "row 2 cannot be read": lambda: f"{HEADER}\n{'x' * 200_000}",
     "row 2 opens a quote": lambda: f'{HEADER},n\n{CARD},"a\n{CARD}\n',
     "not text or an xlsx": lambda: b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR",
-    "old .xls workbook": lambda: b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1",
-    "OpenDocument": lambda: repack(small_workbook(), {"content.xml": b"<a/>"}),
+    "has a password": lambda: b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1",
+    "OpenDocument file has no sheets": lambda: repack(small_workbook(), {"content.xml": b"<a/>"}),
     "damaged": lambda: small_workbook()[:-40],
     "16 MiB when unpacked": lambda: more_rows(b" " * (17 << 20)),
     "500,000 XML elements": lambda: more_rows(b"<a/>" * 500_000),

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 def read_deck(
     path: str | PathLike[str], deck: str | None = None, *, sheet: str | None = None
 ) -> list[dict[str, Any]]:
-    """Read a deck of Flockers from a CSV, TSV or xlsx file, as rows for `geese=` or `terrain=`.
+    """Read a deck of Flockers from CSV, TSV or a workbook, as rows for `geese=` or `terrain=`.
 
     Args:
         path: The file. Its content tells its format, whatever its name.

@@ -69,7 +69,8 @@ class _Table:
         if row.number <= top.number:
             return
         cells = self._by_column(row.cells)
-        if all(cells.get(column, "").lower() == column for column in self.columns):
+        names = self._by_column(top.cells)
+        if all(cells.get(column, "").lower() == names[column].lower() for column in names):
             return  # The header again, as where two tables were pasted together.
         if _is_total(row.cells, cells.values()):
             return
@@ -80,7 +81,7 @@ class _Table:
             if cell == UNCALCULATED:
                 raise OptionError(
                     f"column {column!r} has a formula with no saved value; "
-                    "open the file in a spreadsheet, recalculate it and save it"
+                    "open the file in a spreadsheet, recalculate it and save it as xlsx"
                 )
         if not any(cells.values()):
             self._refuse_card_as_note(row)

@@ -6,7 +6,7 @@ import stat
 from pathlib import Path
 from typing import Any
 
-from wingbeat._decks import _text, _xlsx
+from wingbeat._decks import _text, _workbook
 from wingbeat._decks._cards import read_cards
 from wingbeat._decks._header import (
     COLUMNS,
@@ -17,12 +17,9 @@ from wingbeat._decks._header import (
     is_header,
     names_deck,
 )
-from wingbeat._decks._sheet import DELIMITERS, Sheet
+from wingbeat._decks._sheet import DELIMITERS, Sheet, too_large
 from wingbeat._errors import FormatError, OptionError
 from wingbeat._wording import listing, quote, suggestion
-
-_ZIP = b"PK\x03\x04"
-_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 
 
 def read(path: str | os.PathLike[str], deck: str | None, sheet: str | None) -> list[dict[str, Any]]:
@@ -51,20 +48,14 @@ def _sheets(file: Path, sheet: str | None) -> list[Sheet]:
     if not stat.S_ISREG(mode):  # Even opening a pipe may wait for ever.
         raise FormatError("it is a device or a pipe, not a file")
     with file.open("rb") as stream:
-        start = stream.read(len(_ZIP))
-        if start == _OLD_OFFICE:
-            raise FormatError(
-                "it is an old .xls workbook, or one with a password; "
-                "save it as xlsx with no password, or as CSV"
-            )
-        kind, most = ("xlsx", _xlsx.MAX_BYTES) if start == _ZIP else ("text", _text.MAX_BYTES)
+        start = stream.read(4)
+        is_workbook = start in _workbook.SIGNATURES
+        most = _workbook.MAX_BYTES if is_workbook else _text.MAX_BYTES
         data = start + stream.read(most)
     if len(data) > most:
-        raise FormatError(
-            f"it is far too large for a deck; the limit is {most >> 20} MiB of {kind}"
-        )
-    if start == _ZIP:
-        return _xlsx.read_workbook(data, sheet)
+        too_large(f"{most >> 20} MiB of {'xlsx, ods or xls' if is_workbook else 'text'}")
+    if is_workbook:
+        return _workbook.read_workbook(data, sheet)
     if sheet is not None:
         raise OptionError(f"it is a text file, so it has no sheet {quote(sheet)}")
     return [_text.read_text(data)]

@@ -17,7 +17,8 @@ COPIES = "copies"  # The one column that may be left out.
 SEARCHED_ROWS = 100
 
 _ENOUGH = 3  # Names that make a row a header. A goose's own cells may match two of terrain's.
-_LIKE_COPIES = {"amount", "copy", "count", "how many", "qty", "quantity"}
+_FOR_COPIES = {"count", "qty", "quantity"}  # Where no column is named `copies`, these stand for it.
+_LIKE_COPIES = {"amount", "copy", "how many"}
 
 
 def _matches(cells: Iterable[str]) -> dict[str, int]:
@@ -46,13 +47,17 @@ class Header:
     def columns(self) -> dict[str, int]:
         """Where the deck's columns are. None may be doubled, misspelt or missing."""
         names, known = [cell.lower() for cell in self.row.cells], COLUMNS[self.deck]
+        if COPIES not in names:
+            names = [COPIES if name in _FOR_COPIES else name for name in names]
         others = [name for name in names if name and name not in known]
         found = {}
         for column in known:
             places = [index for index, name in enumerate(names) if name == column]
             if len(places) > 1:
                 letters = listing(map(column_letters, places), "and")
-                raise OptionError(f"columns {letters} are each named {column!r}; keep one")
+                same = all(self.row.cells[index].lower() == column for index in places)
+                fault = "are each named" if same else "each stand for"
+                raise OptionError(f"columns {letters} {fault} {column!r}; keep one")
             if places:
                 found[column] = places[0]
             elif meant := _meant_as(column, others):

@@ -1,8 +1,8 @@
 """A grid of text, which is what every file format is read into, and the limits on its size."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 from wingbeat._errors import FormatError
 
@@ -33,12 +33,39 @@ class Sheet:
 
     def add(self, number: int, cells: Iterable[str]) -> None:
         """Keep a row, unless it is empty."""
-        tidy = [cell and cell.translate(_INVISIBLE).strip() for cell in cells]
-        while tidy and not tidy[-1]:
-            tidy.pop()
-        if tidy:
-            check_extent(number, len(tidy))
-            self.rows.append(Row(number, tidy))
+        kept = [cell and tidy(cell) for cell in cells]
+        while kept and not kept[-1]:
+            kept.pop()
+        if kept:
+            check_extent(number, len(kept))
+            self.rows.append(Row(number, kept))
+
+
+class Grid(NamedTuple):
+    """A workbook's sheet as its format gives it. Rows count from 1, and columns from 0."""
+
+    height: int  # How far its values reach.
+    width: int
+    rows: Iterator[tuple[int, list[str]]]  # They are numbered, and cut to a table's limits.
+    merged: list[tuple[range, range]]  # The rows and the columns of each merged cell.
+
+
+class Tab(NamedTuple):
+    """A workbook's sheet that has not been read yet."""
+
+    name: str
+    hidden: bool
+    load: Callable[[], Grid]
+
+
+def tidy(cell: str) -> str:
+    """A cell without invisible characters, or spaces round it."""
+    return cell.translate(_INVISIBLE).strip()
+
+
+def too_large(limit: str) -> NoReturn:
+    """Refuse a file that is past this limit."""
+    raise FormatError(f"it is far too large for a deck; the limit is {limit}")
 
 
 def check_extent(rows: int, columns: int) -> None:

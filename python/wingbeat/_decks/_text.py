@@ -42,7 +42,10 @@ def read_text(data: bytes) -> Sheet:
 
 
 def _decode(data: bytes) -> str:
-    """Every name in a deck is ASCII, so a wrong guess or a bad byte can spoil only notes."""
+    """Every name in a deck is ASCII, so a wrong guess or a bad byte can spoil only notes.
+
+    A general detector lacks that knowledge, and mistakes short tables for other encodings.
+    """
     for mark, encoding in _MARKS.items():
         if data.startswith(mark):
             return data.decode(encoding, "replace")
