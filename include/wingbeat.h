@@ -16,7 +16,7 @@
 #ifndef WINGBEAT_H
 #define WINGBEAT_H
 
-// cbindgen makes this file from src/capi/. To change it, run `make capi-header`.
+// cbindgen makes this file from src/bindings/capi/. To change it, run `make capi-header`.
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -1,5 +1,5 @@
 # make capi: the C libraries, their header and their pkg-config files, in a folder that can be moved.
-# make capi-header: writes include/wingbeat.h anew, after a change in src/capi/.
+# make capi-header: writes include/wingbeat.h anew, after a change in src/bindings/capi/.
 
 PROFILE ?= release
 CAPI_DIR ?= build/capi
@@ -8,9 +8,9 @@ CAPI_HEADER ?= include/wingbeat.h
 CAPI_TARGET := target/capi
 CAPI_BUILT = $(CAPI_TARGET)/$(if $(filter dev,$(PROFILE)),debug,$(PROFILE))
 CAPI_SHARED := libwingbeat.$(if $(filter Darwin,$(shell uname)),dylib,so)
-CAPI_PC = sed -e "s|@VERSION@|$$(cargo pkgid | sed 's/.*[@\#]//')|" src/capi/wingbeat.pc.in
+CAPI_PC = sed -e "s|@VERSION@|$$(cargo pkgid | sed 's/.*[@\#]//')|" src/bindings/capi/wingbeat.pc.in
 CBINDGEN := build/tools/cbindgen-0.29.4/bin/cbindgen
-CBINDGEN_RUN := $(CBINDGEN) --quiet --config src/capi/cbindgen.toml src/capi/mod.rs
+CBINDGEN_RUN := $(CBINDGEN) --quiet --config src/bindings/capi/cbindgen.toml src/bindings/capi/mod.rs
 
 .PHONY: capi capi-check capi-header
 capi: capi-check
@@ -26,7 +26,7 @@ capi: capi-check
 
 capi-check: $(CBINDGEN)
 	$(CBINDGEN_RUN) | diff -u $(CAPI_HEADER) - || \
-		{ echo "$(CAPI_HEADER) does not match src/capi/; run make capi-header" >&2; exit 1; }
+		{ echo "$(CAPI_HEADER) does not match src/bindings/capi/; run make capi-header" >&2; exit 1; }
 
 capi-header: $(CBINDGEN)
 	$(CBINDGEN_RUN) --output $(CAPI_HEADER)

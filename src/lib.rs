@@ -15,46 +15,48 @@
 //!
 //! This library is unofficial, and not endorsed by the games' designers or publishers.
 
-#[cfg(feature = "python")]
-mod batch;
-mod bots;
-#[cfg(feature = "capi")]
-mod capi;
-mod cpu;
-mod describe;
-mod error;
-mod game;
-mod games;
-#[cfg(feature = "python")]
-mod lab;
-mod matches;
-mod memory;
-mod monitor;
-mod options;
-mod playout;
-#[cfg(feature = "python")]
-mod python;
-mod rng;
-mod save;
-mod set;
-mod sim;
-mod state;
+// The layers, from the bottom up. Each imports only from those before it.
+mod base;
 
-pub use bots::{Bot, Mcts};
-pub use cpu::kernel;
-pub use describe::Field;
-pub use error::{Error, ErrorKind, Result};
-pub use game::{ActionAnalysis, Analysis, Game, Returns, Turn};
-pub use games::ducks::{Ducks, DucksOptions, Setup};
-pub use games::flockers::{Flockers, FlockersOptions, GooseDeck, TerrainDeck};
-pub use games::seeds::{Seeds, SeedsOptions};
-pub use games::{AnyGame, AnyPosition};
-pub use matches::{Event, Match};
-pub use monitor::Monitor;
-pub use rng::Rng;
-pub use set::{Action, ActionSet, MAX_PLAYERS, Seats};
-pub use sim::{PerGame, Results, Simulation};
-pub use state::State;
+mod game;
+
+mod search;
+
+mod games;
+
+mod session;
+
+mod bots;
+
+mod run;
+
+mod bindings;
+
+pub use base::bitset::{Action, ActionSet, MAX_PLAYERS, Seats};
+pub use base::cpu::kernel;
+pub use base::error::{Error, ErrorKind, Result};
+pub use base::monitor::Monitor;
+pub use base::rng::Rng;
+pub use bots::Bot;
+pub use game::analysis::{ActionAnalysis, Analysis};
+pub use game::observation::Field;
+pub use game::rules::{Game, Returns, Turn};
+pub use games::any::{AnyGame, AnyPosition};
+pub use run::batch::opponents::Opening;
+pub use run::batch::{Batch, Output};
+pub use run::counts::Tally;
+pub use run::results::{PerGame, Results};
+pub use run::simulation::Simulation;
+pub use run::tally::TallyOptions;
+pub use search::mcts::Mcts;
+pub use session::matches::{Event, Match};
+pub use session::state::State;
+
+/// Exports whatever each game's folder makes public.
+macro_rules! export {
+    ($($folder:ident::$Game:ident,)*) => { $(pub use games::$folder::*;)* };
+}
+games::each_game!(export);
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/embedding.md")]

@@ -26,7 +26,6 @@ RULES = [
 NO_FAULTS = [
     r"replace (\|=? with \^|\^=? with \|)",  # On bits that never overlap, the operators agree.
     r"replace \+ with - in Rings::build",  # A cache's keys stay distinct.
-    r"Game for Rules.*::score",  # The trait requires it, but scores are asked of the game itself.
 ]
 ENVIRONMENT = {
     **os.environ,

@@ -1,12 +1,18 @@
 //! Bots for any [`Game`].
 
-mod mcts;
 mod spec;
 
-pub use mcts::Mcts;
-
-use crate::rng::Purpose;
-use crate::{Action, Analysis, Error, Game, Monitor, Result, Rng, Turn};
+use crate::base::bitset::Action;
+use crate::base::cpu::Portable;
+use crate::base::error::{Error, Result};
+use crate::base::monitor::Monitor;
+use crate::base::rng::{Purpose, Rng};
+use crate::game::analysis::Analysis;
+use crate::game::engine::Engine;
+use crate::game::rules::{Game, mover};
+use crate::games::any::{Member, own_position, with_engine, with_game};
+use crate::search::mcts::Mcts;
+use crate::session::state::State;
 
 /// A way to pick actions. A choice depends only on what the mover knows, and on a seed.
 ///
@@ -31,23 +37,16 @@ pub enum Bot {
     Perfect,
 }
 
-/// The position as its mover may imagine it. Bots think only about this, so they cannot cheat.
-pub(crate) fn imagine<G: Game>(
+/// A copy of the position in which all that the mover cannot know is dealt afresh. Bots see only
+/// this, so they cannot cheat.
+pub(crate) fn determinize<G: Game>(
     game: &G,
     position: &G::Position,
     rng: &mut Rng,
 ) -> Result<G::Position> {
-    let mut imagined = *position;
-    game.redeal(&mut imagined, mover(game, position)?, rng);
-    Ok(imagined)
-}
-
-fn mover<G: Game>(game: &G, position: &G::Position) -> Result<usize> {
-    match game.turn(position) {
-        Turn::Seat(seat) => Ok(seat),
-        Turn::Chance => Err(Error::illegal("a bot has no move to make at a chance step")),
-        Turn::Over => Err(Error::illegal("a bot has no move to make: the game is over")),
-    }
+    let mut sampled = *position;
+    game.redeal(&mut sampled, mover(game, position)?, rng);
+    Ok(sampled)
 }
 
 impl Bot {
@@ -59,7 +58,14 @@ impl Bot {
         seed: u64,
         monitor: &dyn Monitor,
     ) -> Result<Action> {
-        self.decide(game, position, Rng::apart(seed, Purpose::Decision).word(), monitor)
+        let word = Rng::apart(seed, Purpose::Decision).word();
+        with_engine!(game, game => self.decide(game, own_position(game, position), word, monitor))
+    }
+
+    /// As [`choose`](Self::choose), in a state.
+    pub fn step(&self, state: &State, seed: u64, monitor: &dyn Monitor) -> Result<Action> {
+        let word = Rng::apart(seed, Purpose::Decision).word();
+        with_game!(state.game(), game => self.decide(game, game.narrow(state.position()), word, monitor))
     }
 
     /// A search's visits and values, or the solver's values and probabilities.
@@ -70,10 +76,20 @@ impl Bot {
         seed: u64,
         monitor: &dyn Monitor,
     ) -> Result<Analysis> {
+        with_engine!(game, game => self.analysis(game, own_position(game, position), seed, monitor))
+    }
+
+    pub(crate) fn analysis<G: Engine>(
+        &self,
+        game: &G,
+        position: &G::Position,
+        seed: u64,
+        monitor: &dyn Monitor,
+    ) -> Result<Analysis> {
         let mut rng = Rng(Rng::apart(seed, Purpose::Decision).word());
         match self {
             Self::Mcts(search) => {
-                search.analyze(game, &imagine(game, position, &mut rng)?, &mut rng, monitor)
+                search.analyze(game, &determinize(game, position, &mut rng)?, &mut rng, monitor)
             }
             Self::Perfect => game.solve(position, monitor),
             _ => {
@@ -106,7 +122,7 @@ pub(crate) trait Agent<G: Game>: Sync {
     fn prepare(&self, game: &G, monitor: &dyn Monitor) -> Result<()>;
 }
 
-impl<G: Game> Agent<G> for Bot {
+impl<G: Engine> Agent<G> for Bot {
     #[inline]
     fn decide(
         &self,
@@ -117,13 +133,15 @@ impl<G: Game> Agent<G> for Bot {
     ) -> Result<Action> {
         let mut rng = Rng(word);
         match self {
-            Self::Random => mover(game, position).map(|_| game.random_action(position, word)),
-            Self::Greedy => Ok(game.greedy(&imagine(game, position, &mut rng)?, &mut rng)),
+            Self::Random => {
+                mover(game, position).map(|_| game.random_action(Portable, position, word))
+            }
+            Self::Greedy => Ok(game.greedy(&determinize(game, position, &mut rng)?, &mut rng)),
             Self::Mcts(search) => {
-                search.choose(game, &imagine(game, position, &mut rng)?, &mut rng, monitor)
+                search.choose(game, &determinize(game, position, &mut rng)?, &mut rng, monitor)
             }
             Self::Perfect => {
-                let analysis = game.solve(&imagine(game, position, &mut rng)?, monitor)?;
+                let analysis = game.solve(&determinize(game, position, &mut rng)?, monitor)?;
                 Ok(sample(&analysis, &mut rng))
             }
         }
@@ -154,16 +172,21 @@ fn sample(analysis: &Analysis, rng: &mut Rng) -> Action {
     chosen
 }
 
+/// Agents of one type, as trait objects.
+pub(crate) fn agents<G: Game>(agents: &[impl Agent<G>]) -> Vec<&dyn Agent<G>> {
+    agents.iter().map(|agent| agent as _).collect()
+}
+
 /// One agent for each seat, from one for all or one a seat.
-pub(crate) fn seat_agents<'a, G: Game, A: Agent<G>>(
+pub(crate) fn seat_agents<'a, G: Game>(
     game: &G,
-    agents: &'a [A],
+    agents: &[&'a dyn Agent<G>],
     monitor: &dyn Monitor,
-) -> Result<Vec<&'a A>> {
+) -> Result<Vec<&'a dyn Agent<G>>> {
     let players = game.num_players();
     check_count(agents.len(), players)?;
     agents.iter().try_for_each(|agent| agent.prepare(game, monitor))?;
-    Ok(agents.iter().cycle().take(players).collect())
+    Ok(agents.iter().copied().cycle().take(players).collect())
 }
 
 pub(crate) fn check_count(given: usize, players: usize) -> Result<()> {

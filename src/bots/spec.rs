@@ -1,9 +1,9 @@
 //! Bots by name: `random`, `greedy`, `mcts:iterations=2000` and `perfect`.
 
-use super::{Bot, Mcts};
-use crate::error::{lookup, quote};
-use crate::options::mapping;
-use crate::{Error, ErrorKind, Result};
+use super::Bot;
+use crate::base::error::{Error, ErrorKind, Result, lookup, quote};
+use crate::base::options::mapping;
+use crate::search::mcts::Mcts;
 use serde_json::{Map, Value};
 use std::{fmt, str::FromStr};
 

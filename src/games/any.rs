@@ -1,16 +1,21 @@
 //! One type for whichever built-in game was chosen at run time.
 
-use crate::cpu::Kernel;
-use crate::describe::{Describe, Field, Layout};
-use crate::error::lookup;
-use crate::playout::{Observer, Series};
-use crate::{Action, ActionSet, Analysis, Game, Monitor, Result, Returns, Rng, Seats, Turn};
+use crate::base::bitset::{Action, ActionSet, Seats};
+use crate::base::cpu::{Cpu, Kernel, with_kernel};
+use crate::base::error::{Result, lookup};
+use crate::base::rng::Rng;
+use crate::game::describe::{Describe, Facts};
+use crate::game::engine::Engine;
+use crate::game::observation::{Field, Layout};
+use crate::game::rules::{Game, Returns, Turn};
+use crate::game::tuned::Tuned;
 use serde_json::Value;
+use std::any::Any;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 /// A built-in game, with the way to and from [`AnyPosition`].
-pub(crate) trait Member: Describe + 'static {
+pub(crate) trait Member: Describe + Engine + 'static {
     fn widen(&self, position: Self::Position) -> AnyPosition;
     fn narrow<'a>(&self, position: &'a AnyPosition) -> &'a Self::Position;
     fn narrow_mut<'a>(&self, position: &'a mut AnyPosition) -> &'a mut Self::Position;
@@ -98,16 +103,37 @@ macro_rules! define {
             }
         )*
 
-        /// Compiles `$work` once for each game, and runs it with the `&Arc` inside `$any`.
+        /// Compiles `$work` once for each game, and runs it with the game inside `$any`.
         macro_rules! with_game {
             ($d any:expr, $d game:ident => $d work:expr) => {
                 match $d any {
-                    $(crate::AnyGame::$Game($d game) => $d work,)*
+                    $(crate::games::any::AnyGame::$Game(inner) => { let $d game = &**inner; $d work })*
                 }
             };
         }
-        #[cfg(feature = "python")]
         pub(crate) use with_game;
+
+        /// Runs `$work` with a [`Game`]'s engine: its own if it is built in, or else the default.
+        macro_rules! with_engine {
+            ($d game:expr, $d engine:ident => $d work:expr) => {{
+                let builtin = $d game.as_builtin();
+                $(if let Some($d engine) = builtin.and_then(|game| game.downcast_ref::<crate::games::$folder::$Game>()) {
+                    $d work
+                } else)* {
+                    let $d engine = &crate::game::engine::External($d game);
+                    $d work
+                }
+            }};
+        }
+        pub(crate) use with_engine;
+
+        /// A caller's position, as the type that the engine from [`with_engine`] takes.
+        pub(crate) fn own_position<'a, G: Game>(_: &G, position: &'a dyn Any) -> &'a G::Position {
+            let inner = || match &position.downcast_ref::<AnyPosition>()?.0 {
+                $(Inner::$Game(inner) => (inner as &dyn Any).downcast_ref(),)*
+            };
+            position.downcast_ref().or_else(inner).expect("a position of another game")
+        }
     };
 }
 super::each_game!(define $);
@@ -152,6 +178,23 @@ impl AnyGame {
         &self.layout().fields
     }
 
+    /// Takes chance steps until there is none, showing `seen` each one before it is taken.
+    #[inline]
+    pub(crate) fn resolve_chance(
+        &self,
+        position: &mut AnyPosition,
+        rng: &mut Rng,
+        mut seen: impl FnMut(&AnyPosition, Action),
+    ) {
+        if self.turn(position) == Turn::Chance {
+            with_game!(self, game => with_kernel!(Cpu::best(), kernel => {
+                game.resolve_chance(kernel, game.narrow_mut(position), rng, |before, outcome| {
+                    seen(&game.widen(*before), outcome);
+                });
+            }));
+        }
+    }
+
     /// The length of an observation.
     pub fn observation_size(&self) -> usize {
         self.layout().size
@@ -174,6 +217,7 @@ macro_rules! forward {
     )*};
 }
 
+#[deny(clippy::missing_trait_methods)]
 impl Game for AnyGame {
     type Position = AnyPosition;
 
@@ -181,6 +225,7 @@ impl Game for AnyGame {
         fn num_players(&self) -> usize;
         fn has_secrets(&self) -> bool;
         fn actions_reveal_secrets(&self) -> bool;
+        fn as_builtin(&self) -> Option<&dyn Any>;
     }
 
     forward! { narrow &AnyPosition:
@@ -193,8 +238,6 @@ impl Game for AnyGame {
         fn returns() -> Returns;
         fn greedy(rng: &mut Rng) -> Action;
         fn estimate(rng: &mut Rng) -> Returns;
-        fn solve(monitor: &dyn Monitor) -> Result<Analysis>;
-        fn random_action(word: u64) -> Action;
     }
 
     forward! { narrow_mut &mut AnyPosition:
@@ -205,62 +248,13 @@ impl Game for AnyGame {
     fn initial_position(&self) -> AnyPosition {
         with_game!(self, game => game.widen(game.initial_position()))
     }
-
-    #[inline]
-    fn resolve_chance(
-        &self,
-        position: &mut AnyPosition,
-        rng: &mut Rng,
-        mut seen: impl FnMut(&AnyPosition, Action),
-    ) {
-        with_game!(self, game => game.resolve_chance(game.narrow_mut(position), rng, |before, outcome| {
-            seen(&game.widen(*before), outcome);
-        }));
-    }
-
-    fn random_games(
-        &self,
-        series: Series,
-        observer: &mut impl Observer<AnyPosition>,
-        monitor: &dyn Monitor,
-    ) -> Result<()> {
-        with_game!(self, game => game.random_games(series, &mut Widening(&**game, observer), monitor))
-    }
-}
-
-/// Shows one game's positions to an observer of any game's.
-struct Widening<'a, G, O>(&'a G, &'a mut O);
-
-impl<G: Member, O: Observer<AnyPosition>> Observer<G::Position> for Widening<'_, G, O> {
-    type Notes = O::Notes;
-
-    #[inline(always)]
-    fn decision(
-        &mut self,
-        notes: &mut O::Notes,
-        before: &G::Position,
-        seat: usize,
-        choices: impl FnOnce() -> usize,
-        action: Action,
-    ) {
-        self.1.decision(notes, &self.0.widen(*before), seat, choices, action);
-    }
-
-    #[inline(always)]
-    fn chance(&mut self, notes: &mut O::Notes, before: &G::Position, outcome: Action) {
-        self.1.chance(notes, &self.0.widen(*before), outcome);
-    }
-
-    #[inline(always)]
-    fn finish(&mut self, notes: O::Notes, number: u64, end: &G::Position, steps: u64) {
-        self.1.finish(notes, number, &self.0.widen(*end), steps);
-    }
 }
 
 impl Describe for AnyGame {
     forward! {
         fn name(&self) -> &'static str;
         fn options_json(&self) -> Value;
+        fn facts(&self) -> Facts;
         fn num_distinct_actions(&self) -> usize;
         fn max_chance_outcomes(&self) -> usize;
         fn respell(&self, text: String) -> String;

@@ -104,7 +104,7 @@ def _least(one: Any, other: Any, key: Callable[[Any], Any] = lambda item: item) 
 def survey(run: Run, stage: Stage, *, random_opening: bool = False) -> Counts:
     """All the games in one native pass, in constant memory."""
     counts, job = Counts(), run.job(0, run.games)
-    counts.add(_native.survey(job, own=True, random_opening=random_opening, progress=stage))
+    counts.add(_native.survey(job, random_opening=random_opening, progress=stage))
     stage.add(run.games)
     return counts
 
@@ -113,7 +113,7 @@ def survey_rows(run: Run, stage: Stage, chunk: tuple[int, int], counts: Counts) 
     """Play one chunk, add it to `counts`, and give its columns, with the games in order."""
     import numpy as np
 
-    found = _native.survey(run.job(*chunk), own=True, rows=True, progress=stage)
+    found = _native.survey(run.job(*chunk), rows=True, progress=stage)
     stage.add(chunk[1])
     counts.add(found)
     scores = [f"score_{seat}" for seat in range(len(run.bots))]

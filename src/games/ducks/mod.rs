@@ -1,40 +1,53 @@
 //! Feed the Ducks.
 
-mod heuristic;
-mod kernel;
-mod lanes;
+mod bitboard;
+mod greedy;
 mod notation;
 mod options;
-mod pond;
 mod rings;
 mod rules;
 mod save;
+mod simd_playout;
+mod statistics;
+mod swim;
 mod view;
 
 pub use options::{DucksOptions, Setup};
 pub(crate) use rules::{Phase, Position};
 
-use crate::cpu::{Cpu, Kernel};
-use crate::describe::{Describe, Layout, with_players};
-use crate::playout::{Observer, Series};
-use crate::{Action, ActionSet, Game, Monitor, Result, Returns, Rng, Seats, Turn};
+use crate::base::bitset::{Action, ActionSet, Seats};
+use crate::base::cpu::{Cpu, Kernel, Portable, with_kernel};
+use crate::base::error::Result;
+use crate::base::monitor::Monitor;
+use crate::base::rng::Rng;
+use crate::game::describe::{Describe, Facts};
+use crate::game::engine::Engine;
+use crate::game::observation::{Layout, with_players};
+use crate::game::playout::{self, Observer, Series};
+use crate::game::rules::{Game, Returns, Turn};
+use crate::game::tuned::Tuned;
 use serde_json::Value;
 
-/// Runs `$work` with the rules compiled for this game's kernel and number of players.
+/// Runs `$work` with the rules compiled for a kernel and for this game's number of players.
 macro_rules! with_rules {
-    ($game:expr, $rules:ident => $work:expr) => {
-        match $game.options.players {
-            2 => $crate::games::ducks::with_rules!(2, $game, $rules => $work),
-            3 => $crate::games::ducks::with_rules!(3, $game, $rules => $work),
-            _ => $crate::games::ducks::with_rules!(4, $game, $rules => $work),
+    ($game:expr, $kernel:expr, $rules:ident => $work:expr) => {{
+        use $crate::games::ducks::rules::Rules;
+        let (game, kernel) = ($game, $kernel);
+        match game.options.players {
+            2 => {
+                let $rules = Rules::<_, 2> { game, kernel };
+                $work
+            }
+            3 => {
+                let $rules = Rules::<_, 3> { game, kernel };
+                $work
+            }
+            _ => {
+                let $rules = Rules::<_, 4> { game, kernel };
+                $work
+            }
         }
-    };
-    ($players:literal, $game:expr, $rules:ident => $work:expr) => {
-        $crate::cpu::with_kernel!($game.cpu, kernel => {
-            let $rules = $crate::games::ducks::rules::Rules::<_, $players> { game: $game, kernel };
-            $work
-        })
-    };
+    }};
 }
 use with_rules;
 
@@ -86,11 +99,11 @@ impl Ducks {
         if position.turns == 0 {
             return Seats::default();
         }
-        with_rules!(self, rules => rules.finishers(position))
+        with_rules!(self, Portable, rules => rules.finishers(position))
     }
 
     fn judge(&self, position: &mut Position) {
-        with_rules!(self, rules => rules.judge(position));
+        with_rules!(self, Portable, rules => rules.judge(position));
     }
 }
 
@@ -112,14 +125,14 @@ impl Game for Ducks {
         position.turn()
     }
 
-    #[inline]
+    #[inline(always)]
     fn legal(&self, position: &Position) -> ActionSet {
-        with_rules!(self, rules => rules.legal(position))
+        with_rules!(self, Portable, rules => rules.legal(position))
     }
 
     #[inline]
     fn apply(&self, position: &mut Position, action: Action) {
-        with_rules!(self, rules => rules.apply(position, action));
+        with_kernel!(self.cpu, kernel => self.apply_on(kernel, position, action));
     }
 
     #[inline]
@@ -128,7 +141,7 @@ impl Game for Ducks {
     }
 
     fn score(&self, position: &Position, seat: usize) -> i32 {
-        pond::largest_group(position.ducks[seat]) as i32
+        bitboard::largest_group(position.ducks[seat]) as i32
     }
 
     #[inline]
@@ -141,29 +154,45 @@ impl Game for Ducks {
     }
 
     fn greedy(&self, position: &Position, rng: &mut Rng) -> Action {
-        heuristic::greedy(self, position, rng)
+        greedy::greedy(self, position, rng)
     }
 
     fn estimate(&self, position: &Position, rng: &mut Rng) -> Returns {
-        heuristic::estimate(self, position, rng)
+        with_kernel!(self.cpu, kernel => playout::random_rollout(self, kernel, *position, rng))
     }
 
-    #[inline]
-    fn random_action(&self, position: &Position, word: u64) -> Action {
-        with_rules!(self, rules => rules.random_action(position, word))
+    fn as_builtin(&self) -> Option<&dyn std::any::Any> {
+        Some(self)
+    }
+}
+
+impl Tuned for Ducks {
+    #[inline(always)]
+    fn apply_on(&self, kernel: impl Kernel, position: &mut Position, action: Action) {
+        with_rules!(self, kernel, rules => rules.apply(position, action));
     }
 
-    #[inline]
+    #[inline(always)]
+    fn random_action(&self, kernel: impl Kernel, position: &Position, word: u64) -> Action {
+        with_rules!(self, kernel, rules => rules.random_action(position, word))
+    }
+
+    #[inline(always)]
     fn resolve_chance(
         &self,
+        kernel: impl Kernel,
         position: &mut Position,
         rng: &mut Rng,
         seen: impl FnMut(&Position, Action),
     ) {
         if position.phase == Phase::Deal {
-            with_rules!(self, rules => rules.resolve_chance(position, rng, seen));
+            with_rules!(self, kernel, rules => rules.deal(position, rng, seen));
         }
     }
+}
+
+impl Engine for Ducks {
+    type Study = statistics::DucksStudy;
 
     fn random_games(
         &self,
@@ -172,9 +201,9 @@ impl Game for Ducks {
         monitor: &dyn Monitor,
     ) -> Result<()> {
         match self.options.players {
-            2 => lanes::random_games::<2>(self, series, observer, monitor),
-            3 => lanes::random_games::<3>(self, series, observer, monitor),
-            _ => lanes::random_games::<4>(self, series, observer, monitor),
+            2 => simd_playout::random_games::<2>(self, series, observer, monitor),
+            3 => simd_playout::random_games::<3>(self, series, observer, monitor),
+            _ => simd_playout::random_games::<4>(self, series, observer, monitor),
         }
     }
 }
@@ -188,8 +217,15 @@ impl Describe for Ducks {
         self.options.to_json()
     }
 
+    fn facts(&self) -> Facts {
+        // Besides the breadcrumbs there are the setup and the choice among finishers.
+        let ring = bitboard::RING.len() - self.start.occupied().count_ones() as usize;
+        let players = [*options::PLAYERS.start(), *options::PLAYERS.end()];
+        Facts { title: "Feed the Ducks", players, steps: [ring + 1, 1] }
+    }
+
     fn num_distinct_actions(&self) -> usize {
-        let placements = if self.options.setup == Setup::Place { pond::RING.len() } else { 0 };
+        let placements = if self.options.setup == Setup::Place { bitboard::RING.len() } else { 0 };
         rules::WINNER + self.options.players * (1 + placements)
     }
 
@@ -216,11 +252,6 @@ impl Describe for Ducks {
     #[inline(always)]
     fn observe(&self, kernel: impl Kernel, position: &Position, seat: usize, out: &mut [u8]) {
         with_players!(self, players => view::observe(self, kernel, players, position, seat, out));
-    }
-
-    #[cfg(feature = "python")]
-    fn tuned(&self, task: impl crate::describe::Task<Position>) {
-        with_rules!(self, rules => task.run(&rules));
     }
 
     fn save_position(&self, position: &Position) -> Value {

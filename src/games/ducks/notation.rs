@@ -1,14 +1,14 @@
 //! Action texts, and the reasons for refusing one.
 
 use super::Ducks;
-use super::pond::{self, CELLS, EDGE, RING};
+use super::bitboard::{self, CELLS, EDGE, RING};
 use super::rules::{Phase, Position, WINNER};
-use crate::Action;
+use crate::base::bitset::Action;
 
 pub(super) const COLOURS: [&str; 4] = ["white", "black", "red", "blue"];
 
 fn placement(colour: usize, ring_index: usize) -> String {
-    format!("{} {}", COLOURS[colour], pond::cell_name(RING[ring_index].into()))
+    format!("{} {}", COLOURS[colour], bitboard::cell_name(RING[ring_index].into()))
 }
 
 pub(super) fn text(game: &Ducks, position: &Position, action: Action) -> Option<String> {
@@ -17,7 +17,7 @@ pub(super) fn text(game: &Ducks, position: &Position, action: Action) -> Option<
         let next = position.occupied().count_ones() as usize;
         (action < players).then(|| placement(action, next))
     } else if action < CELLS {
-        Some(pond::cell_name(action))
+        Some(bitboard::cell_name(action))
     } else if let Some(index) = action.checked_sub(WINNER + players) {
         let colour = index / RING.len();
         (colour < players).then(|| placement(colour, index % RING.len()))
@@ -31,14 +31,14 @@ pub(super) fn refusal(game: &Ducks, position: &Position, text: &str) -> String {
     let has_duck = |cell: usize| (position.occupied() >> cell) & 1 != 0;
     let (first, rest) = text.split_once(' ').unwrap_or((text, ""));
     match position.phase {
-        Phase::Breadcrumb | Phase::Over => match pond::parse_cell(text) {
+        Phase::Breadcrumb | Phase::Over => match bitboard::parse_cell(text) {
             None => "a breadcrumb is due, on a cell of the pond from a1 to i5".into(),
             Some(cell) if has_duck(cell) => format!("{text} holds a duck"),
             Some(cell) if cell == usize::from(position.crumb) => {
                 format!("{text} is where the last breadcrumb fell")
             }
             Some(_) => {
-                let last = pond::cell_name(position.crumb.into());
+                let last = bitboard::cell_name(position.crumb.into());
                 format!("{text} is on a line from the last breadcrumb at {last}")
             }
         },
@@ -48,7 +48,7 @@ pub(super) fn refusal(game: &Ducks, position: &Position, text: &str) -> String {
         Phase::Winner => "several colours have finished, and the mover must pick the winner".into(),
         Phase::Place | Phase::Deal => {
             let colour = colours.iter().position(|&colour| colour == first);
-            let (Some(colour), Some(cell)) = (colour, pond::parse_cell(rest)) else {
+            let (Some(colour), Some(cell)) = (colour, bitboard::parse_cell(rest)) else {
                 return format!(
                     "the ring is being filled: give a colour ({}) and a ring cell",
                     colours.join(", ")
@@ -62,7 +62,7 @@ pub(super) fn refusal(game: &Ducks, position: &Position, text: &str) -> String {
             } else if position.ducks[colour].count_ones() as usize == RING.len() / colours.len() {
                 format!("{first} has no ducks left")
             } else if cell != next {
-                format!("the ring fills in order, and {} is next", pond::cell_name(next))
+                format!("the ring fills in order, and {} is next", bitboard::cell_name(next))
             } else {
                 format!("with {first} there, three neighbours would have to share a colour")
             }

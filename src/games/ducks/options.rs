@@ -1,14 +1,13 @@
 //! The options of Feed the Ducks.
 
-use super::pond::RING;
-use crate::error::{in_range, quote, suggestion};
-use crate::options::{DEFAULT_MAX_TURNS, MAX_TURNS, Options};
-use crate::{Error, Result};
+use super::bitboard::RING;
+use crate::base::error::{Error, Result, in_range, quote, suggestion};
+use crate::base::options::{DEFAULT_MAX_TURNS, MAX_TURNS, Options};
 use serde_json::{Value, json};
 use std::ops::RangeInclusive;
 use std::{fmt, str::FromStr};
 
-const PLAYERS: RangeInclusive<usize> = 2..=4;
+pub(super) const PLAYERS: RangeInclusive<usize> = 2..=4;
 
 /// How the ducks get onto the ring.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,6 +1,6 @@
 //! The random setup: every ring with no three neighbours of one colour, numbered in order.
 
-use super::pond::RING;
+use super::bitboard::RING;
 use std::sync::OnceLock;
 
 /// The rings that continue some first few cells.

@@ -1,11 +1,13 @@
 //! The rules of Feed the Ducks, compiled for each kernel and number of players.
 
-use super::kernel::PondKernel;
-use super::pond::{self, CELLS, EDGE, NO_CELL, POND, RING};
+use super::bitboard::{self, CELLS, EDGE, NO_CELL, POND, RING};
 use super::rings::Rings;
+use super::swim;
 use super::{Ducks, Setup};
-use crate::rng::choose;
-use crate::{Action, ActionSet, Game, Rng, Seats, Turn};
+use crate::base::bitset::{Action, ActionSet, Seats};
+use crate::base::cpu::Kernel;
+use crate::base::rng::{Rng, choose};
+use crate::game::rules::{Turn, pick};
 
 /// The id of `winner white`. The placements follow the winners.
 pub(super) const WINNER: Action = CELLS;
@@ -55,7 +57,7 @@ impl Position {
     /// The breadcrumb's cell and its lines.
     #[inline(always)]
     pub(super) fn barred(&self) -> u64 {
-        pond::star(self.crumb.into()).barred
+        bitboard::star(self.crumb.into()).barred
     }
 
     #[inline(always)]
@@ -89,7 +91,7 @@ pub(super) struct Rules<'a, K, const P: usize> {
     pub(super) kernel: K,
 }
 
-impl<K: PondKernel, const P: usize> Rules<'_, K, P> {
+impl<K: Kernel, const P: usize> Rules<'_, K, P> {
     const EACH: u32 = (RING.len() / P) as u32;
 
     /// The cells on which a breadcrumb may fall.
@@ -104,10 +106,10 @@ impl<K: PondKernel, const P: usize> Rules<'_, K, P> {
         u32::from(P == 3 && !self.game.options.advanced)
     }
 
-    /// False only if the colour has not finished, and nearly always then.
+    /// A quick filter: true for every colour that has finished, and for few others.
     #[inline(always)]
     pub(super) fn may_finish(&self, ducks: u64) -> bool {
-        self.kernel.groups_less_holes(ducks) <= 1 + self.stragglers() as i32
+        swim::euler_number(self.kernel, ducks) <= 1 + self.stragglers() as i32
     }
 
     #[inline(always)]
@@ -115,7 +117,7 @@ impl<K: PondKernel, const P: usize> Rules<'_, K, P> {
         let mut finishers = 0;
         for (colour, &ducks) in position.ducks[..P].iter().enumerate() {
             if self.may_finish(ducks)
-                && pond::largest_group(ducks) + self.stragglers() >= Self::EACH
+                && bitboard::largest_group(ducks) + self.stragglers() >= Self::EACH
             {
                 finishers |= 1 << colour;
             }
@@ -144,7 +146,7 @@ impl<K: PondKernel, const P: usize> Rules<'_, K, P> {
     fn placements(position: &Position) -> (u64, u64) {
         let left = |colour: usize| u64::from(position.ducks[colour].count_ones() < Self::EACH);
         let colours = (0..P).fold(0, |colours, colour| colours | (left(colour) << colour));
-        (colours, pond::in_ring_order(!position.occupied()))
+        (colours, bitboard::in_ring_order(!position.occupied()))
     }
 
     /// The id that puts this colour on the ring's first cell.
@@ -165,28 +167,9 @@ impl<K: PondKernel, const P: usize> Rules<'_, K, P> {
             _ => ActionSet::default(),
         }
     }
-}
-
-impl<K: PondKernel, const P: usize> Game for Rules<'_, K, P> {
-    type Position = Position;
 
     #[inline(always)]
-    fn num_players(&self) -> usize {
-        P
-    }
-
-    #[inline(always)]
-    fn initial_position(&self) -> Position {
-        self.game.start
-    }
-
-    #[inline(always)]
-    fn turn(&self, position: &Position) -> Turn {
-        position.turn()
-    }
-
-    #[inline(always)]
-    fn legal(&self, position: &Position) -> ActionSet {
+    pub(super) fn legal(&self, position: &Position) -> ActionSet {
         match position.phase {
             Phase::Breadcrumb => {
                 ActionSet::from_word(0, Self::open_cells(position.ducks, position.barred()))
@@ -202,10 +185,10 @@ impl<K: PondKernel, const P: usize> Game for Rules<'_, K, P> {
     }
 
     #[inline(always)]
-    fn apply(&self, position: &mut Position, action: Action) {
+    pub(super) fn apply(&self, position: &mut Position, action: Action) {
         match position.phase {
             Phase::Breadcrumb => {
-                self.kernel.swim::<P>(&mut position.ducks, action);
+                swim::swim::<P>(self.kernel, &mut position.ducks, action);
                 position.crumb = action as u8;
                 position.turns += 1;
                 self.judge(position);
@@ -225,47 +208,33 @@ impl<K: PondKernel, const P: usize> Game for Rules<'_, K, P> {
     }
 
     #[inline(always)]
-    fn winners(&self, position: &Position) -> Seats {
-        position.winners()
-    }
-
-    fn score(&self, position: &Position, seat: usize) -> i32 {
-        self.game.score(position, seat)
-    }
-
-    #[inline(always)]
-    fn random_action(&self, position: &Position, word: u64) -> Action {
-        let pick = |set: u64, rank| self.kernel.select(set, rank);
+    pub(super) fn random_action(&self, position: &Position, word: u64) -> Action {
+        let select = |set: u64, rank| self.kernel.select(set, rank);
         match position.phase {
             Phase::Breadcrumb => {
                 let open = Self::open_cells(position.ducks, position.barred());
-                pick(open, choose(word, open.count_ones() as usize))
+                select(open, choose(word, open.count_ones() as usize))
             }
             Phase::Place => {
                 let (colours, free) = Self::placements(position);
                 let (cells, count) = (free.count_ones() as usize, colours.count_ones() as usize);
-                // Scaling by the colours alone gives the whole rank divided by the cells.
+                // `colour` equals `rank / cells`, but needs no division.
                 let (colour, rank) = (choose(word, count), choose(word, count * cells));
-                Self::first_placement(pick(colours, colour)) + pick(free, rank - colour * cells)
+                Self::first_placement(select(colours, colour)) + select(free, rank - colour * cells)
             }
-            _ => {
-                let legal = self.other_steps(position);
-                legal.get(choose(word, legal.len())).expect("a mover has a legal action")
-            }
+            _ => pick(&self.other_steps(position), word),
         }
     }
 
-    /// One draw numbers the whole ring, which gives each cell's colours their weights.
+    /// Fills the rest of a random ring. One draw picks among all the valid rings, which gives each
+    /// cell's colours their right weights.
     #[inline(always)]
-    fn resolve_chance(
+    pub(super) fn deal(
         &self,
         position: &mut Position,
         rng: &mut Rng,
         mut seen: impl FnMut(&Position, Action),
     ) {
-        if position.phase != Phase::Deal {
-            return;
-        }
         let rings = Rings::get(P);
         if P == 2 && position.occupied() == 0 {
             let white = rings.listed[rng.below(rings.listed.len() as u64) as usize];

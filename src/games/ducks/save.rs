@@ -1,13 +1,13 @@
 //! A position as a save holds it.
 
+use super::bitboard::{self, EDGE, RING};
 use super::notation::COLOURS;
-use super::pond::{self, EDGE, RING};
 use super::rings::Rings;
 use super::rules::{Phase, Position, WINNER};
 use super::{Ducks, Setup, view};
-use crate::error::{in_range, lookup, quote};
-use crate::save::{read, require};
-use crate::{Error, Game, Result};
+use crate::base::error::{Error, Result, in_range, lookup, quote};
+use crate::base::json::{read, require};
+use crate::game::rules::Game;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use std::collections::BTreeMap;
@@ -23,7 +23,7 @@ struct Saved {
 
 pub(super) fn save(game: &Ducks, position: &Position) -> Value {
     let ducks = (0..game.options.players)
-        .map(|seat| (COLOURS[seat].to_owned(), pond::cell_names(position.ducks[seat]).into()));
+        .map(|seat| (COLOURS[seat].to_owned(), bitboard::cell_names(position.ducks[seat]).into()));
     json!({
         "turns": position.turns,
         "ducks": ducks.collect::<Map<_, _>>(),
@@ -34,7 +34,7 @@ pub(super) fn save(game: &Ducks, position: &Position) -> Value {
 
 /// The named cell, which must be free.
 fn free_cell(position: &Position, name: &str) -> Result<usize> {
-    let cell = pond::parse_cell(name)
+    let cell = bitboard::parse_cell(name)
         .ok_or_else(|| Error::format(format!("{} is not a cell from a1 to i5", quote(name))))?;
     require!((position.occupied() >> cell) & 1 == 0, "{name} already holds a duck");
     Ok(cell)

@@ -1,14 +1,14 @@
 //! Views and observations. Nothing on the pond is secret.
 
 use super::Ducks;
-use super::pond::{self, CELLS, NO_CELL};
+use super::bitboard::{self, CELLS, NO_CELL};
 use super::rules::{Phase, Position};
-use crate::cpu::Kernel;
-use crate::describe::{Layout, observe_seats, saturate, spread};
+use crate::base::cpu::Kernel;
+use crate::game::observation::{Layout, observe_seats, saturate, spread};
 use serde_json::{Value, json};
 
 pub(super) fn breadcrumb(position: &Position) -> Option<String> {
-    (position.crumb != NO_CELL).then(|| pond::cell_name(position.crumb.into()))
+    (position.crumb != NO_CELL).then(|| bitboard::cell_name(position.crumb.into()))
 }
 
 pub(super) fn view(game: &Ducks, position: &Position) -> Value {
@@ -21,9 +21,9 @@ pub(super) fn view(game: &Ducks, position: &Position) -> Value {
             Phase::Over => "over",
         },
         "turns": position.turns,
-        "ducks": ducks.iter().map(|&cells| pond::cell_names(cells)).collect::<Value>(),
+        "ducks": ducks.iter().map(|&cells| bitboard::cell_names(cells)).collect::<Value>(),
         "breadcrumb": breadcrumb(position),
-        "barred": pond::cell_names(position.barred()),
+        "barred": bitboard::cell_names(position.barred()),
         "finishers": game.finishers(position).iter().collect::<Value>(),
     })
 }

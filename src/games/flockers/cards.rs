@@ -89,6 +89,12 @@ impl Bird {
         (tally >> (8 * self.kind)) as u8 >= self.spot
     }
 
+    /// The verbs of its main action and of its bonus, if it is activated in such a V.
+    #[inline(always)]
+    pub(super) fn verbs(&self, tally: u32) -> [u8; 2] {
+        [self.main, self.bonus * u8::from(self.is_live(tally))]
+    }
+
     #[inline(always)]
     pub(super) fn is_juvenile(&self) -> bool {
         self.kind >= 2
@@ -97,5 +103,25 @@ impl Bird {
     #[inline(always)]
     pub(super) fn shows_graze(&self) -> bool {
         (self.main | self.bonus) & GRAZE != 0
+    }
+}
+
+/// The lands of up to 16 path cards ahead of a token, four bits each, the nearest lowest.
+#[derive(Clone, Copy)]
+pub(super) struct Road(pub(super) u64);
+
+impl Road {
+    #[inline(always)]
+    pub(super) fn len(self) -> usize {
+        (u64::BITS - self.0.leading_zeros()).div_ceil(4) as usize
+    }
+
+    /// How many cards a flight path can cross: those before the first that lacks its icon.
+    #[inline(always)]
+    pub(super) fn reach(self, icons: u64) -> usize {
+        const LOWS: u64 = 0x1111_1111_1111_1111;
+        let both = icons & self.0;
+        let pairs = both | (both >> 2);
+        (!(pairs | (pairs >> 1)) & LOWS).trailing_zeros() as usize / 4
     }
 }

@@ -1,9 +1,8 @@
 //! Decks as rows of a table: reading them, checking them and writing them back.
 
 use super::cards::{AREAS, Goose, KINDS, LANDS, Terrain, VERBS};
-use crate::error::{lookup, quote};
-use crate::options::{mapping, show, wrong_type};
-use crate::{Error, Result};
+use crate::base::error::{Error, Result, lookup, quote};
+use crate::base::options::{mapping, show, wrong_type};
 use arrayvec::ArrayVec;
 use serde_json::{Map, Value, json};
 use strsim::osa_distance;
@@ -89,7 +88,7 @@ impl Card for Goose {
     const DECK: &str = "geese";
     const MOST: usize = 128;
     const COLUMNS: &[&str] = &["goose", "action", "terrain", "spot", "bonus"];
-    const DEFAULT_CSV: &str = include_str!("../../../python/wingbeat/decks/geese.csv");
+    const DEFAULT_CSV: &str = include_str!("data/geese.csv");
 
     fn read(row: &Row) -> Result<Self> {
         let kind = named(row, "goose", &KINDS)?.ok_or_else(|| {
@@ -136,7 +135,7 @@ impl Card for Terrain {
     const DECK: &str = "terrain";
     const MOST: usize = 64;
     const COLUMNS: &[&str] = &LANDS;
-    const DEFAULT_CSV: &str = include_str!("../../../python/wingbeat/decks/terrain.csv");
+    const DEFAULT_CSV: &str = include_str!("data/terrain.csv");
 
     fn read(row: &Row) -> Result<Self> {
         let mut card = Self::default();

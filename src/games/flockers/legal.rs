@@ -5,8 +5,7 @@ use super::cards::{Bird, FLY};
 use super::moves::{self, EFFECTS_OF_VERBS, EFFECTS_ON_BIRDS, LONGEST_FLIGHT};
 use super::piles::{Card, Pile, Vee};
 use super::position::{Phase, Position};
-use crate::set::low_bits;
-use crate::{Action, ActionSet};
+use crate::base::bitset::{Action, ActionSet, low_bits};
 
 impl Flockers {
     #[inline(always)]
@@ -44,15 +43,24 @@ impl Flockers {
         })
     }
 
-    /// How many cards the mover's token can cross on a flight path.
+    /// The land of the last icon in a flight of so many cards, which is where the token stops.
     #[inline(always)]
-    pub(super) fn reach(&self, position: &Position, mut icons: u64) -> usize {
-        let mut cards = 0;
-        while icons & u64::from(self.lands(position.ahead(cards))) != 0 {
-            icons >>= 4;
-            cards += 1;
-        }
-        cards
+    pub(super) fn stopping_land(&self, vee: Vee, side: usize, cards: usize) -> usize {
+        (self.flight_path(vee, self.tally(vee), side) >> (4 * (cards - 1))).trailing_zeros()
+            as usize
+    }
+
+    /// What a terrain card has on a land: a plain area, an encounter, or no area.
+    #[inline(always)]
+    pub(super) fn area(&self, card: Card, land: usize) -> Option<u8> {
+        self.options.terrain.0[usize::from(card)].0[land]
+    }
+
+    /// How many seats after the one that triggered the end this one comes, once one has.
+    #[inline(always)]
+    pub(super) fn lateness(&self, position: &Position, seat: usize) -> Option<usize> {
+        let players = self.options.players;
+        position.triggered_by.map(|first| (seat + players - usize::from(first)) % players)
     }
 
     /// Whether the path may grow: to the track's length, and past it once the end is triggered.
@@ -72,9 +80,9 @@ impl Flockers {
         // An inner activation offers no lead.
         possible &= !(u64::from(position.depth > 1) << moves::LEAD);
         if (main | bonus) & FLY != 0 {
-            let tally = self.tally(vee);
+            let (tally, road) = (self.tally(vee), position.road(position.seat()));
             for side in 0..2 {
-                let reach = self.reach(position, self.flight_path(vee, tally, side));
+                let reach = road.reach(self.flight_path(vee, tally, side));
                 possible |= ((1 << reach) - 1) << (side * LONGEST_FLIGHT);
             }
         }

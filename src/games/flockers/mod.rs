@@ -2,18 +2,19 @@
 
 pub(crate) mod cards;
 pub(crate) mod decks;
-mod heuristic;
-mod instinct;
+mod evaluate;
+mod greedy;
 mod legal;
 mod moves;
 mod notation;
 mod observation;
 mod options;
-mod outlook;
 mod piles;
 mod position;
+mod rollout;
 mod rules;
 mod save;
+mod statistics;
 mod tuned;
 mod view;
 
@@ -21,14 +22,18 @@ pub use decks::{GooseDeck, TerrainDeck};
 pub use options::FlockersOptions;
 pub(crate) use position::{Phase, Position};
 
-use crate::cpu::{Cpu, Kernel, Portable, with_kernel};
-use crate::describe::{Describe, Layout, with_players};
-use crate::playout::{self, Observer, Series};
-use crate::{Action, ActionSet, Game, Monitor, Result, Returns, Rng, Seats, Turn};
+use crate::base::bitset::{Action, ActionSet, Seats};
+use crate::base::cpu::{Cpu, Kernel, with_kernel};
+use crate::base::error::Result;
+use crate::base::rng::Rng;
+use crate::game::describe::{Describe, Facts};
+use crate::game::engine::Engine;
+use crate::game::observation::{Layout, with_players};
+use crate::game::rules::{Game, Returns, Turn};
+use crate::game::tuned::Tuned;
 use cards::Bird;
 use observation::Features;
 use serde_json::{Value, json};
-use tuned::Tuned;
 
 /// Flockers: build a V of geese, and fly it furthest along a path of terrain cards.
 ///
@@ -51,6 +56,7 @@ pub struct Flockers {
     starters: u64,
     start: Position,
     features: Features,
+    cpu: Cpu,
 }
 
 impl Flockers {
@@ -67,6 +73,7 @@ impl Flockers {
             starters: starters.fold(0, |set, (card, _)| set | (1 << card)),
             start: Position::start(geese.len(), terrain.len()),
             features: Features::new(&options),
+            cpu: Cpu::best(),
             options,
         })
     }
@@ -99,13 +106,13 @@ impl Game for Flockers {
         position.turn()
     }
 
-    #[inline]
+    #[inline(always)]
     fn legal(&self, position: &Position) -> ActionSet {
         self.legal_steps(position)
     }
 
     fn apply(&self, position: &mut Position, action: Action) {
-        self.step(position, action);
+        with_kernel!(self.cpu, kernel => self.apply_on(kernel, position, action));
     }
 
     #[inline]
@@ -131,46 +138,24 @@ impl Game for Flockers {
     }
 
     fn redeal(&self, position: &mut Position, seat: usize, rng: &mut Rng) {
-        self.redeal_hands(position, seat, rng);
+        self.determinize_hands(position, seat, rng);
     }
 
     fn greedy(&self, position: &Position, rng: &mut Rng) -> Action {
-        heuristic::greedy(self, position, rng)
+        greedy::greedy(self, position, rng)
     }
 
     fn estimate(&self, position: &Position, rng: &mut Rng) -> Returns {
-        heuristic::estimate(self, position, rng)
+        greedy::estimate(self, position, rng)
     }
 
-    #[inline]
-    fn random_action(&self, position: &Position, word: u64) -> Action {
-        Tuned { game: self, kernel: Portable }.random_action(position, word)
+    fn as_builtin(&self) -> Option<&dyn std::any::Any> {
+        Some(self)
     }
+}
 
-    #[inline]
-    fn resolve_chance(
-        &self,
-        position: &mut Position,
-        rng: &mut Rng,
-        mut seen: impl FnMut(&Position, Action),
-    ) {
-        while position.turn() == Turn::Chance {
-            let outcome = tuned::draw(Portable, self.outcomes(position), rng);
-            seen(position, outcome);
-            self.apply(position, outcome);
-        }
-    }
-
-    fn random_games(
-        &self,
-        series: Series,
-        observer: &mut impl Observer<Position>,
-        monitor: &dyn Monitor,
-    ) -> Result<()> {
-        with_kernel!(Cpu::best(), kernel => {
-            playout::random_games(&Tuned { game: self, kernel }, series, observer, monitor)
-        })
-    }
+impl Engine for Flockers {
+    type Study = statistics::FlockersStudy;
 }
 
 impl Describe for Flockers {
@@ -180,6 +165,17 @@ impl Describe for Flockers {
 
     fn options_json(&self) -> Value {
         self.options.to_json()
+    }
+
+    fn facts(&self) -> Facts {
+        // A turn has at most four effects: two for each of two uses of `lead`. Its 29 decisions are
+        // a play, 6 uses, 7 `done`, 7 discards with 7 promotions, and a take. Its 29 chance steps
+        // are 7 for each effect, at a decoy, and a draw. Each token may drift onto each card once.
+        let FlockersOptions { players: seats, display, .. } = self.options;
+        let deal = 1 + position::TERRAIN_DISPLAY + position::HAND * seats + display;
+        let drifts = seats * self.options.terrain.0.len();
+        let players = [*options::PLAYERS.start(), *options::PLAYERS.end()];
+        Facts { title: "Flockers", players, steps: [deal + drifts, 29] }
     }
 
     fn num_distinct_actions(&self) -> usize {
@@ -217,11 +213,6 @@ impl Describe for Flockers {
     #[inline(always)]
     fn observe(&self, kernel: impl Kernel, position: &Position, seat: usize, out: &mut [u8]) {
         with_players!(self, players => observation::observe(self, kernel, players, position, seat, out));
-    }
-
-    #[cfg(feature = "python")]
-    fn tuned(&self, task: impl crate::describe::Task<Position>) {
-        with_kernel!(Cpu::best(), kernel => task.run(&Tuned { game: self, kernel }));
     }
 
     fn save_position(&self, position: &Position) -> Value {

@@ -1,7 +1,7 @@
 //! The layout of action ids.
 
 use super::piles::Vee;
-use crate::Action;
+use crate::base::bitset::Action;
 
 pub(super) const PLAY: Action = 0;
 pub(super) const MAIN: Action = 15;

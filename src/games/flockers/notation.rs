@@ -5,7 +5,8 @@ use super::cards::{LANDS, LEAD, VERBS};
 use super::moves::{self, Effect};
 use super::piles::{Card, NONE};
 use super::position::{Phase, Position};
-use crate::{Action, Turn};
+use crate::base::bitset::Action;
+use crate::game::rules::Turn;
 
 const SIDES: [&str; 2] = ["left", "right"];
 const USAGES: [&str; 2] = ["main", "bonus"];
@@ -155,7 +156,7 @@ fn effect_refusal(
     match (verb, rest) {
         ("fly", [side @ ("left" | "right"), cards]) if is_number(cards) => {
             let icons = game.flight_path(vee, game.tally(vee), usize::from(*side == "right"));
-            match game.reach(position, icons) {
+            match position.road(position.seat()).reach(icons) {
                 0 => format!("the {side} flight path does not match the next card"),
                 reach => format!("the {side} flight path allows from 1 to {reach} cards"),
             }

@@ -4,10 +4,9 @@ use super::cards::{Goose, Terrain};
 use super::piles::{Card, Pile, Vee};
 use super::position::{HAND, NAVIGATIONS_A_TURN, Phase, Position, TERRAIN_DISPLAY};
 use super::{Flockers, FlockersOptions};
-use crate::MAX_PLAYERS;
-use crate::cpu::Kernel;
-use crate::describe::{Layout, observe_seats, saturate, spread};
-use crate::set::bits;
+use crate::base::bitset::{MAX_PLAYERS, bits};
+use crate::base::cpu::Kernel;
+use crate::game::observation::{Layout, observe_seats, saturate, spread};
 
 /// Kind 4, action 5, icon 4, spot 3 (binary), bonus actions 5, bonus icons 3 × 4.
 const GOOSE: usize = 33;

@@ -1,13 +1,12 @@
 //! The options of Flockers.
 
 use super::{GooseDeck, TerrainDeck};
-use crate::error::in_range;
-use crate::options::{DEFAULT_MAX_TURNS, MAX_TURNS, Options};
-use crate::{Error, Result};
+use crate::base::error::{Error, Result, in_range};
+use crate::base::options::{DEFAULT_MAX_TURNS, MAX_TURNS, Options};
 use serde_json::{Value, json};
 use std::ops::RangeInclusive;
 
-const PLAYERS: RangeInclusive<usize> = 2..=5;
+pub(super) const PLAYERS: RangeInclusive<usize> = 2..=5;
 const TRACK: RangeInclusive<usize> = 1..=20;
 const DISPLAY: RangeInclusive<usize> = 1..=5;
 

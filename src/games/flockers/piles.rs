@@ -1,7 +1,7 @@
 //! Small collections of cards, packed into words. A card is its number less 1.
 
-use crate::cpu::Kernel;
-use crate::set::{bits, low_bits};
+use crate::base::bitset::{bits, low_bits};
+use crate::base::cpu::Kernel;
 use std::hint::select_unpredictable;
 
 pub(crate) type Card = u8;
@@ -180,8 +180,40 @@ impl Vee {
 
     /// The first free place from `from` on.
     #[inline(always)]
-    pub(super) fn next_free(self, from: usize) -> usize {
+    fn next_free(self, from: usize) -> usize {
         from + ((self.0 & TOPS) >> (8 * from)).trailing_zeros() as usize / 8
+    }
+
+    /// Whether the left (0) or right (1) branch can take another bird.
+    #[inline(always)]
+    pub(super) fn has_room(self, side: usize) -> bool {
+        self.get(Self::root(side) + 2) == NONE
+    }
+
+    /// The V with a card as its lead (0), or at the end of its left (1) or right (2) branch.
+    #[inline(always)]
+    pub(super) fn joined(mut self, card: Card, end: usize) -> Self {
+        self.set(self.next_free([0, Self::root(0), Self::root(1)][end]), card);
+        self
+    }
+
+    /// The V, which has no lead, with the first bird of a branch moved up to lead it.
+    #[inline(always)]
+    pub(super) fn promoted(mut self, side: usize) -> Self {
+        let card = self.take(Self::root(side));
+        self.set(0, card);
+        self
+    }
+
+    /// The V with a new lead if it needs one; `None` if its seat must pick the branch.
+    #[inline(always)]
+    pub(super) fn with_lead(self) -> Option<Self> {
+        match [0, Self::root(0), Self::root(1)].map(|place| self.get(place) != NONE) {
+            [false, true, true] => None,
+            [false, true, false] => Some(self.promoted(0)),
+            [false, false, true] => Some(self.promoted(1)),
+            _ => Some(self),
+        }
     }
 
     /// Takes a bird out. A branch closes its gap; the lead's place stays empty.

@@ -1,8 +1,9 @@
 //! Where every card and token is, and what is under way.
 
+use super::cards::Road;
 use super::piles::{Card, NONE, Pile, Row, Vee};
-use crate::set::low_bits;
-use crate::{Seats, Turn};
+use crate::base::bitset::{Seats, low_bits};
+use crate::game::rules::Turn;
 use serde::{Deserialize, Serialize};
 
 pub(crate) const HAND: usize = 5;
@@ -69,6 +70,8 @@ pub struct Position {
     pub(super) unfilled: u8,
     /// Ends with `NONE`.
     pub(super) path: [Card; LONGEST_PATH + 1],
+    /// The path cards' lands, four bits each.
+    pub(super) path_lands: [u64; LONGEST_PATH.div_ceil(16)],
     pub(crate) path_len: u8,
     pub(crate) tokens: [u8; 5],
     /// The played card's activation, and an inner one; `depth` of them are under way.
@@ -102,6 +105,7 @@ impl Position {
             unplaced: Row::EMPTY,
             unfilled: 0,
             path: [NONE; LONGEST_PATH + 1],
+            path_lands: [0; _],
             path_len: 0,
             tokens: [0; 5],
             activations: [Activation::NONE; 2],
@@ -155,9 +159,20 @@ impl Position {
         &self.path[..self.path_len.into()]
     }
 
+    /// The road ahead of a seat's token.
     #[inline(always)]
-    pub(super) fn extend_path(&mut self, card: Card) {
-        self.path[usize::from(self.path_len)] = card;
+    pub(super) fn road(&self, seat: usize) -> Road {
+        let token = usize::from(self.tokens[seat]);
+        let word = |index: usize| u128::from(self.path_lands.get(index).copied().unwrap_or(0));
+        Road(((word(token / 16) | (word(token / 16 + 1) << 64)) >> (4 * (token % 16))) as u64)
+    }
+
+    /// Adds a terrain card, which has these lands, to the path.
+    #[inline(always)]
+    pub(super) fn extend_path(&mut self, card: Card, lands: u8) {
+        let index = usize::from(self.path_len);
+        self.path[index] = card;
+        self.path_lands[index / 16] |= u64::from(lands) << (4 * (index % 16));
         self.path_len += 1;
     }
 

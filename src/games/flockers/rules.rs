@@ -5,8 +5,9 @@ use super::cards::{Bird, DECOY, EAGLE, FOX, WIND};
 use super::moves::{self, Effect};
 use super::piles::{Card, NONE, Row, Vee};
 use super::position::{Activation, HAND, Phase, Position, TERRAIN_DISPLAY};
-use crate::cpu::Portable;
-use crate::{Action, Rng, Seats};
+use crate::base::bitset::{Action, Seats};
+use crate::base::cpu::Portable;
+use crate::base::rng::Rng;
 
 impl Flockers {
     #[inline(always)]
@@ -15,7 +16,7 @@ impl Flockers {
         match position.phase {
             Phase::Start => {
                 position.terrain_deck ^= 1 << card;
-                position.extend_path(card);
+                position.extend_path(card, self.lands(card));
                 self.refill_terrain(position);
             }
             Phase::Terrain => {
@@ -29,7 +30,7 @@ impl Flockers {
             Phase::Play => self.play(position, action),
             Phase::Activate => self.activate(position, action),
             Phase::Promote => {
-                Self::promote(&mut position.vees[seat], action - moves::PROMOTE);
+                position.vees[seat] = position.vee().promoted(action - moves::PROMOTE);
                 self.resume(position);
             }
             Phase::Shed if action == moves::DONE => {
@@ -38,7 +39,7 @@ impl Flockers {
             }
             Phase::Shed => self.discard(position, 1 << (action - moves::SHED)),
             Phase::Fox => self.discard(position, 1 << (action - moves::FOX)),
-            Phase::Drift => self.alight(position, 1, action - moves::DRIFT),
+            Phase::Drift => self.land(position, 1, action - moves::DRIFT),
             Phase::Take => Self::take(position, action),
             Phase::Over => {}
         }
@@ -87,18 +88,15 @@ impl Flockers {
         let (seat, slot, end) = (position.seat(), action / 3, action % 3);
         let card = position.hands[seat].take(slot);
         position.public.remove(card);
-        let vee = &mut position.vees[seat];
-        vee.set(vee.next_free([0, Vee::root(0), Vee::root(1)][end]), card);
+        position.vees[seat] = position.vee().joined(card, end);
         self.begin_activation(position, card);
     }
 
     #[inline(always)]
     fn begin_activation(&self, position: &mut Position, card: Card) {
-        let bird = self.bird(card);
-        let live = bird.is_live(self.tally(position.vee()));
+        let unused = self.bird(card).verbs(self.tally(position.vee()));
         position.depth += 1;
-        position.activations[position.innermost()] =
-            Activation { card, unused: [bird.main, bird.bonus * u8::from(live)] };
+        position.activations[position.innermost()] = Activation { card, unused };
         self.offer_effects(position);
     }
 
@@ -120,12 +118,11 @@ impl Flockers {
         position.activations[position.innermost()].unused[usage] = 0;
         match effect {
             Effect::Fly { side, cards } => {
-                let last_icon = self.flight_path(vee, self.tally(vee), side) >> (4 * (cards - 1));
-                self.alight(position, cards, last_icon.trailing_zeros() as usize);
+                self.land(position, cards, self.stopping_land(vee, side, cards));
             }
             Effect::Navigate { slot } => {
                 let card = position.terrain_display.take(slot);
-                position.extend_path(card);
+                position.extend_path(card, self.lands(card));
                 self.refill_terrain(position);
             }
             Effect::Graze { place } => {
@@ -141,13 +138,13 @@ impl Flockers {
     }
 
     /// Moves the token on, to stop on the area of `land`, and starts that area's encounter.
-    fn alight(&self, position: &mut Position, cards: usize, land: usize) {
+    fn land(&self, position: &mut Position, cards: usize, land: usize) {
         let (seat, vee, card) = (position.seat(), position.vee(), position.ahead(cards - 1));
         position.tokens[seat] += cards as u8;
         if usize::from(position.tokens[seat]) >= self.options.track {
             position.triggered_by.get_or_insert(position.mover);
         }
-        match self.options.terrain.0[usize::from(card)].0[land] {
+        match self.area(card, land) {
             Some(FOX) => position.phase = Phase::Fox,
             Some(EAGLE) => self.discard(position, self.places_where(vee, Bird::is_juvenile)),
             Some(WIND) if position.ahead(0) != NONE => position.phase = Phase::Drift,
@@ -176,19 +173,9 @@ impl Flockers {
             position.discard.insert(vee.take(place as usize));
             places ^= 1 << place;
         }
-        match [0, Vee::root(0), Vee::root(1)].map(|place| vee.get(place) != NONE) {
-            [false, true, true] => return position.phase = Phase::Promote,
-            [false, true, false] => Self::promote(vee, 0),
-            [false, false, true] => Self::promote(vee, 1),
-            _ => {}
-        }
+        let Some(led) = vee.with_lead() else { return position.phase = Phase::Promote };
+        *vee = led;
         self.resume(position);
-    }
-
-    #[inline(always)]
-    pub(super) fn promote(vee: &mut Vee, side: usize) {
-        let card = vee.take(Vee::root(side));
-        vee.set(0, card);
     }
 
     /// Goes on with the turn once a part of an effect is settled.
@@ -281,7 +268,7 @@ impl Flockers {
     }
 
     /// Puts the cards that `viewer` cannot see back in the deck, and deals their places afresh.
-    pub(super) fn redeal_hands(&self, position: &mut Position, viewer: usize, rng: &mut Rng) {
+    pub(super) fn determinize_hands(&self, position: &mut Position, viewer: usize, rng: &mut Rng) {
         let sizes = position.hands.map(Row::len);
         for seat in (0..self.options.players).filter(|&seat| seat != viewer) {
             for card in position.hands[seat].iter().filter(|&card| !position.public.contains(card))

@@ -5,9 +5,8 @@ use super::cards::Bird;
 use super::piles::{Card, NONE, Pile, Row, Vee};
 use super::position::{Activation, HAND, NAVIGATIONS_A_TURN, Phase, Position, TERRAIN_DISPLAY};
 use super::view::{Flock, Table, Uses};
-use crate::error::in_range;
-use crate::save::{read, require};
-use crate::{Error, Result};
+use crate::base::error::{Error, Result, in_range};
+use crate::base::json::{read, require};
 use serde_json::Value;
 
 /// Deals a deck out to the places that a save names, each card once.
@@ -57,7 +56,7 @@ pub(super) fn load(game: &Flockers, saved: &Value) -> Result<Position> {
     let mut terrain = Dealer::new(options.terrain.0.len());
     let longest = options.track + NAVIGATIONS_A_TURN * players;
     for card in terrain.cards(&table.path, longest, "path")? {
-        position.extend_path(card);
+        position.extend_path(card, game.lands(card));
     }
     position.terrain_display =
         terrain.row(&table.terrain_display, TERRAIN_DISPLAY, "terrain_display")?;
@@ -183,12 +182,6 @@ fn replay_setup(game: &Flockers, saved: &Position) -> Result<Position> {
     Ok(position)
 }
 
-/// How many seats after the one that triggered the end this one comes.
-fn lateness(game: &Flockers, position: &Position, seat: usize) -> Option<usize> {
-    let players = game.options.players;
-    position.triggered_by.map(|first| (seat + players - usize::from(first)) % players)
-}
-
 /// Checks hands and Vs against whose turn it is, and works out whether the game was truncated.
 fn check_seats(game: &Flockers, position: &mut Position) -> Result<()> {
     let (active, mut turns_owed) = (position.active(), false);
@@ -201,11 +194,11 @@ fn check_seats(game: &Flockers, position: &mut Position) -> Result<()> {
             busy || bust == (birds == Vee::PLACES),
             "flocks[{seat}].bust: a seat is bust exactly when it ends a turn with 7 birds"
         );
-        let late = lateness(game, position, seat);
+        let late = game.lateness(position, seat);
         let short = match active {
             _ if bust => true,
             _ if moving => !matches!(position.phase, Phase::Play | Phase::Display),
-            Some(active) => late < lateness(game, position, active),
+            Some(active) => late < game.lateness(position, active),
             None => late.is_some_and(|late| {
                 late == 0 || (hand < HAND && !turns_owed_before(game, position, late))
             }),
@@ -230,7 +223,7 @@ fn check_seats(game: &Flockers, position: &mut Position) -> Result<()> {
 /// Whether a seat earlier than `late` in the last round still holds a full hand.
 fn turns_owed_before(game: &Flockers, position: &Position, late: usize) -> bool {
     (0..game.options.players).any(|seat| {
-        lateness(game, position, seat) < Some(late) && position.hands[seat].len() == HAND
+        game.lateness(position, seat) < Some(late) && position.hands[seat].len() == HAND
     })
 }
 
@@ -249,7 +242,7 @@ fn check_path(game: &Flockers, position: &Position) -> Result<()> {
     };
     let to_come =
         if position.phase == Phase::Play { NAVIGATIONS_A_TURN } else { 2 * unused(0) + unused(1) };
-    let most = match (position.active(), lateness(game, position, position.seat())) {
+    let most = match (position.active(), game.lateness(position, position.seat())) {
         (_, None) => track,
         (Some(_), Some(late)) => (track + NAVIGATIONS_A_TURN * (late + 1)).saturating_sub(to_come),
         (None, Some(_)) => length,

@@ -1,26 +1,31 @@
 //! Seeds.
 
-mod heuristic;
+mod greedy;
 mod matrix;
 mod notation;
 mod options;
-mod rounds;
+mod playout;
 mod rules;
 mod save;
 mod solver;
+mod statistics;
 mod view;
 
 pub use options::SeedsOptions;
 pub(crate) use rules::Position;
-#[cfg(feature = "python")]
-pub(crate) use rules::Status;
 
-use crate::cpu::Kernel;
-use crate::describe::{Describe, Layout, with_players};
-use crate::game::shared_returns;
-use crate::playout::{Observer, Series};
-use crate::set::low_bits;
-use crate::{Action, ActionSet, Analysis, Game, Monitor, Result, Returns, Rng, Seats, Turn};
+use crate::base::bitset::{Action, ActionSet, Seats, low_bits};
+use crate::base::cpu::Kernel;
+use crate::base::error::Result;
+use crate::base::monitor::Monitor;
+use crate::base::rng::Rng;
+use crate::game::analysis::Analysis;
+use crate::game::describe::{Describe, Facts};
+use crate::game::engine::Engine;
+use crate::game::observation::{Layout, with_players};
+use crate::game::playout::{Observer, Series};
+use crate::game::rules::{Game, Returns, Turn, shared_returns};
+use crate::game::tuned::Tuned;
 use rules::DIE;
 use serde_json::{Value, json};
 
@@ -41,7 +46,7 @@ pub struct Seeds {
     moves: [[(u8, u8); 8]; 4],
     ranks: [u8; 256],
     good_squares: usize,
-    prospects: Vec<f32>,
+    solo_values: Vec<f32>,
     layout: Layout,
     solved: solver::Cache,
 }
@@ -56,12 +61,12 @@ impl Seeds {
             moves: rules::moves(options.double_catch),
             ranks: rules::ranks(&options.ground),
             good_squares: options.ground.matches('g').count(),
-            prospects: Vec::new(),
+            solo_values: Vec::new(),
             layout: view::layout(&options),
             solved: solver::Cache::default(),
             options,
         };
-        game.prospects = heuristic::prospects(&game);
+        game.solo_values = greedy::solo_values(&game);
         Ok(game)
     }
 
@@ -136,32 +141,37 @@ impl Game for Seeds {
     }
 
     fn redeal(&self, position: &mut Position, seat: usize, rng: &mut Rng) {
-        self.redraw_picks(position, seat, rng);
+        self.determinize_picks(position, seat, rng);
     }
 
     fn greedy(&self, position: &Position, rng: &mut Rng) -> Action {
-        heuristic::greedy(self, position, rng)
+        greedy::greedy(self, position, rng)
     }
 
     fn estimate(&self, position: &Position, rng: &mut Rng) -> Returns {
-        heuristic::estimate(self, position, rng)
+        greedy::estimate(self, position, rng)
     }
 
-    fn solve(&self, position: &Position, monitor: &dyn Monitor) -> Result<Analysis> {
-        solver::solve(self, position, monitor)
+    fn as_builtin(&self) -> Option<&dyn std::any::Any> {
+        Some(self)
     }
+}
+
+impl Tuned for Seeds {
+    const HAS_PHASES: bool = false;
 
     #[inline(always)]
-    fn random_action(&self, position: &Position, word: u64) -> Action {
+    fn random_action(&self, _: impl Kernel, position: &Position, word: u64) -> Action {
         match position.turn() {
             Turn::Seat(seat) => self.random_pick(position.seeds[seat], word).into(),
-            _ => crate::rng::choose(word, DIE),
+            _ => crate::base::rng::choose(word, DIE),
         }
     }
 
     #[inline(always)]
     fn resolve_chance(
         &self,
+        _: impl Kernel,
         position: &mut Position,
         rng: &mut Rng,
         mut seen: impl FnMut(&Position, Action),
@@ -172,34 +182,49 @@ impl Game for Seeds {
             self.apply(position, outcome);
         }
     }
+}
+
+impl Engine for Seeds {
+    type Study = statistics::SeedsStudy;
+
+    fn solve(&self, position: &Position, monitor: &dyn Monitor) -> Result<Analysis> {
+        solver::solve(self, position, monitor)
+    }
 
     /// A game takes a microsecond at most, so no monitor is needed within a run.
     fn random_games(
         &self,
         series: Series,
         observer: &mut impl Observer<Position>,
-        _: &dyn crate::Monitor,
+        _: &dyn Monitor,
     ) -> Result<()> {
         match self.options.players {
-            1 => rounds::random_games::<1>(self, series, observer),
-            2 => rounds::random_games::<2>(self, series, observer),
-            3 => rounds::random_games::<3>(self, series, observer),
-            _ => rounds::random_games::<4>(self, series, observer),
+            1 => playout::random_games::<1>(self, series, observer),
+            2 => playout::random_games::<2>(self, series, observer),
+            3 => playout::random_games::<3>(self, series, observer),
+            _ => playout::random_games::<4>(self, series, observer),
         }
         Ok(())
     }
 }
 
 impl Describe for Seeds {
-    #[cfg(feature = "python")]
-    const HAS_PHASES: bool = false;
-
     fn name(&self) -> &'static str {
         Self::NAME
     }
 
     fn options_json(&self) -> Value {
         json!(self.options)
+    }
+
+    fn facts(&self) -> Facts {
+        // In a round a seed falls a row or gains two columns. Only a doubled wind of 0, in a
+        // shadow, holds it still, and then the seed that casts the shadow moves.
+        let SeedsOptions { players: seats, height, wind_shadow, double_catch, .. } = self.options;
+        let rounds = height + self.options.ground.len() / 2;
+        let stalls = if wind_shadow && double_catch { seats } else { 1 };
+        let players = [*options::PLAYERS.start(), *options::PLAYERS.end()];
+        Facts { title: "Seeds", players, steps: [seats * rounds * stalls, 0] }
     }
 
     fn num_distinct_actions(&self) -> usize {

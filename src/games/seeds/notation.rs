@@ -1,7 +1,8 @@
 //! Action texts, and the reasons for refusing one.
 
 use super::rules::{DIE, ORIENTATIONS, Position};
-use crate::{Action, Turn};
+use crate::base::bitset::Action;
+use crate::game::rules::Turn;
 
 /// The name of a pick or a last orientation, if there is one.
 pub(super) fn orientation(code: u8) -> Option<&'static str> {

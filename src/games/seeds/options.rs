@@ -1,13 +1,12 @@
 //! The options of Seeds.
 
-use crate::error::{in_range, quote};
-use crate::options::Options;
-use crate::{Error, Result};
+use crate::base::error::{Error, Result, in_range, quote};
+use crate::base::options::Options;
 use serde::Serialize;
 use serde_json::Value;
 use std::ops::RangeInclusive;
 
-const PLAYERS: RangeInclusive<usize> = 1..=4;
+pub(super) const PLAYERS: RangeInclusive<usize> = 1..=4;
 const HEIGHT: RangeInclusive<usize> = 2..=16;
 
 /// The options of [`Seeds`](super::Seeds). Start from the default and set what differs.

@@ -1,10 +1,10 @@
 //! The rules of Seeds.
 
 use super::Seeds;
-use crate::Game;
-use crate::describe::with_players;
-use crate::set::low_bits;
-use crate::{Action, Rng, Seats, Turn};
+use crate::base::bitset::{Action, Seats, low_bits};
+use crate::base::rng::Rng;
+use crate::game::observation::with_players;
+use crate::game::rules::{Game, Turn};
 
 pub(crate) const ORIENTATIONS: [&str; 3] = ["normal", "catch", "avoid"];
 /// No orientation yet, or no pick yet.
@@ -176,7 +176,7 @@ impl Seeds {
         self.options.simultaneous & (position.seeds[seat].pick != NONE) & (viewer != Some(seat))
     }
 
-    pub(super) fn redraw_picks(&self, position: &mut Position, viewer: usize, rng: &mut Rng) {
+    pub(super) fn determinize_picks(&self, position: &mut Position, viewer: usize, rng: &mut Rng) {
         for seat in 0..self.options.players {
             if self.is_sealed(position, seat, Some(viewer)) {
                 position.seeds[seat].pick = self.random_pick(position.seeds[seat], rng.word());
@@ -187,10 +187,10 @@ impl Seeds {
     #[inline(always)]
     pub(super) fn random_pick(&self, seed: Seed, word: u64) -> u8 {
         if self.options.no_repeat && seed.last != NONE {
-            let pick = crate::rng::choose(word, 2) as u8;
+            let pick = crate::base::rng::choose(word, 2) as u8;
             pick + u8::from(pick >= seed.last)
         } else {
-            crate::rng::choose(word, 3) as u8
+            crate::base::rng::choose(word, 3) as u8
         }
     }
 }

@@ -2,9 +2,8 @@
 
 use super::rules::{LOST, NONE, ORIENTATIONS, Position, Seed};
 use super::{Seeds, view};
-use crate::error::{in_range, lookup};
-use crate::save::{read, require};
-use crate::{Error, Result};
+use crate::base::error::{Error, Result, in_range, lookup};
+use crate::base::json::{read, require};
 use serde::Deserialize;
 use serde_json::{Value, json};
 

@@ -7,8 +7,12 @@
 use super::matrix::{Matrix, Mix, Mixes, SIZE, dot, keep_best};
 use super::rules::{LOST, NONE, Position};
 use super::{Seeds, SeedsOptions};
-use crate::monitor::Pulse;
-use crate::{Action, ActionAnalysis, Analysis, Error, Game, Monitor, Result, Turn, memory};
+use crate::base::bitset::Action;
+use crate::base::error::{Error, Result};
+use crate::base::memory;
+use crate::base::monitor::{Monitor, Poller};
+use crate::game::analysis::{ActionAnalysis, Analysis};
+use crate::game::rules::{Game, Turn};
 use arrayvec::ArrayVec;
 use once_cell::race::OnceBox;
 use std::fmt;
@@ -64,7 +68,7 @@ struct Solver<'a> {
     /// How many slots there are for one seed.
     slots: usize,
     monitor: &'a dyn Monitor,
-    pulse: Pulse<'a>,
+    poller: Poller<'a>,
 }
 
 impl<'a> Solver<'a> {
@@ -88,7 +92,7 @@ impl<'a> Solver<'a> {
             })?;
             Ok(Box::new((0..rows).map(|_| Row::new()).collect()))
         })?;
-        Ok(Self { game, rows, slots, monitor, pulse: Pulse::new(monitor, PERIOD) })
+        Ok(Self { game, rows, slots, monitor, poller: Poller::new(monitor, PERIOD) })
     }
 
     /// A number for all that matters about a seed between rounds.
@@ -117,7 +121,7 @@ impl<'a> Solver<'a> {
     /// This recurses once for each round that a game can still last: under a hundred.
     #[inline(never)]
     fn work_out(&mut self, position: &Position, row: &Row, slot: usize) -> Result<f64> {
-        self.pulse.tick()?;
+        self.poller.tick()?;
         let value = match self.game.turn(position) {
             Turn::Over => self.game.returns(position)[0],
             _ if self.game.has_secrets() => self.round(position)?.sealed_value(),
@@ -227,7 +231,8 @@ impl<'a> Solver<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::ErrorKind;
+    use crate::base::error::ErrorKind;
+    use crate::game::engine::Engine;
     use std::sync::atomic::AtomicBool;
 
     fn start(game: &Seeds, monitor: &dyn Monitor) -> Result<Analysis> {

@@ -3,8 +3,8 @@
 use super::notation::orientation;
 use super::rules::{LOST, Position, Seed};
 use super::{Seeds, SeedsOptions};
-use crate::Turn;
-use crate::describe::{Layout, observe_seats};
+use crate::game::observation::{Layout, observe_seats};
+use crate::game::rules::Turn;
 use serde_json::{Value, json};
 
 /// A seed's place, last orientation and pick, as views and saves both give them.

@@ -1,0 +1,292 @@
+//! Bit tricks in two versions, BMI2 and portable, and the choice between them at run time.
+
+#![allow(unsafe_code)]
+
+use std::sync::OnceLock;
+
+/// A way to do the bit tricks. Every kernel gives the same answers.
+pub(crate) trait Kernel: Copy + Send + Sync {
+    /// Proof of a fast PEXT and PDEP, if this kernel has them.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    fn bmi2(self) -> Option<Bmi2> {
+        None
+    }
+
+    /// The index of the set bit that has `rank` set bits below it. There must be one.
+    fn select(self, set: u64, rank: usize) -> usize;
+
+    /// Each bit as a flag, lowest first.
+    fn flags(self, bits: u32) -> [bool; 32];
+}
+
+/// Plain integer arithmetic.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Portable;
+
+/// For each byte, the indexes of its set bits.
+static BITS_OF_BYTE: [[u8; 8]; 256] = {
+    let mut table = [[0; 8]; 256];
+    let mut byte = 0;
+    while byte < 256 {
+        let (mut rest, mut rank) = (byte, 0);
+        while rest != 0 {
+            table[byte][rank] = rest.trailing_zeros() as u8;
+            rest &= rest - 1;
+            rank += 1;
+        }
+        byte += 1;
+    }
+    table
+};
+
+/// For each byte, its bits.
+static FLAGS_OF_BYTE: [[bool; 8]; 256] = {
+    let (mut table, mut index) = ([[false; 8]; 256], 0);
+    while index < 256 * 8 {
+        table[index / 8][index % 8] = ((index / 8) >> (index % 8)) & 1 != 0;
+        index += 1;
+    }
+    table
+};
+
+impl Kernel for Portable {
+    #[inline(always)]
+    fn flags(self, bits: u32) -> [bool; 32] {
+        let mut flags = [false; 32];
+        for (eight, byte) in flags.as_chunks_mut().0.iter_mut().zip(bits.to_le_bytes()) {
+            *eight = FLAGS_OF_BYTE[usize::from(byte)];
+        }
+        flags
+    }
+
+    #[inline(always)]
+    fn select(self, set: u64, rank: usize) -> usize {
+        const ONES: u64 = 0x0101_0101_0101_0101;
+        let twos = set - ((set >> 1) & (0x55 * ONES));
+        let fours = (twos & (0x33 * ONES)) + ((twos >> 2) & (0x33 * ONES));
+        let running = ((fours + (fours >> 4)) & (0x0f * ONES)).wrapping_mul(ONES);
+        // The top bit of each byte whose running count has passed the rank.
+        let passed = (running + (0x7f - rank as u64) * ONES) & (0x80 * ONES);
+        let shift = passed.trailing_zeros() & 56;
+        let rest = rank - usize::from(((running << 8) >> shift) as u8);
+        shift as usize + usize::from(BITS_OF_BYTE[usize::from((set >> shift) as u8)][rest & 7])
+    }
+}
+
+/// Proof that this CPU has AVX2, BMI1, BMI2, LZCNT and POPCNT, and that its PEXT and PDEP are fast.
+#[cfg(target_arch = "x86_64")]
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Bmi2(());
+
+#[cfg(target_arch = "x86_64")]
+impl Bmi2 {
+    fn detect() -> Option<Self> {
+        let present = is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("lzcnt")
+            && is_x86_feature_detected!("popcnt");
+        #[allow(unused_unsafe, reason = "older compilers need it")]
+        // SAFETY: every x86-64 CPU has CPUID, with these two leaves.
+        let cpuid = |leaf| unsafe { std::arch::x86_64::__cpuid(leaf) };
+        (present && pdep_is_fast(cpuid(0).ebx, cpuid(1).eax)).then_some(Self(()))
+    }
+
+    /// Calls `work`, which may use these instructions as far as it is inlined.
+    #[inline(always)]
+    pub(crate) fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+        fn enabled<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        // SAFETY: a `Bmi2` exists only where `detect` found these features.
+        unsafe { enabled(work) }
+    }
+
+    /// The bits of `set` under `mask`, packed together.
+    #[inline(always)]
+    pub(crate) fn extract(self, set: u64, mask: u64) -> u64 {
+        // SAFETY: a `Bmi2` exists only where `detect` found BMI2.
+        unsafe { std::arch::x86_64::_pext_u64(set, mask) }
+    }
+
+    /// The low bits of `bits`, spread over `mask`.
+    #[inline(always)]
+    pub(crate) fn deposit(self, bits: u64, mask: u64) -> u64 {
+        // SAFETY: a `Bmi2` exists only where `detect` found BMI2.
+        unsafe { std::arch::x86_64::_pdep_u64(bits, mask) }
+    }
+}
+
+/// AMD before Zen 3 (family 0x19), and Hygon's copy of it, run PEXT and PDEP in slow microcode.
+#[cfg(target_arch = "x86_64")]
+fn pdep_is_fast(vendor: u32, signature: u32) -> bool {
+    let family = ((signature >> 8) & 0xf) + ((signature >> 20) & 0xff);
+    !matches!(&vendor.to_le_bytes(), b"Auth" | b"Hygo") || family >= 0x19
+}
+
+#[cfg(target_arch = "x86_64")]
+impl Kernel for Bmi2 {
+    #[inline(always)]
+    fn bmi2(self) -> Option<Bmi2> {
+        Some(self)
+    }
+
+    #[inline(always)]
+    fn select(self, set: u64, rank: usize) -> usize {
+        self.deposit(1 << rank, set).trailing_zeros() as usize
+    }
+
+    #[inline(always)]
+    fn flags(self, bits: u32) -> [bool; 32] {
+        use std::arch::x86_64::*;
+        const ONES: i64 = 0x0101_0101_0101_0101;
+        // SAFETY: a `Bmi2` exists only where `detect` found AVX2, and each byte ends as 0 or 1.
+        unsafe {
+            let sources = _mm256_setr_epi64x(0, ONES, 2 * ONES, 3 * ONES);
+            let bytes = _mm256_shuffle_epi8(_mm256_set1_epi32(bits as i32), sources);
+            let own = _mm256_and_si256(bytes, _mm256_set1_epi64x(0x8040_2010_0804_0201_u64 as i64));
+            std::mem::transmute::<__m256i, [bool; 32]>(_mm256_min_epu8(own, _mm256_set1_epi8(1)))
+        }
+    }
+}
+
+/// Hints that the cache line at this address will soon be used. It may be anywhere.
+#[inline(always)]
+pub(crate) fn prefetch(_address: *const u8) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 CPU has this instruction, which never reads or faults.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch(_address.cast(), std::arch::x86_64::_MM_HINT_T0);
+    }
+}
+
+/// Proof that this CPU also has AVX-512 with 64-bit multiplies and bit counts.
+#[cfg(target_arch = "x86_64")]
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Avx512(());
+
+#[cfg(target_arch = "x86_64")]
+impl Avx512 {
+    fn detect(_: Bmi2) -> Option<Self> {
+        let present = is_x86_feature_detected!("avx512f")
+            && is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("avx512dq")
+            && is_x86_feature_detected!("avx512vl")
+            && is_x86_feature_detected!("avx512vpopcntdq");
+        (present && !is_set("WINGBEAT_NO_AVX512")).then_some(Self(()))
+    }
+
+    /// Calls `work`, whose loops the compiler may vectorise as far as it is inlined.
+    #[inline(always)]
+    pub(crate) fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        #[target_feature(enable = "bmi1,bmi2,lzcnt,popcnt")]
+        #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,avx512vpopcntdq")]
+        fn enabled<R>(work: impl FnOnce() -> R) -> R {
+            work()
+        }
+        // SAFETY: an `Avx512` exists only where `detect` was given a `Bmi2` and found the rest.
+        unsafe { enabled(work) }
+    }
+}
+
+fn is_set(variable: &str) -> bool {
+    std::env::var_os(variable).is_some_and(|value| !value.is_empty() && value != "0")
+}
+
+/// The kernel in use.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Cpu {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Bmi2(Bmi2, Option<Avx512>),
+}
+
+impl Cpu {
+    /// The fastest kernel, unless `WINGBEAT_PORTABLE` is set. It is chosen once in a process.
+    pub(crate) fn best() -> Self {
+        static BEST: OnceLock<Cpu> = OnceLock::new();
+        *BEST.get_or_init(|| {
+            if is_set("WINGBEAT_PORTABLE") {
+                return Self::Portable;
+            }
+            #[cfg(target_arch = "x86_64")]
+            if let Some(bmi2) = Bmi2::detect() {
+                return Self::Bmi2(bmi2, Avx512::detect(bmi2));
+            }
+            Self::Portable
+        })
+    }
+}
+
+/// The name of the kernel that this process runs: `"portable"`, `"bmi2"` or `"bmi2+avx512"`.
+///
+/// All play the same games. The environment variable `WINGBEAT_PORTABLE=1` forces the first, and
+/// `WINGBEAT_NO_AVX512=1` rules out the last.
+pub fn kernel() -> &'static str {
+    match Cpu::best() {
+        Cpu::Portable => "portable",
+        #[cfg(target_arch = "x86_64")]
+        Cpu::Bmi2(_, None) => "bmi2",
+        #[cfg(target_arch = "x86_64")]
+        Cpu::Bmi2(_, Some(_)) => "bmi2+avx512",
+    }
+}
+
+/// Compiles `$work` once for each kernel, and runs the one for `$cpu`.
+macro_rules! with_kernel {
+    ($cpu:expr, $kernel:ident => $work:expr) => {
+        match $cpu {
+            $crate::base::cpu::Cpu::Portable => {
+                let $kernel = $crate::base::cpu::Portable;
+                $work
+            }
+            #[cfg(target_arch = "x86_64")]
+            $crate::base::cpu::Cpu::Bmi2($kernel, _) => $kernel.run(
+                #[inline(always)]
+                || $work,
+            ),
+        }
+    };
+}
+pub(crate) use with_kernel;
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::bitset::bits;
+    use crate::base::rng::Rng;
+
+    #[test]
+    fn select_finds_every_set_bit() {
+        let mut rng = Rng::new(0);
+        let random = (0..2000).map(|_| rng.word() & rng.word());
+        for set in random.chain([u64::MAX, 1, 1 << 63]) {
+            for (rank, bit) in bits(set).enumerate() {
+                assert_eq!(Portable.select(set, rank), bit);
+                assert_eq!(with_kernel!(Cpu::best(), kernel => kernel.select(set, rank)), bit);
+            }
+        }
+    }
+
+    #[test]
+    fn flags_are_the_bits() {
+        let mut rng = Rng::new(0);
+        for bits in (0..200).map(|_| rng.word() as u32).chain([0, u32::MAX]) {
+            let expected: [bool; 32] = std::array::from_fn(|bit| (bits >> bit) & 1 != 0);
+            assert_eq!(Portable.flags(bits), expected);
+            assert_eq!(with_kernel!(Cpu::best(), kernel => kernel.flags(bits)), expected);
+        }
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    #[test]
+    fn early_zen_is_passed_over() {
+        let (amd, intel) = (u32::from_le_bytes(*b"Auth"), u32::from_le_bytes(*b"Genu"));
+        let (zen2, zen3, haswell) = (0x0083_0f10, 0x00a0_0f11, 0x0003_06c3);
+        assert!(!pdep_is_fast(amd, zen2));
+        assert!(pdep_is_fast(amd, zen3));
+        assert!(pdep_is_fast(intel, haswell));
+    }
+}

@@ -1,0 +1,88 @@
+//! Reading text files, and writing files whole or not at all.
+
+use crate::base::error::{Error, Result};
+use crate::base::json::{MAX_BYTES, require};
+use encoding_rs::{DecoderResult, UTF_8, UTF_16BE, UTF_16LE};
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use tempfile::TempPath;
+
+/// The text of a JSON file in UTF-8 or UTF-16.
+pub(crate) fn read_file(path: &Path) -> Result<String> {
+    // UTF-16 takes up to twice the bytes.
+    let (most, mut bytes) = (2 * MAX_BYTES, Vec::new());
+    File::open(path)
+        .and_then(|file| file.take(most as u64 + 1).read_to_end(&mut bytes))
+        .map_err(|error| Error::io(path, error))?;
+    require!(bytes.len() <= most, "more than {} MiB of JSON", MAX_BYTES >> 20);
+    // JSON starts with ASCII, which shows the byte order even where no mark does.
+    let mut decoder = match bytes[..] {
+        [1..=0x7f, 0, ..] => UTF_16LE.new_decoder(),
+        [0, 1..=0x7f, ..] => UTF_16BE.new_decoder(),
+        _ => UTF_8.new_decoder(),
+    };
+    let mut text = String::with_capacity(bytes.len() * 3 / 2 + 8);
+    // A character that the file's end cuts short is dropped, and the JSON parser then says so.
+    match decoder.decode_to_string_without_replacement(&bytes, &mut text, false) {
+        (DecoderResult::Malformed(length, after), read) => {
+            let expected = if decoder.encoding() == UTF_8 { "UTF-8 or UTF-16" } else { "UTF-16" };
+            let at = read - usize::from(length + after);
+            Err(Error::format(format!("not {expected} text, at byte {at}")))
+        }
+        _ => Ok(text),
+    }
+}
+
+/// A file being written. It replaces any old one at [`commit`](Self::commit), and not before.
+pub(crate) struct Draft {
+    /// The path as the user gave it, for errors.
+    path: PathBuf,
+    file: File,
+    /// The temporary file and its target. A device or a pipe is written directly instead.
+    rename: Option<(TempPath, PathBuf)>,
+}
+
+impl Draft {
+    pub(crate) fn create(path: &Path) -> Result<Self> {
+        let attempt = || -> io::Result<_> {
+            // A link is followed, so that its target changes and keeps its permissions.
+            let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+            let old = target.metadata().ok();
+            let names_folder = path.to_string_lossy().ends_with(std::path::is_separator);
+            if names_folder || old.as_ref().is_some_and(|old| !old.is_file()) {
+                // For a folder, this gives the right error.
+                return Ok((File::create(&target)?, None));
+            }
+            if old.is_some() {
+                // Renaming over a read-only file would succeed, so it is opened first.
+                File::options().write(true).open(&target)?;
+            }
+            let folder = target.parent().unwrap_or(&target);
+            let draft =
+                tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?;
+            let (file, draft) = draft.into_parts();
+            old.map_or(Ok(()), |old| file.set_permissions(old.permissions()))?;
+            Ok((file, Some((draft, target))))
+        };
+        let (file, rename) = attempt().map_err(|error| Error::io(path, error))?;
+        Ok(Self { path: path.into(), file, rename })
+    }
+
+    pub(crate) fn write(&mut self, bytes: &[u8]) -> Result<()> {
+        self.file.write_all(bytes).map_err(|error| Error::io(&self.path, error))
+    }
+
+    pub(crate) fn commit(self) -> Result<()> {
+        let Some((draft, target)) = self.rename else { return Ok(()) };
+        let done = self.file.sync_all().and_then(|()| Ok(draft.persist(target)?));
+        done.map_err(|error| Error::io(&self.path, error))
+    }
+}
+
+/// Writes a whole file or nothing: a failure leaves any old file as it was.
+pub(crate) fn write_file(path: &Path, text: &str) -> Result<()> {
+    let mut draft = Draft::create(path)?;
+    draft.write(text.as_bytes())?;
+    draft.commit()
+}

@@ -1,0 +1,82 @@
+//! JSON from outside: its limits, and reading it with errors that say where.
+
+use crate::base::error::{Error, Result, shorten};
+use crate::base::rng::Rng;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+/// Limits on JSON from outside, each far above what real saves and options need.
+pub(crate) const MAX_BYTES: usize = 16 << 20;
+pub(crate) const MAX_VALUES: usize = 500_000;
+pub(crate) const MAX_DEPTH: usize = 16;
+
+/// Returns a format error unless the condition holds.
+macro_rules! require {
+    ($condition:expr, $($message:tt)*) => {
+        if !$condition {
+            return Err($crate::base::error::Error::format(format!($($message)*)));
+        }
+    };
+}
+pub(crate) use require;
+
+/// Reads a typed value, saying where it is wrong.
+pub(crate) fn read<T: DeserializeOwned>(value: &Value) -> Result<T> {
+    serde_path_to_error::deserialize(value).map_err(|error| {
+        let fault = Error::format(shorten(&error.inner().to_string(), 300));
+        match error.path().iter().len() {
+            0 => fault,
+            _ => fault.at(shorten(&error.path().to_string(), 100)),
+        }
+    })
+}
+
+/// A generator as saves hold it: its words, as hex strings.
+#[derive(Clone, Copy, serde::Serialize, serde::Deserialize)]
+#[serde(try_from = "[String; 1]", into = "[String; 1]")]
+pub(crate) struct Generator(pub(crate) Rng);
+
+impl From<Generator> for [String; 1] {
+    fn from(Generator(Rng(word)): Generator) -> Self {
+        [format!("{word:#018x}")]
+    }
+}
+
+impl TryFrom<[String; 1]> for Generator {
+    type Error = &'static str;
+
+    fn try_from([word]: [String; 1]) -> Result<Self, Self::Error> {
+        let word = u64::from_str_radix(word.strip_prefix("0x").unwrap_or(&word), 16);
+        word.map(|word| Self(Rng(word))).or(Err("a generator's word is up to 16 hex digits"))
+    }
+}
+
+/// Refuses JSON text beyond the limits, before any of it is built in memory.
+pub(crate) fn check_limits(text: &str) -> Result<()> {
+    require!(text.len() <= MAX_BYTES, "more than {} MiB of JSON", MAX_BYTES >> 20);
+    let (mut values, mut depth, mut quoted, mut escaped) = (0, 0_usize, false, false);
+    for byte in text.bytes() {
+        match byte {
+            _ if escaped => escaped = false,
+            b'\\' => escaped = quoted,
+            b'"' => quoted = !quoted,
+            _ if quoted => {}
+            b'[' | b'{' => (values, depth) = (values + 1, depth + 1),
+            b']' | b'}' => depth = depth.saturating_sub(1),
+            b',' => values += 1,
+            _ => {}
+        }
+        require!(values <= MAX_VALUES, "more than {MAX_VALUES} values");
+        require!(depth <= MAX_DEPTH, "nested more than {MAX_DEPTH} deep");
+    }
+    Ok(())
+}
+
+/// Parses JSON text from outside, within the limits.
+pub(crate) fn parse(text: &str) -> Result<Value> {
+    check_limits(text)?;
+    serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| {
+        let fault = if error.is_eof() { "the JSON is cut short" } else { "not valid JSON" };
+        Error::format(format!("{fault}: {error}"))
+    })
+}

@@ -1,0 +1,84 @@
+//! Reading options that arrive as JSON, from Python, C or a save.
+
+use crate::base::error::{Error, ErrorKind, Result, lookup, out_of_range, quote, shorten};
+use serde_json::{Map, Value};
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+/// Every game with a turn limit takes these, and 1000 by default.
+pub(crate) const MAX_TURNS: RangeInclusive<u32> = 1..=u32::MAX;
+pub(crate) const DEFAULT_MAX_TURNS: u32 = 1000;
+
+/// The one key of an object that stands for a value which JSON cannot hold. Under it is the name
+/// of that value's type.
+pub(crate) const FOREIGN: &str = "<foreign>";
+
+/// A value as a message shows it.
+pub(crate) fn show(value: &Value) -> String {
+    match value {
+        Value::String(text) => quote(text),
+        Value::Array(_) => "a list".into(),
+        Value::Object(map) => match map.get(FOREIGN).and_then(Value::as_str) {
+            Some(name) => format!("a value of type {}", shorten(name, 70)),
+            None => "a mapping".into(),
+        },
+        _ => value.to_string(),
+    }
+}
+
+pub(crate) fn wrong_type(name: &str, expected: &str, value: &Value) -> Error {
+    Error::new(ErrorKind::Type, format!("{name} must be {expected}, not {}", show(value)))
+}
+
+/// The entries of a JSON object.
+pub(crate) fn mapping<'a>(name: &str, value: &'a Value) -> Result<&'a Map<String, Value>> {
+    let map = value.as_object().filter(|map| !map.contains_key(FOREIGN));
+    map.ok_or_else(|| wrong_type(name, "a mapping", value))
+}
+
+/// Named options, each of which overwrites a default if it is given.
+pub(crate) struct Options<'a>(&'a Map<String, Value>);
+
+impl<'a> Options<'a> {
+    /// Refuses any name that is not `known` to `owner`.
+    pub(crate) fn new(owner: &str, options: &'a Value, known: &[&str]) -> Result<Self> {
+        let map = mapping("options", options)?;
+        for name in map.keys() {
+            lookup(&format!("{owner} option"), name, known)?;
+        }
+        Ok(Self(map))
+    }
+
+    pub(crate) fn get(&self, name: &str) -> Option<&'a Value> {
+        self.0.get(name)
+    }
+
+    pub(crate) fn integer<T>(&self, name: &str, range: RangeInclusive<T>, to: &mut T) -> Result<()>
+    where
+        T: TryFrom<u64> + PartialOrd + Display,
+    {
+        let Some(value) = self.get(name) else { return Ok(()) };
+        // Integers beyond 64 bits arrive as floats.
+        let huge = value.as_f64().is_some_and(|number| number.abs() >= i64::MAX as f64);
+        if !(value.is_i64() || huge) {
+            return Err(wrong_type(name, "a whole number", value));
+        }
+        let number = value.as_u64().and_then(|number| T::try_from(number).ok());
+        *to = number
+            .filter(|number| range.contains(number))
+            .ok_or_else(|| out_of_range(name, value, &range))?;
+        Ok(())
+    }
+
+    pub(crate) fn flag(&self, name: &str, to: &mut bool) -> Result<()> {
+        if let Some(value) = self.get(name) {
+            *to = value.as_bool().ok_or_else(|| wrong_type(name, "true or false", value))?;
+        }
+        Ok(())
+    }
+
+    pub(crate) fn text(&self, name: &str) -> Result<Option<&'a str>> {
+        let text = |value: &'a Value| value.as_str().ok_or_else(|| wrong_type(name, "text", value));
+        self.get(name).map(text).transpose()
+    }
+}

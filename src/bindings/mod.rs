@@ -1,0 +1,6 @@
+//! Other languages' ways in. They convert and validate, and hold no rule.
+
+#[cfg(feature = "capi")]
+mod capi;
+#[cfg(feature = "python")]
+mod python;

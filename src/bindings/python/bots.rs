@@ -1,0 +1,222 @@
+//! `Bot`, and Python functions as bots.
+
+use super::convert::{self, Move};
+use super::json;
+use super::state::PyState;
+use super::watch::Watch;
+use crate::base::bitset::Action;
+use crate::base::error::Result;
+use crate::base::json::{Generator, require};
+use crate::base::monitor::Monitor;
+use crate::base::rng::{Purpose, Rng};
+use crate::bots::{Agent, Bot, determinize};
+use crate::game::rules::Game;
+use crate::games::any::{AnyGame, AnyPosition, Member, with_game};
+use crate::session::state::State;
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyList, PyString, PyTuple, PyType};
+use serde_json::json;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// A player: "random", "greedy", "mcts" or "perfect". It uses only the mover's view and its own seed.
+#[pyclass(name = "Bot", module = "wingbeat", frozen)]
+pub(super) struct PyBot {
+    bot: Bot,
+    /// Gives one seed a call. It is locked only while the GIL is held.
+    seeds: Mutex<Rng>,
+}
+
+impl PyBot {
+    fn seeds(&self) -> MutexGuard<'_, Rng> {
+        self.seeds.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Runs `think` with the seed given, or with the bot's next, which a failure gives back.
+    fn think<T: Send>(
+        &self,
+        state: &Bound<'_, PyState>,
+        seed: Option<&Bound<'_, PyAny>>,
+        think: impl FnOnce(&State, u64, &Watch) -> Result<T> + Send,
+    ) -> PyResult<T> {
+        let (py, state, before) = (state.py(), PyState::copy(state)?, *self.seeds());
+        let word = if seed.is_some() { convert::seed(seed)? } else { self.seeds().word() };
+        Watch::run(py, None, |watch| think(&state, word, watch))
+            .inspect_err(|_| *self.seeds() = before)
+    }
+}
+
+#[pymethods]
+impl PyBot {
+    #[new]
+    #[pyo3(signature = (spec, *, seed=None, **options))]
+    fn new(
+        spec: &Bound<'_, PyString>,
+        seed: Option<&Bound<'_, PyAny>>,
+        options: Option<&Bound<'_, PyDict>>,
+    ) -> PyResult<Self> {
+        let bot = Bot::from_spec(&convert::phrase(spec)?, &json::options(options)?)?;
+        Ok(Self { bot, seeds: Rng::apart(convert::seed(seed)?, Purpose::BotSeeds).into() })
+    }
+
+    /// The text that names this bot and its options.
+    #[getter]
+    fn spec(&self) -> String {
+        self.bot.to_string()
+    }
+
+    /// An action for the seat to move. Each call takes the bot's next seed, unless one is given.
+    #[pyo3(signature = (state, seed=None))]
+    fn step(
+        &self,
+        state: &Bound<'_, PyState>,
+        seed: Option<&Bound<'_, PyAny>>,
+    ) -> PyResult<Action> {
+        self.think(state, seed, |state, seed, watch| self.bot.step(state, seed, watch))
+    }
+
+    /// The search's visits and values, or the solver's values and probabilities, by action.
+    #[pyo3(signature = (state, seed=None))]
+    fn analyze<'py>(
+        &self,
+        state: &Bound<'py, PyState>,
+        seed: Option<&Bound<'_, PyAny>>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let analysis = self.think(state, seed, |state, seed, watch| {
+            let analysis = with_game!(state.game(), game => {
+ self.bot.analysis(game, game.narrow(state.position()), seed, watch)
+})?;
+            let actions = analysis.actions.iter().map(|option| {
+                Ok(json!({
+                    "action": option.action,
+                    "text": state.action_to_string(option.action)?,
+                    "probability": option.probability,
+                    "value": option.value,
+                    "visits": option.visits,
+                }))
+            });
+            Ok(json!({ "values": analysis.values, "actions": actions.collect::<Result<Vec<_>>>()? }))
+        })?;
+        json::to_python(state.py(), &analysis)
+    }
+
+    fn __repr__(&self) -> String {
+        format!("Bot('{}')", self.bot)
+    }
+
+    fn __reduce__<'py>(slf: &Bound<'py, Self>) -> (Bound<'py, PyType>, (String,), String) {
+        let saved = json!({ "version": 1, "generator": Generator(*slf.get().seeds()) });
+        (slf.get_type(), (slf.get().spec(),), saved.to_string())
+    }
+
+    fn __setstate__(&self, saved: &str) -> PyResult<()> {
+        let open = || {
+            let saved = crate::base::json::parse(saved)?;
+            require!(
+                saved["version"] == 1,
+                "a pickled bot of version {} needs a newer wingbeat",
+                saved["version"]
+            );
+            crate::base::json::read::<Generator>(&saved["generator"])
+        };
+        *self.seeds() = open()?.0;
+        Ok(())
+    }
+}
+
+/// What a caller may put in a seat.
+pub(super) enum Player {
+    Native(Bot),
+    Function(Py<PyAny>),
+}
+
+impl Player {
+    fn new(value: &Bound<'_, PyAny>) -> PyResult<Self> {
+        if let Ok(spec) = value.cast::<PyString>() {
+            Ok(Self::Native(convert::phrase(spec)?.parse()?))
+        } else if let Ok(bot) = value.cast::<PyBot>() {
+            Ok(Self::Native(bot.get().bot))
+        } else if value.is_callable() {
+            Ok(Self::Function(value.clone().unbind()))
+        } else {
+            Err(convert::wrong_type(
+                "a bot",
+                "a spec, a Bot or a function (state, seed) -> action",
+                value,
+            ))
+        }
+    }
+
+    /// One bot, or a list of them.
+    pub(super) fn all(bots: &Bound<'_, PyAny>) -> PyResult<Vec<Self>> {
+        if bots.is_instance_of::<PyList>() || bots.is_instance_of::<PyTuple>() {
+            bots.try_iter()?.map(|bot| Self::new(&bot?)).collect()
+        } else {
+            Ok(vec![Self::new(bots)?])
+        }
+    }
+
+    /// Whether they can play on other threads. Functions are called only on the caller's.
+    pub(super) fn are_native(players: &[Self]) -> bool {
+        players.iter().all(|player| matches!(player, Self::Native(_)))
+    }
+
+    pub(super) fn seat<'a>(
+        players: &'a [Self],
+        game: &'a AnyGame,
+        watch: &'a Watch,
+    ) -> Vec<Seated<'a>> {
+        players.iter().map(|player| Seated { player, game, watch }).collect()
+    }
+}
+
+/// A player, with what it takes to call a function.
+pub(super) struct Seated<'a> {
+    player: &'a Player,
+    game: &'a AnyGame,
+    watch: &'a Watch,
+}
+
+impl Seated<'_> {
+    /// Shows the function a determinized state, and checks its answer against the real one.
+    fn ask(&self, function: &Py<PyAny>, position: &AnyPosition, word: u64) -> Result<Action> {
+        let mut rng = Rng(word);
+        // Small enough for any library's generator.
+        let seed = rng.word() >> 33;
+        let sampled = determinize(self.game, position, &mut rng)?;
+        let state =
+            PyState(State { game: self.game.clone(), position: sampled, generator: Some(rng) });
+        let answer =
+            self.watch.call(|py| Move::new(function.call1(py, (state, seed))?.bind(py)))?;
+        let mover = self.game.turn(position).number();
+        answer
+            .find(self.game, position)
+            .map_err(|error| error.at(format!("the bot in seat {mover}")))
+    }
+}
+
+impl<G: Member> Agent<G> for Seated<'_> {
+    #[inline]
+    fn decide(
+        &self,
+        game: &G,
+        position: &G::Position,
+        word: u64,
+        monitor: &dyn Monitor,
+    ) -> Result<Action> {
+        match self.player {
+            Player::Native(bot) => bot.decide(game, position, word, monitor),
+            Player::Function(function) => self.ask(function, &game.widen(*position), word),
+        }
+    }
+
+    fn is_random(&self) -> bool {
+        matches!(self.player, Player::Native(Bot::Random))
+    }
+
+    fn prepare(&self, game: &G, monitor: &dyn Monitor) -> Result<()> {
+        match self.player {
+            Player::Native(bot) => bot.prepare(game, monitor),
+            Player::Function(_) => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,42 @@
+//! Writing files whole or not at all.
+
+use crate::base::error::Error;
+use crate::base::file::{self, Draft};
+use pyo3::prelude::*;
+use pyo3::types::PyTuple;
+use std::path::PathBuf;
+
+/// Writes a whole file or nothing.
+#[pyfunction]
+pub(super) fn write_file(path: PathBuf, text: &str) -> PyResult<()> {
+    Ok(file::write_file(&path, text)?)
+}
+
+/// A file that replaces any old one only once its `with` block has succeeded.
+#[pyclass(name = "Draft", module = "wingbeat._native")]
+pub(super) struct PyDraft(Option<Draft>);
+
+#[pymethods]
+impl PyDraft {
+    #[new]
+    fn new(py: Python<'_>, path: PathBuf) -> PyResult<Self> {
+        // Opening a pipe waits for its reader, which may be another thread.
+        Ok(Self(Some(py.detach(|| Draft::create(&path))?)))
+    }
+
+    /// Writes text at once, with no buffer.
+    fn write(&mut self, py: Python<'_>, text: &str) -> PyResult<()> {
+        let draft = self.0.as_mut().ok_or_else(|| Error::option("the draft is closed"))?;
+        Ok(py.detach(|| draft.write(text.as_bytes()))?)
+    }
+
+    fn __enter__(slf: Py<Self>) -> Py<Self> {
+        slf
+    }
+
+    #[pyo3(signature = (*exception))]
+    fn __exit__(&mut self, exception: &Bound<'_, PyTuple>) -> PyResult<()> {
+        let succeeded = exception.iter().all(|part| part.is_none());
+        Ok(self.0.take().filter(|_| succeeded).map_or(Ok(()), Draft::commit)?)
+    }
+}

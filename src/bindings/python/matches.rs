@@ -1,0 +1,180 @@
+//! `Match`. No Python code runs while one is borrowed, so threads that share it never collide.
+
+use super::classes;
+use super::classes::PyGame;
+use super::convert::{self, Move};
+use super::game::start_seed;
+use super::json::{self, Reduced, reduce};
+use super::state::{PyState, summary};
+use crate::base::file;
+use crate::session::matches::Match;
+use pyo3::prelude::*;
+use pyo3::types::PyType;
+use std::path::PathBuf;
+
+/// A state with its history: undo, events for each seat, and saves.
+#[pyclass(name = "Match", module = "wingbeat")]
+pub(super) struct PyMatch(pub(super) Match);
+
+fn viewer(slf: &Bound<'_, PyMatch>, seat: Option<&Bound<'_, PyAny>>) -> PyResult<Option<usize>> {
+    let game = slf.try_borrow()?.0.state().game().clone();
+    convert::viewer(&game, seat)
+}
+
+/// An index into the events, by default the first.
+struct Since(usize);
+
+impl<'py> FromPyObject<'_, 'py> for Since {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        convert::integer("since", &value, 0..=usize::MAX).map(Self)
+    }
+}
+
+#[pymethods]
+impl PyMatch {
+    #[new]
+    #[pyo3(signature = (game, seed=None, *, explicit_chance=false))]
+    fn new(
+        game: &PyGame,
+        seed: Option<&Bound<'_, PyAny>>,
+        explicit_chance: bool,
+    ) -> PyResult<Self> {
+        let seed = start_seed(seed, explicit_chance)?;
+        Ok(Self(seed.map_or_else(|| Match::explicit(&game.0), |seed| Match::new(&game.0, seed))))
+    }
+
+    /// A match that starts from a copy of this state, with its dice.
+    #[classmethod]
+    fn from_state(_class: &Bound<'_, PyType>, state: &Bound<'_, PyState>) -> PyResult<Self> {
+        Ok(Self(PyState::copy(state)?.into()))
+    }
+
+    /// The game being played.
+    #[getter]
+    fn game<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        classes::wrap(py, self.0.state().game().clone())
+    }
+
+    /// A copy of the state now. Sealed picks that came early are not in it yet.
+    #[getter]
+    fn state(&self) -> PyState {
+        PyState(self.0.state().clone())
+    }
+
+    /// The seats that may act now: none at a chance step, or when the game is over.
+    fn waiting(&self) -> Vec<usize> {
+        self.0.waiting().iter().collect()
+    }
+
+    /// Plays an action, by id or by text. With `seat`, any other seat's move is refused.
+    #[pyo3(signature = (action, seat=None))]
+    fn play(
+        slf: &Bound<'_, Self>,
+        action: &Bound<'_, PyAny>,
+        seat: Option<&Bound<'_, PyAny>>,
+    ) -> PyResult<()> {
+        let (action, seat) = (Move::new(action)?, viewer(slf, seat)?);
+        Ok(slf.try_borrow_mut()?.0.play_with(seat, |game, position| action.find(game, position))?)
+    }
+
+    /// Takes back the last play, the chance after it, and the generator's advance.
+    fn undo(&mut self) -> PyResult<()> {
+        Ok(self.0.undo()?)
+    }
+
+    /// The state's view, in which `legal` also lists the sealed picks that the seat may make early.
+    #[pyo3(signature = (seat=None))]
+    fn view<'py>(
+        slf: &Bound<'py, Self>,
+        seat: Option<&Bound<'_, PyAny>>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let seat = viewer(slf, seat)?;
+        let view = slf.try_borrow()?.0.view(seat)?;
+        json::to_python(slf.py(), &view)
+    }
+
+    /// The steps from index `since` on, as a seat may know them, or a spectator for `None`.
+    #[pyo3(signature = (seat=None, since=Since(0)), text_signature = "($self, seat=None, since=0)")]
+    fn events<'py>(
+        slf: &Bound<'py, Self>,
+        seat: Option<&Bound<'_, PyAny>>,
+        since: Since,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let seat = viewer(slf, seat)?;
+        let events = slf.try_borrow()?.0.events(seat, since.0)?;
+        json::to_python(slf.py(), &events)
+    }
+
+    /// The whole match, secrets and dice included, as versioned JSON-ready data.
+    fn to_dict<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+        let (saved, _) = slf.try_borrow()?.0.to_checked()?;
+        json::to_python(slf.py(), &saved)
+    }
+
+    /// Opens what `to_dict` gave, in this or any earlier release, checking every step.
+    #[classmethod]
+    fn from_dict(_class: &Bound<'_, PyType>, data: &Bound<'_, PyAny>) -> PyResult<Self> {
+        let saved = json::saved(data)?;
+        Ok(Self(data.py().detach(|| Match::from_value(&saved))?))
+    }
+
+    /// Writes the match to a file. A failure leaves any old file whole.
+    fn save(slf: &Bound<'_, Self>, path: PathBuf) -> PyResult<()> {
+        let text = slf.try_borrow()?.0.to_json()?;
+        Ok(slf.py().detach(|| file::write_file(&path, &text))?)
+    }
+
+    /// Opens a saved match.
+    #[classmethod]
+    fn load(class: &Bound<'_, PyType>, path: PathBuf) -> PyResult<Self> {
+        Ok(Self(class.py().detach(|| Match::load(path))?))
+    }
+
+    /// A self-contained page that steps through the match as a seat saw it, or a spectator. With
+    /// `path`, it is also written there.
+    #[pyo3(signature = (path=None, seat=None))]
+    fn to_html(
+        slf: &Bound<'_, Self>,
+        path: Option<PathBuf>,
+        seat: Option<&Bound<'_, PyAny>>,
+    ) -> PyResult<String> {
+        let (py, seat) = (slf.py(), viewer(slf, seat)?);
+        let copy = slf.try_borrow()?.0.clone();
+        let views = copy
+            .views(seat)?
+            .map(|view| py.check_signals().and_then(|()| json::to_python(py, &view)));
+        let arguments = (
+            views.collect::<PyResult<Vec<_>>>()?,
+            json::to_python(py, &copy.events(seat, 0)?)?,
+            json::to_python(py, &copy.state().game().options())?,
+        );
+        let page: String =
+            py.import("wingbeat.render")?.call_method1("html", arguments)?.extract()?;
+        path.map_or(Ok(()), |path| file::write_file(&path, &page))?;
+        Ok(page)
+    }
+
+    fn _repr_svg_<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+        slf.getattr("state")?.call_method0("to_svg")
+    }
+
+    fn __repr__(&self) -> PyResult<String> {
+        Ok(format!("<Match of {}>", summary(self.0.state())?))
+    }
+
+    fn __copy__(&self) -> Self {
+        Self(self.0.clone())
+    }
+
+    #[pyo3(signature = (_memo, /))]
+    fn __deepcopy__(&self, _memo: &Bound<'_, PyAny>) -> Self {
+        self.__copy__()
+    }
+
+    fn __reduce__<'py>(slf: &Bound<'py, Self>) -> PyResult<Reduced<'py>> {
+        let saved = slf.try_borrow()?.0.to_value();
+        reduce(slf.py(), &saved)
+    }
+}

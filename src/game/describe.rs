@@ -1,0 +1,165 @@
+//! What a built-in game offers beyond its rules: texts, views, observations and saves.
+
+use crate::base::bitset::Action;
+use crate::base::cpu::Kernel;
+use crate::base::error::{Error, Result, alternatives, quote, suggestion};
+use crate::game::observation::Layout;
+use crate::game::rules::{Game, Turn};
+use serde_json::{Map, Value};
+
+/// What frameworks ask about a game before they play it.
+#[derive(serde::Serialize)]
+pub(crate) struct Facts {
+    /// Its name in full.
+    pub(crate) title: &'static str,
+    /// The fewest and the most seats that any options allow.
+    pub(crate) players: [usize; 2],
+    /// A game has at most `steps[0] + steps[1] * max_turns` decisions, and as many chance steps.
+    pub(crate) steps: [usize; 2],
+}
+
+/// The parts of a game that face people and programs.
+pub(crate) trait Describe: Game {
+    /// The name that `load_game` takes.
+    fn name(&self) -> &'static str;
+
+    /// The options, normalised, with defaults filled in.
+    fn options_json(&self) -> Value;
+
+    #[cfg_attr(not(feature = "python"), allow(dead_code, reason = "only Python's adapters ask"))]
+    fn facts(&self) -> Facts;
+
+    fn num_distinct_actions(&self) -> usize;
+
+    fn max_chance_outcomes(&self) -> usize;
+
+    /// The text of an id here, legal or not; `None` if the id names nothing. It uses only what the
+    /// mover knows.
+    fn text(&self, position: &Self::Position, action: Action) -> Option<String>;
+
+    /// Rewrites another accepted spelling of a lower-case, single-spaced text as `text` gives it.
+    fn respell(&self, text: String) -> String {
+        text
+    }
+
+    /// Why a tidied text that is not legal is not, using only what the mover knows.
+    fn refusal(&self, position: &Self::Position, text: &str) -> String;
+
+    /// If the coming step is a secret: the seat that sees it, and what the others see.
+    fn secret(&self, _position: &Self::Position) -> Option<(usize, &'static str)> {
+        None
+    }
+
+    /// By seat, the sealed actions that the coming step opens.
+    fn revealed(&self, _position: &Self::Position) -> Option<Vec<Option<String>>> {
+        None
+    }
+
+    /// If `seat` may hand in a sealed action before its turn: a position in which it faces that
+    /// same choice as the mover.
+    fn early_turn(&self, _position: &Self::Position, _seat: usize) -> Option<Self::Position> {
+        None
+    }
+
+    /// Puts in an action that was handed in early, for views alone.
+    fn show_early(&self, _position: &mut Self::Position, _seat: usize, _action: Action) {}
+
+    /// The game's own entries in a seat's view, or a spectator's.
+    fn view(&self, position: &Self::Position, seat: Option<usize>) -> Value;
+
+    fn layout(&self) -> &Layout;
+
+    /// Writes a seat's view into `out`, which is as long as the layout, and all 0 if that is sparse.
+    fn observe(&self, kernel: impl Kernel, position: &Self::Position, seat: usize, out: &mut [u8]);
+
+    /// The whole position, as a save holds it.
+    fn save_position(&self, position: &Self::Position) -> Value;
+
+    /// Reads a saved position, refusing any from which the rules could not go on.
+    fn load_position(&self, saved: &Value) -> Result<Self::Position>;
+}
+
+/// The texts of the legal actions or outcomes, in id order.
+pub(crate) fn legal_texts<G: Describe>(game: &G, position: &G::Position) -> Vec<String> {
+    game.legal(position).iter().filter_map(|action| game.text(position, action)).collect()
+}
+
+/// A seat's whole view, or a spectator's.
+pub(crate) fn view<G: Describe>(game: &G, position: &G::Position, seat: Option<usize>) -> Value {
+    let turn = game.turn(position);
+    let to_move = seat.map(Turn::Seat) == Some(turn);
+    let scores = (0..game.num_players()).map(|seat| game.score(position, seat));
+    let mut view = Map::new();
+    view.insert("game".into(), game.name().into());
+    view.insert("seat".into(), seat.into());
+    view.insert("player".into(), turn.number().into());
+    view.insert("legal".into(), if to_move { legal_texts(game, position) } else { vec![] }.into());
+    view.insert("scores".into(), scores.collect());
+    view.insert("winners".into(), game.winners(position).iter().collect());
+    view.insert("truncated".into(), game.is_truncated(position).into());
+    if let Value::Object(own) = game.view(position, seat) {
+        view.extend(own);
+    }
+    view.into()
+}
+
+/// Unicode's spaces, and the ASCII separators that Python also counts as such.
+fn is_space(character: char) -> bool {
+    character.is_whitespace() || ('\x1c'..='\x1f').contains(&character)
+}
+
+/// The legal action with this text.
+pub(crate) fn parse<G: Describe>(game: &G, position: &G::Position, text: &str) -> Result<Action> {
+    let words: Vec<&str> = text.split(is_space).filter(|word| !word.is_empty()).take(8).collect();
+    let tidy = game.respell(words.join(" ").to_lowercase());
+    let mut legal = game.legal(position).iter();
+    legal.find(|&action| game.text(position, action).as_ref() == Some(&tidy)).ok_or_else(|| {
+        let texts = legal_texts(game, position);
+        // Among short texts such as cells, everything is near everything else.
+        let hint = if texts.len() <= 6 { suggestion(&tidy, &texts) } else { String::new() };
+        refuse(game, position, format!("{}{hint}", quote(text)), Some(&tidy))
+    })
+}
+
+/// The id, if it is legal.
+#[inline]
+pub(crate) fn check<G: Describe>(game: &G, position: &G::Position, id: Action) -> Result<Action> {
+    if game.legal(position).contains(id) {
+        Ok(id)
+    } else {
+        Err(refuse_id(game, position, id as i128))
+    }
+}
+
+#[cold]
+pub(crate) fn refuse_id<G: Describe>(game: &G, position: &G::Position, id: i128) -> Error {
+    match Action::try_from(id).ok().and_then(|action| game.text(position, action)) {
+        Some(text) => refuse(game, position, format!("action {id} ('{text}')"), Some(&text)),
+        // Bindings clamp what does not fit.
+        None if [i64::MIN.into(), i64::MAX.into(), i128::MIN, i128::MAX].contains(&id) => {
+            refuse(game, position, "an action of that size".into(), None)
+        }
+        None => refuse(game, position, format!("action {id}"), None),
+    }
+}
+
+/// The error for an illegal action, shown as `shown`, whose text is `text` if it has one.
+#[cold]
+fn refuse<G: Describe>(
+    game: &G,
+    position: &G::Position,
+    shown: String,
+    text: Option<&str>,
+) -> Error {
+    const MOST_LISTED: usize = 12;
+    if game.turn(position) == Turn::Over {
+        return Error::illegal(format!("{shown} is illegal: the game is over"));
+    }
+    let why = text.map_or("it names nothing here".into(), |text| game.refusal(position, text));
+    let mut texts = legal_texts(game, position);
+    if texts.len() > MOST_LISTED + 1 {
+        let more = texts.split_off(MOST_LISTED).len();
+        texts.push(format!("{more} more"));
+    }
+    Error::illegal(format!("{shown} is illegal: {why}. Legal now: {}", alternatives(&texts)))
+}

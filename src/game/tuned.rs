@@ -1,0 +1,44 @@
+//! What tuned loops ask of a game: its steps, with the CPU kernel as a parameter.
+
+use crate::base::bitset::Action;
+use crate::base::cpu::Kernel;
+use crate::base::rng::Rng;
+use crate::game::rules::{Game, Turn, draw_outcome, pick};
+
+/// Quicker ways to do what [`Game`] defines. Each must give exactly what its default would.
+///
+/// A loop picks the kernel once, with [`with_kernel`](crate::base::cpu::with_kernel), and these
+/// methods inline into it. There is no second type for the tuned rules, so secrets, chance weights
+/// and truncation always come from the game itself.
+pub(crate) trait Tuned: Game {
+    /// Whether its decisions are of several kinds. This only tells a batch the quicker way to step.
+    const HAS_PHASES: bool = true;
+
+    /// As [`Game::apply`].
+    #[inline(always)]
+    fn apply_on(&self, _kernel: impl Kernel, position: &mut Self::Position, action: Action) {
+        self.apply(position, action);
+    }
+
+    /// The legal action that a random word picks.
+    #[inline(always)]
+    fn random_action(&self, _kernel: impl Kernel, position: &Self::Position, word: u64) -> Action {
+        pick(&self.legal(position), word)
+    }
+
+    /// Takes chance steps until there is none, showing `seen` each one before it is taken.
+    #[inline(always)]
+    fn resolve_chance(
+        &self,
+        kernel: impl Kernel,
+        position: &mut Self::Position,
+        rng: &mut Rng,
+        mut seen: impl FnMut(&Self::Position, Action),
+    ) {
+        while self.turn(position) == Turn::Chance {
+            let outcome = draw_outcome(self, position, rng);
+            seen(position, outcome);
+            self.apply_on(kernel, position, outcome);
+        }
+    }
+}

@@ -1,0 +1,243 @@
+//! Many states stepped together, with observations and masks written straight into arrays.
+
+mod block;
+pub(crate) mod opponents;
+pub(crate) mod output;
+mod rows;
+mod save;
+
+use crate::base::bitset::ActionSet;
+use crate::base::cpu::{Cpu, Kernel, Portable, with_kernel};
+use crate::base::error::{Error, Result, in_range};
+use crate::base::monitor::Monitor;
+use crate::base::rng::{Rng, choose};
+use crate::base::{memory, workers};
+use crate::game::describe::refuse_id;
+use crate::game::playout::Streams;
+use crate::game::rules::Game;
+use crate::games::any::{AnyGame, AnyPosition, Member, with_game};
+use crate::session::state::State;
+use block::Block;
+pub use output::Output;
+use output::check_len;
+
+use rows::{Row, Rows};
+use std::sync::{Mutex, PoisonError};
+
+/// About this many nanoseconds of work make it worth starting a thread.
+const WORTH_A_THREAD: usize = 150_000;
+
+/// Many games stepped together, with observations and masks written straight into your arrays.
+///
+/// ```
+/// use wingbeat::{AnyGame, Batch, Output};
+///
+/// let game = AnyGame::load("seeds", &serde_json::json!({}))?;
+/// let mut batch = Batch::new(&game, 8, 0, None, true)?;
+/// let (actions, mut player) = (batch.random_actions(), [0; 8]);
+/// batch.step(&actions, Output {
+///     observation: &mut vec![0; 8 * game.observation_size()],
+///     mask: &mut [false; 8 * 3],
+///     player: &mut player,
+///     rewards: &mut [0.0; 8 * 2],
+///     terminated: &mut [false; 8],
+///     truncated: &mut [false; 8],
+/// })?;
+/// assert_eq!(player, [1; 8]);
+/// # Ok::<(), wingbeat::Error>(())
+/// ```
+pub struct Batch {
+    game: AnyGame,
+    autoreset: bool,
+    /// As asked for, and as worked out for this machine.
+    threads: (Option<usize>, usize),
+    rows: Rows,
+    /// By row, kept apart so that checking and picking actions stay in the cache.
+    legal: Vec<ActionSet>,
+    /// By row: the stream of random actions and of bots' seeds.
+    pickers: Vec<Rng>,
+}
+
+impl Clone for Batch {
+    fn clone(&self) -> Self {
+        let rows = with_game!(&self.game, game => Rows::new(self.rows.of(game).to_vec()));
+        let (game, legal, pickers) = (self.game.clone(), self.legal.clone(), self.pickers.clone());
+        Self { game, rows, legal, pickers, ..*self }
+    }
+}
+
+impl Batch {
+    /// A batch of `size` new games, on `threads` threads or on all. With `autoreset`, a row whose
+    /// game ends starts another in the same step.
+    pub fn new(
+        game: impl Into<AnyGame>,
+        size: u64,
+        seed: u64,
+        threads: Option<usize>,
+        autoreset: bool,
+    ) -> Result<Self> {
+        let (game, size) = (game.into(), in_range("size", size, 1..=u32::MAX.into())?);
+        // A step's arrays live beside those of the step before.
+        let arrays = game.observation_size() + game.num_distinct_actions() + 64;
+        memory::ensure(size, size_of::<State>() + 2 * arrays, &format!("a batch of {size} rows"))?;
+        let start = game.initial_position();
+        let streams = (0..size).map(|row| Streams::new(seed, row));
+        Self::assemble(
+            game,
+            autoreset,
+            threads,
+            streams.map(|row| Ok((start, row.chance(), row.seat(0)))),
+        )
+    }
+
+    /// A batch from each row's position, dice and stream of random actions.
+    fn assemble(
+        game: AnyGame,
+        autoreset: bool,
+        threads: Option<usize>,
+        parts: impl Iterator<Item = Result<(AnyPosition, Rng, Rng)>>,
+    ) -> Result<Self> {
+        let threads = (threads, workers::count(threads)?);
+        let (legal, (pickers, rows)) = with_game!(&game, game => {
+            let rows = parts.map(|part| part.map(|(position, dice, picker)| {
+                let row = Row::new(game, Portable, *game.narrow(&position), dice);
+                (game.legal(&row.position), (picker, row))
+            }));
+            let (legal, (pickers, rows)) = rows.collect::<Result<_>>()?;
+            (legal, (pickers, Rows::new(rows)))
+        });
+        Ok(Self { game, autoreset, threads, rows, legal, pickers })
+    }
+
+    /// The game being played.
+    pub fn game(&self) -> &AnyGame {
+        &self.game
+    }
+
+    /// How many rows there are.
+    #[allow(clippy::len_without_is_empty, reason = "a batch has at least one row")]
+    pub fn len(&self) -> usize {
+        self.legal.len()
+    }
+
+    fn row(&self, index: usize) -> Row<AnyPosition> {
+        with_game!(&self.game, game => {
+            let Row { dice, position } = self.rows.of(game)[index];
+            Row { dice, position: game.widen(position) }
+        })
+    }
+
+    /// A copy of a row's state, with its dice.
+    pub fn get(&self, index: usize) -> Result<State> {
+        let Row { dice, position } = self.row(in_range("row", index, 0..=self.len() - 1)?);
+        Ok(State { game: self.game.clone(), position, generator: Some(dice) })
+    }
+
+    /// Copies a state into a row. One with explicit chance goes on with the row's dice.
+    pub fn set(&mut self, index: usize, state: &State) -> Result<()> {
+        in_range("row", index, 0..=self.len() - 1)?;
+        if state.game != self.game {
+            return Err(Error::option(
+                "the state is of another game, or of other options, than the batch",
+            ));
+        }
+        with_game!(&self.game, game => {
+            let row = &mut self.rows.of_mut(game)[index];
+            let dice = state.generator.unwrap_or(row.dice);
+            *row = Row::new(game, Portable, *game.narrow(&state.position), dice);
+            self.legal[index] = game.legal(&row.position);
+        });
+        Ok(())
+    }
+
+    /// A legal action for each row, evenly; 0 for a finished one.
+    pub fn random_actions(&mut self) -> Vec<i64> {
+        let (mut actions, few) = (vec![0; self.len()], self.game.num_distinct_actions() <= 64);
+        with_kernel!(Cpu::best(), kernel => {
+            for ((action, legal), picker) in actions.iter_mut().zip(&self.legal).zip(&mut self.pickers) {
+                let word = picker.word();
+                *action = match legal.0 {
+                    [set, ..] if few && set != 0 => kernel.select(set, choose(word, set.count_ones() as usize)),
+                    _ => legal.select(kernel, choose(word, legal.len())).unwrap_or(0),
+                } as i64;
+            }
+        });
+        actions
+    }
+
+    /// Describes every row, to `seat` or to its mover.
+    pub fn observe(&mut self, seat: Option<usize>, output: Output<'_>) -> Result<()> {
+        seat.map(|seat| in_range("seat", seat, 0..=self.game.num_players() - 1)).transpose()?;
+        with_game!(&self.game.clone(), game => self.each_block(game, seat, output, |_| {}))
+    }
+
+    /// Restarts the chosen rows, or all, and describes every row.
+    pub fn reset(&mut self, chosen: Option<&[bool]>, output: Output<'_>) -> Result<()> {
+        chosen.map_or(Ok(()), |chosen| check_len("where", chosen.len(), self.len(), 1))?;
+        with_game!(&self.game.clone(), game => self.each_block(game, None, output, |block| {
+            block.restart(game, chosen);
+        }))
+    }
+
+    /// The error for the first row that acts and whose action is illegal.
+    fn check(&self, actions: &[i64], acts: impl Fn(usize) -> bool) -> Result<()> {
+        check_len("actions", actions.len(), self.len(), 1)?;
+        let refused = |(index, (legal, &action)): (usize, (&ActionSet, &i64))| {
+            let allowed = usize::try_from(action).is_ok_and(|action| legal.contains(action));
+            !allowed && !legal.is_empty() && acts(index)
+        };
+        let Some(index) = self.legal.iter().zip(actions).enumerate().position(refused) else {
+            return Ok(());
+        };
+        let error = refuse_id(&self.game, &self.row(index).position, actions[index].into());
+        Err(error.at(format!("row {index}")))
+    }
+
+    /// Takes one action in each row, or if one is illegal, none.
+    pub fn step(&mut self, actions: &[i64], output: Output<'_>) -> Result<()> {
+        self.check(actions, |_| true)?;
+        let autoreset = self.autoreset;
+        with_game!(&self.game.clone(), game => self.each_block(game, None, output, |block| {
+            block.step(game, actions, autoreset);
+        }))
+    }
+
+    /// The threads that pay, for about this many nanoseconds of work.
+    fn threads_for(&self, nanoseconds: usize) -> usize {
+        (nanoseconds / WORTH_A_THREAD).clamp(1, self.threads.1)
+    }
+
+    /// Changes each block of rows and describes it.
+    fn each_block<G: Member>(
+        &mut self,
+        game: &G,
+        seat: Option<usize>,
+        mut output: Output<'_>,
+        change: impl Fn(&mut Block<'_, G::Position>) + Sync,
+    ) -> Result<()> {
+        output.check(game, self.len())?;
+        let threads = self.threads_for(self.len().saturating_mul(20 + game.layout().size / 10));
+        let run = block::ROWS;
+        let parts = self.rows.of_mut(game).chunks_mut(run).zip(self.legal.chunks_mut(run));
+        let blocks = parts.enumerate().map(|(part, (rows, legal))| Block {
+            first: part * run,
+            output: output.split_off(game, rows.len()),
+            rows,
+            legal,
+        });
+        let blocks = Mutex::new(blocks);
+        let work = |_: &dyn Monitor| {
+            while let Some(mut block) = next(&blocks) {
+                block.output.clear();
+                change(&mut block);
+                block.describe(game, seat);
+            }
+            Ok(())
+        };
+        workers::run(threads, &(), work).map(drop)
+    }
+}
+
+fn next<I: Iterator>(parts: &Mutex<I>) -> Option<I::Item> {
+    parts.lock().unwrap_or_else(PoisonError::into_inner).next()
+}

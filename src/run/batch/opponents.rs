@@ -1,0 +1,136 @@
+//! A batch as one seat meets it, with bots in the other seats.
+
+use super::block::Block;
+use super::{Batch, Output, next};
+use crate::base::cpu::Portable;
+use crate::base::error::{Result, in_range};
+use crate::base::monitor::Monitor;
+use crate::base::workers;
+use crate::bots::{Agent, Bot, agents, seat_agents};
+use crate::game::rules::{Game, Turn};
+use crate::games::any::{Member, with_game};
+use crate::run::simulation::consult;
+use std::sync::Mutex;
+
+/// What happens in a row before the bots play.
+#[derive(Clone, Copy, Debug)]
+pub enum Opening<'a> {
+    /// Nothing.
+    Nothing,
+    /// A new game.
+    Restart,
+    /// The row's action, unless its game is over.
+    Act(&'a [i64]),
+}
+
+/// One seat, and who plays the others.
+pub(crate) struct Opponents<'a, G: Game> {
+    pub(crate) seat: usize,
+    pub(crate) agents: &'a [&'a dyn Agent<G>],
+    /// Whether the agents may run off the calling thread.
+    pub(crate) threaded: bool,
+}
+
+impl Batch {
+    /// Opens each row, lets the bots play until `seat` is to move or the game is over, and describes
+    /// the rows to that seat. If anything fails, no row changes.
+    pub fn play_against(
+        &mut self,
+        seat: usize,
+        bots: &[Bot],
+        opening: Opening<'_>,
+        output: Output<'_>,
+        monitor: &dyn Monitor,
+    ) -> Result<()> {
+        in_range("seat", seat, 0..=self.game.num_players() - 1)?;
+        output.check(&self.game, self.len())?;
+        with_game!(&self.game.clone(), game => {
+            let opponents = Opponents { seat, agents: &agents(bots), threaded: true };
+            self.advance(game, &opponents, &vec![true; self.len()], opening, monitor)?;
+            self.show(game, seat, None, output)
+        })
+    }
+
+    /// Opens each chosen row, and lets the bots play until the seat is to move or the game is over.
+    /// If anything fails, no row changes.
+    pub(crate) fn advance<G: Member>(
+        &mut self,
+        game: &G,
+        opponents: &Opponents<'_, G>,
+        chosen: &[bool],
+        opening: Opening<'_>,
+        monitor: &dyn Monitor,
+    ) -> Result<()> {
+        if let Opening::Act(actions) = opening {
+            self.check(actions, |index| chosen[index])?;
+        }
+        let rows = self.rows.of(game).iter().zip(&self.pickers).enumerate();
+        let mut copies = Vec::with_capacity(chosen.iter().filter(|&&chosen| chosen).count());
+        copies.extend(
+            rows.filter(|(index, _)| chosen[*index])
+                .map(|(index, (row, picker))| (index, *row, *picker)),
+        );
+        let seats = seat_agents(game, opponents.agents, monitor)?;
+        let (threads, run) = match opponents.threaded {
+            false => (1, 1),
+            true if seats.iter().all(|agent| agent.is_random()) => {
+                (self.threads_for(copies.len().saturating_mul(50)), 256)
+            }
+            true => (self.threads.1.min(copies.len()), 1),
+        };
+        let parts = Mutex::new(copies.chunks_mut(run));
+        workers::run(threads, monitor, |monitor| {
+            let mut decide = consult(game, &seats, monitor);
+            while let Some(part) = next(&parts) {
+                for (index, row, picker) in part {
+                    match opening {
+                        Opening::Restart => row.restart(game, Portable, *index),
+                        Opening::Act(actions) if game.turn(&row.position) != Turn::Over => {
+                            row.apply(game, Portable, actions[*index] as usize);
+                        }
+                        _ => {}
+                    }
+                    while let Turn::Seat(mover) = game.turn(&row.position)
+                        && mover != opponents.seat
+                    {
+                        row.apply(game, Portable, decide(&row.position, mover, picker.word())?);
+                    }
+                }
+            }
+            Ok(())
+        })?;
+        let rows = self.rows.of_mut(game);
+        for (index, row, picker) in &copies {
+            (rows[*index], self.pickers[*index]) = (*row, *picker);
+            self.legal[*index] = game.legal(&row.position);
+        }
+        Ok(())
+    }
+
+    /// Describes the chosen rows to `seat`, or all. A finished row shows its returns as rewards.
+    pub(crate) fn show<G: Member>(
+        &mut self,
+        game: &G,
+        seat: usize,
+        chosen: Option<&[bool]>,
+        mut output: Output<'_>,
+    ) -> Result<()> {
+        let Some(chosen) = chosen else {
+            return self.each_block(game, Some(seat), output, |block| block.pay_finished(game));
+        };
+        let mut first = 0;
+        for run in chosen.chunk_by(bool::eq) {
+            let (output, span) = (output.split_off(game, run.len()), first..first + run.len());
+            if run[0] {
+                let (rows, legal) =
+                    (&mut self.rows.of_mut(game)[span.clone()], &mut self.legal[span]);
+                let mut block = Block { first, rows, legal, output };
+                block.output.clear();
+                block.pay_finished(game);
+                block.describe(game, Some(seat));
+            }
+            first += run.len();
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,68 @@
+//! A batch's positions, packed as tightly as their own game allows.
+
+use crate::base::cpu::Kernel;
+use crate::base::rng::Rng;
+use crate::game::rules::Game;
+use crate::game::tuned::Tuned;
+use std::any::Any;
+
+#[derive(Clone, Copy)]
+pub(super) struct Row<P> {
+    pub(super) dice: Rng,
+    /// Never at a chance step.
+    pub(super) position: P,
+}
+
+impl<P> Row<P> {
+    /// The position with the chance steps that it waits for taken.
+    #[inline(always)]
+    pub(super) fn new(
+        game: &impl Tuned<Position = P>,
+        kernel: impl Kernel,
+        mut position: P,
+        mut dice: Rng,
+    ) -> Self {
+        game.resolve_chance(kernel, &mut position, &mut dice, |_, _| {});
+        Self { dice, position }
+    }
+
+    /// Starts a new game. Its dice depend on the row's number, so that rows which were given the
+    /// same state part ways.
+    #[inline(always)]
+    pub(super) fn restart(
+        &mut self,
+        game: &impl Tuned<Position = P>,
+        kernel: impl Kernel,
+        number: usize,
+    ) {
+        *self = Self::new(game, kernel, game.initial_position(), self.dice.child(number as u64));
+    }
+
+    #[inline(always)]
+    pub(super) fn apply(
+        &mut self,
+        game: &impl Tuned<Position = P>,
+        kernel: impl Kernel,
+        action: usize,
+    ) {
+        game.apply_on(kernel, &mut self.position, action);
+        game.resolve_chance(kernel, &mut self.position, &mut self.dice, |_, _| {});
+    }
+}
+
+/// The rows of one game, whichever it is.
+pub(super) struct Rows(Box<dyn Any + Send + Sync>);
+
+impl Rows {
+    pub(super) fn new<P: Send + Sync + 'static>(rows: Vec<Row<P>>) -> Self {
+        Self(Box::new(rows))
+    }
+
+    pub(super) fn of<G: Game>(&self, _: &G) -> &[Row<G::Position>] {
+        self.0.downcast_ref::<Vec<_>>().expect("a batch keeps to one game")
+    }
+
+    pub(super) fn of_mut<G: Game>(&mut self, _: &G) -> &mut [Row<G::Position>] {
+        self.0.downcast_mut::<Vec<_>>().expect("a batch keeps to one game")
+    }
+}

@@ -1,0 +1,181 @@
+//! Many games of any [`Game`], on many threads.
+
+use super::results::{Counter, PerGame, Results};
+use crate::base::bitset::{Action, MAX_PLAYERS};
+use crate::base::cpu::{Cpu, Portable, with_kernel};
+use crate::base::error::{Result, in_range};
+use crate::base::monitor::{Monitor, Poller};
+use crate::base::workers;
+use crate::bots::{Agent, Bot, agents, seat_agents};
+use crate::game::engine::Engine;
+use crate::game::playout::{self, Observer, Series};
+use crate::game::rules::Game;
+use crate::games::any::{AnyGame, Member, with_engine, with_game};
+use crate::session::matches::Match;
+use std::sync::Mutex;
+
+/// Game numbers are below this, so that no count can overflow.
+pub(crate) const MAX_GAMES: u64 = 1_000_000_000_000_000;
+
+/// A run of numbered games. Game `k` depends only on the game, the bots, the seed and `k`.
+///
+/// ```
+/// use wingbeat::{Bot, Seeds, SeedsOptions, Simulation};
+///
+/// let game = Seeds::new(SeedsOptions::default())?;
+/// let run = Simulation::new(500).bots([Bot::Greedy, Bot::Random]).seed(1);
+/// assert_eq!(run.clone().threads(1).run(&game, &())?, run.threads(3).run(&game, &())?);
+/// # Ok::<(), wingbeat::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Simulation {
+    games: u64,
+    first: u64,
+    seed: u64,
+    threads: Option<usize>,
+    record: bool,
+    pub(super) bots: Vec<Bot>,
+}
+
+impl Simulation {
+    /// This many games between random bots, from seed 0, on all the cores that the process may use.
+    pub fn new(games: u64) -> Self {
+        Self { games, first: 0, seed: 0, threads: None, record: false, bots: vec![Bot::Random] }
+    }
+
+    /// One bot for all seats, or one a seat.
+    pub fn bots(self, bots: impl IntoIterator<Item = Bot>) -> Self {
+        Self { bots: bots.into_iter().collect(), ..self }
+    }
+
+    /// The seed from which every game's generators come.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// The number of the first game, for splitting a run into parts.
+    pub fn first(self, first: u64) -> Self {
+        Self { first, ..self }
+    }
+
+    /// How many threads play, from 1 to 1024. The results do not depend on it.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: Some(threads), ..self }
+    }
+
+    /// Whether to keep [`Results::per_game`]. Without it, memory is constant.
+    pub fn record(self, record: bool) -> Self {
+        Self { record, ..self }
+    }
+
+    /// Plays the games.
+    pub fn run<G: Game>(&self, game: &G, monitor: &dyn Monitor) -> Result<Results> {
+        with_engine!(game, game => self.count(game, &agents(&self.bots), monitor))
+    }
+
+    /// Plays game `number` again, alone, as a match.
+    pub fn replay(&self, game: &AnyGame, number: u64, monitor: &dyn Monitor) -> Result<Match> {
+        with_game!(game, own => replay(game, own, &agents(&self.bots), self.seed, number, monitor))
+    }
+
+    fn series(&self) -> Result<Series> {
+        let games = in_range("games", self.games, 0..=MAX_GAMES)?;
+        let first = in_range("the first game", self.first, 0..=MAX_GAMES - games)?;
+        Ok(Series { seed: self.seed, numbers: first..first + games })
+    }
+
+    /// As [`run`](Self::run), with these agents in the seats.
+    pub(crate) fn count<G: Engine>(
+        &self,
+        game: &G,
+        agents: &[&dyn Agent<G>],
+        monitor: &dyn Monitor,
+    ) -> Result<Results> {
+        let players = in_range("players", game.num_players(), 1..=MAX_PLAYERS)?;
+        let numbers = self.series()?.numbers;
+        let record =
+            self.record.then(|| PerGame::new(numbers, players).map(Mutex::new)).transpose()?;
+        let counters =
+            self.observe(game, agents, monitor, || Counter::new(game, record.as_ref()))?;
+        let mut results = Results::new(players);
+        counters.into_iter().for_each(|counter| counter.add_to(&mut results));
+        results.per_game = record.and_then(|record| record.into_inner().ok());
+        Ok(results)
+    }
+
+    /// Plays the games under one observer a thread, and gives the observers back.
+    pub(crate) fn observe<G: Engine, O: Observer<G::Position> + Send>(
+        &self,
+        game: &G,
+        agents: &[&dyn Agent<G>],
+        monitor: &dyn Monitor,
+        new_observer: impl Fn() -> O + Sync,
+    ) -> Result<Vec<O>> {
+        let Series { seed, numbers } = self.series()?;
+        let threads = workers::count(self.threads)?;
+        let seats = seat_agents(game, agents, monitor)?;
+        let random = seats.iter().all(|agent| agent.is_random());
+        workers::share(numbers, threads, monitor, new_observer, |numbers, observer, monitor| {
+            if random {
+                game.random_games(Series { seed, numbers }, observer, monitor)?;
+            } else {
+                let mut decide = consult(game, &seats, monitor);
+                for number in numbers {
+                    with_kernel!(Cpu::best(), kernel => playout::play(game, kernel, seed, number, observer, &mut decide))?;
+                }
+            }
+            observer.flush();
+            Ok(())
+        })
+    }
+}
+
+/// Asks the seats' agents for decisions, and the monitor whether to go on.
+pub(crate) fn consult<'a, G: Game>(
+    game: &'a G,
+    seats: &'a [&dyn Agent<G>],
+    monitor: &'a dyn Monitor,
+) -> impl FnMut(&G::Position, usize, u64) -> Result<Action> {
+    let mut poller = Poller::new(monitor, 8);
+    move |position, seat, word| {
+        poller.tick()?;
+        seats[seat].decide(game, position, word, monitor)
+    }
+}
+
+/// Keeps a game's decisions.
+struct Decisions(Vec<Action>);
+
+impl<P> Observer<P> for Decisions {
+    type Notes = ();
+
+    fn decision(
+        &mut self,
+        (): &mut (),
+        _: &P,
+        _: usize,
+        _: impl FnOnce() -> usize,
+        action: Action,
+    ) {
+        self.0.push(action);
+    }
+
+    fn finish(&mut self, (): (), _: u64, _: &P, _: u64) {}
+}
+
+/// Plays one game of a seed again, as a match. `game` is the one inside `any`.
+pub(crate) fn replay<G: Member>(
+    any: &AnyGame,
+    game: &G,
+    agents: &[&dyn Agent<G>],
+    seed: u64,
+    number: u64,
+    monitor: &dyn Monitor,
+) -> Result<Match> {
+    let (seats, mut decisions) = (seat_agents(game, agents, monitor)?, Decisions(Vec::new()));
+    playout::play(game, Portable, seed, number, &mut decisions, consult(game, &seats, monitor))?;
+    let mut again = Match::with_dice(any.clone(), playout::Streams::new(seed, number).chance());
+    decisions.0.into_iter().try_for_each(|action| again.play_id(action, None))?;
+    Ok(again)
+}

@@ -1,0 +1,3 @@
+//! Searches over any game. They name none.
+
+pub(crate) mod mcts;

@@ -1,0 +1,235 @@
+//! A state with its history: what a game server holds.
+
+mod save;
+
+use crate::base::bitset::{Action, MAX_PLAYERS, Seats};
+use crate::base::error::{Error, Result};
+use crate::base::rng::Rng;
+use crate::game::describe::{self, Describe};
+use crate::game::rules::{Game, Turn};
+use crate::games::any::{AnyGame, AnyPosition};
+use crate::session::state::State;
+use serde_json::Value;
+
+/// One step of a match, as one seat may know it. It never changes afterwards, short of an undo.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Event {
+    /// Its place among the match's steps, from 0.
+    pub index: usize,
+    /// The seat that acted, or −1 for chance.
+    pub player: i32,
+    /// The step's text, or `draw ?` or `?` for a secret.
+    pub text: String,
+    /// By seat, the sealed picks that this step opens.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub revealed: Option<Vec<Option<String>>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Step {
+    before: AnyPosition,
+    action: Action,
+}
+
+/// By seat, a sealed action that waits for the earlier seats' to arrive.
+type Held = [Option<u16>; MAX_PLAYERS];
+
+/// How things stood before a play.
+#[derive(Clone, Copy, Debug)]
+struct Checkpoint {
+    steps: usize,
+    generator: Option<Rng>,
+    held: Held,
+}
+
+/// A game with its history, for undo, events and saves. A call that fails changes nothing.
+///
+/// ```
+/// use wingbeat::{Match, Seeds, SeedsOptions};
+///
+/// let mut table = Match::new(Seeds::new(SeedsOptions::default())?, 7);
+/// table.play("catch", Some(1))?; // Sealed picks may come in any order.
+/// table.play("avoid", Some(0))?;
+/// assert_eq!(table.events(Some(0), 0)?[1].text, "?");
+/// assert_eq!(Match::from_json(&table.to_json()?)?.state(), table.state());
+/// # Ok::<(), wingbeat::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Match {
+    state: State,
+    start_generator: Option<Rng>,
+    steps: Vec<Step>,
+    held: Held,
+    plays: Vec<Checkpoint>,
+}
+
+impl From<State> for Match {
+    /// A match that starts from this state, with its dice.
+    fn from(state: State) -> Self {
+        let start_generator = state.generator;
+        Self { state, start_generator, steps: Vec::new(), held: Held::default(), plays: Vec::new() }
+    }
+}
+
+impl Match {
+    /// A new match in which chance resolves by itself, as in [`State::new`].
+    pub fn new(game: impl Into<AnyGame>, seed: u64) -> Self {
+        Self::with_dice(game.into(), Rng::new(seed))
+    }
+
+    /// A new match that stops at chance steps, for the caller to play the outcomes.
+    pub fn explicit(game: impl Into<AnyGame>) -> Self {
+        State::explicit(game).into()
+    }
+
+    pub(crate) fn with_dice(game: AnyGame, dice: Rng) -> Self {
+        let mut new = Self::from(State { generator: Some(dice), ..State::explicit(game) });
+        new.resolve_chance();
+        new
+    }
+
+    /// The state now. Sealed picks that came early are not in it yet.
+    pub fn state(&self) -> &State {
+        &self.state
+    }
+
+    /// The position in which `seat` faces its choice, if it may act now.
+    fn turn_of(&self, seat: usize) -> Option<AnyPosition> {
+        let State { game, position, .. } = &self.state;
+        if self.state.turn() == Turn::Seat(seat) {
+            return Some(*position);
+        }
+        game.early_turn(position, seat).filter(|_| self.held[seat].is_none())
+    }
+
+    /// The seats that may act now: none at a chance step, or when the game is over.
+    pub fn waiting(&self) -> Seats {
+        (0..self.state.game.num_players()).filter(|&seat| self.turn_of(seat).is_some()).collect()
+    }
+
+    /// Plays an action by its text. With a seat, any other seat's move is refused, and an error is
+    /// safe to show that seat. With `None`, it is the mover's action or the chance outcome.
+    pub fn play(&mut self, text: &str, seat: Option<usize>) -> Result<()> {
+        self.play_with(seat, |game, position| describe::parse(game, position, text))
+    }
+
+    /// As [`play`](Self::play), by id.
+    pub fn play_id(&mut self, action: Action, seat: Option<usize>) -> Result<()> {
+        self.play_with(seat, |game, position| describe::check(game, position, action))
+    }
+
+    /// Plays the legal action that `find` gives for the position that the seat faces.
+    pub(crate) fn play_with(
+        &mut self,
+        seat: Option<usize>,
+        find: impl FnOnce(&AnyGame, &AnyPosition) -> Result<Action>,
+    ) -> Result<()> {
+        let faced = match self.state.check_viewer(seat)? {
+            Some(seat) => self.turn_of(seat).ok_or_else(|| self.out_of_turn(seat))?,
+            None => self.state.position,
+        };
+        let action = find(&self.state.game, &faced)?;
+        self.checkpoint();
+        match seat {
+            Some(seat) if self.state.turn() != Turn::Seat(seat) => {
+                self.held[seat] = Some(action as u16)
+            }
+            _ => self.take(action),
+        }
+        while let Turn::Seat(seat) = self.state.turn()
+            && let Some(action) = self.held[seat].take()
+        {
+            self.take(action.into());
+        }
+        self.resolve_chance();
+        Ok(())
+    }
+
+    fn out_of_turn(&self, seat: usize) -> Error {
+        let waiting: Vec<String> =
+            self.waiting().iter().map(|seat| format!("seat {seat}")).collect();
+        let why = match self.state.turn() {
+            Turn::Over => "the game is over".into(),
+            Turn::Chance => "the match is waiting for a chance outcome".into(),
+            Turn::Seat(_) => format!("the match is waiting for {}", waiting.join(" and ")),
+        };
+        let twice = if self.held[seat].is_some() { "has picked already, and " } else { "" };
+        Error::illegal(format!("seat {seat} {twice}may not act now: {why}"))
+    }
+
+    fn checkpoint(&mut self) {
+        let (steps, generator) = (self.steps.len(), self.state.generator);
+        self.plays.push(Checkpoint { steps, generator, held: self.held });
+    }
+
+    fn take(&mut self, action: Action) {
+        self.steps.push(Step { before: self.state.position, action });
+        self.state.game.apply(&mut self.state.position, action);
+    }
+
+    fn resolve_chance(&mut self) {
+        let State { game, position, generator } = &mut self.state;
+        if let Some(rng) = generator {
+            game.resolve_chance(position, rng, |&before, action| {
+                self.steps.push(Step { before, action })
+            });
+        }
+    }
+
+    /// Takes back the last play, the chance after it, and the generator's advance.
+    pub fn undo(&mut self) -> Result<()> {
+        let last = self.plays.pop().ok_or_else(|| Error::illegal("there is no play to undo"))?;
+        self.state.position = *self.position_before(last.steps);
+        self.steps.truncate(last.steps);
+        (self.state.generator, self.held) = (last.generator, last.held);
+        Ok(())
+    }
+
+    fn position_before(&self, step: usize) -> &AnyPosition {
+        self.steps.get(step).map_or(&self.state.position, |step| &step.before)
+    }
+
+    /// The state's view with the sealed picks that came early, in which `legal` also lists the
+    /// picks that the seat may make early.
+    pub fn view(&self, seat: Option<usize>) -> Result<Value> {
+        let (game, mut position) = (&self.state.game, self.state.position);
+        for (early, action) in self.held.iter().enumerate() {
+            if let Some(action) = *action {
+                game.show_early(&mut position, early, action.into());
+            }
+        }
+        let mut view = describe::view(game, &position, self.state.check_viewer(seat)?);
+        if let Some(faced) = seat.and_then(|seat| self.turn_of(seat)) {
+            view["legal"] = describe::legal_texts(game, &faced).into();
+        }
+        Ok(view)
+    }
+
+    /// The seat's view at the start and after each step.
+    #[cfg(feature = "python")]
+    pub(crate) fn views(&self, seat: Option<usize>) -> Result<impl Iterator<Item = Value>> {
+        let seat = self.state.check_viewer(seat)?;
+        let positions = (0..=self.steps.len()).map(|step| self.position_before(step));
+        Ok(positions.map(move |position| describe::view(&self.state.game, position, seat)))
+    }
+
+    fn text(&self, position: &AnyPosition, action: Action) -> String {
+        self.state.game.text(position, action).expect("a legal action has a text")
+    }
+
+    /// The steps from index `since` on, as a seat may know them, or a spectator for `None`.
+    pub fn events(&self, seat: Option<usize>, since: usize) -> Result<Vec<Event>> {
+        let (game, seat) = (&self.state.game, self.state.check_viewer(seat)?);
+        let events = self.steps.iter().enumerate().skip(since).map(|(index, step)| Event {
+            index,
+            player: game.turn(&step.before).number(),
+            text: match game.secret(&step.before) {
+                Some((owner, disguise)) if seat != Some(owner) => disguise.into(),
+                _ => self.text(&step.before, step.action),
+            },
+            revealed: game.revealed(&step.before),
+        });
+        Ok(events.collect())
+    }
+}

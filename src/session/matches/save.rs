@@ -1,0 +1,131 @@
+//! A match as a save holds it: the start, the text of every step, and the generator.
+
+use super::Match;
+use crate::base::error::{ErrorKind, Result};
+use crate::base::file;
+use crate::base::json::{self, Generator, require};
+use crate::game::describe::Describe;
+use crate::game::rules::{Game, Turn};
+use crate::games::any::AnyGame;
+use crate::session::save;
+use crate::session::state::State;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use std::path::Path;
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Body {
+    /// `None` for the start of a game.
+    start: Option<Value>,
+    steps: Vec<String>,
+    #[serde(default)]
+    sealed: Vec<Sealed>,
+    /// What undo rewinds from.
+    start_generator: Option<Generator>,
+    generator: Option<Generator>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a sealed pick")]
+struct Sealed {
+    seat: usize,
+    text: String,
+}
+
+impl Match {
+    /// The whole match, secrets and dice included, as versioned JSON. A match too long to open
+    /// again, at about half a million steps, is refused.
+    pub fn to_json(&self) -> Result<String> {
+        self.to_checked().map(|(_, text)| text)
+    }
+
+    /// The save and its text, if they are within the limits on what is opened.
+    pub(crate) fn to_checked(&self) -> Result<(Value, String)> {
+        let saved = self.to_value();
+        let text = format!("{saved:#}\n");
+        json::check_limits(&text).map_err(|error| error.at("the match is too long to save"))?;
+        Ok((saved, text))
+    }
+
+    /// Opens what [`to_json`](Self::to_json) gave, in this or any earlier release, checking every step.
+    pub fn from_json(text: &str) -> Result<Self> {
+        Self::from_value(&json::parse(text)?)
+    }
+
+    /// Writes the match to a file. A failure leaves any old file whole.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        file::write_file(path.as_ref(), &self.to_json()?)
+    }
+
+    /// Opens a saved match, in UTF-8 or UTF-16.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        file::read_file(path).and_then(|text| Self::from_json(&text)).map_err(|error| {
+            match error.kind() {
+                ErrorKind::Io => error,
+                _ => error.at(path.display()),
+            }
+        })
+    }
+
+    pub(crate) fn to_value(&self) -> Value {
+        let State { game, position, generator } = &self.state;
+        let start = self.position_before(0);
+        let sealed = self.held.iter().enumerate().filter_map(|(seat, action)| {
+            let faced = game.early_turn(position, seat)?;
+            action.map(|action| Sealed { seat, text: self.text(&faced, action.into()) })
+        });
+        let body = Body {
+            start: (*start != game.initial_position()).then(|| game.save_position(start)),
+            steps: self.steps.iter().map(|step| self.text(&step.before, step.action)).collect(),
+            sealed: sealed.collect(),
+            start_generator: self.start_generator.map(Generator),
+            generator: generator.map(Generator),
+        };
+        save::with_header("match", game, json!(body))
+    }
+
+    pub(crate) fn from_value(saved: &Value) -> Result<Self> {
+        save::open("match", saved, Self::replay)
+    }
+
+    fn replay(game: AnyGame, body: Body) -> Result<Self> {
+        let position = match &body.start {
+            Some(start) => game.load_position(start).map_err(|error| error.at("start"))?,
+            None => game.initial_position(),
+        };
+        let now = body.generator.map(|generator| generator.0);
+        let generator = now.map(|now| body.start_generator.map_or(now, |start| start.0));
+        let mut new = Self::from(State { game, position, generator });
+        // Whether this chance step follows another, with which the generator drew it.
+        let mut drawn = false;
+        for (index, text) in body.steps.iter().enumerate() {
+            let action =
+                new.state.string_to_action(text).map_err(|e| e.at(format!("steps[{index}]")))?;
+            let State { game, position, generator } = &mut new.state;
+            let chance = game.turn(position) == Turn::Chance;
+            match generator {
+                // The save's outcomes count, but the generator moves as it did, so that undo can rewind it.
+                Some(rng) if chance && !drawn => {
+                    game.resolve_chance(&mut position.clone(), rng, |_, _| {})
+                }
+                Some(_) if chance => {}
+                _ => new.checkpoint(),
+            }
+            drawn = chance;
+            new.take(action);
+        }
+        new.state.generator = now;
+        new.resolve_chance();
+        for (index, Sealed { seat, text }) in body.sealed.iter().enumerate() {
+            let early = new.state.turn() != Turn::Seat(*seat);
+            require!(
+                early,
+                "sealed[{index}]: seat {seat} is to move, so its pick belongs in steps"
+            );
+            new.play(text, Some(*seat)).map_err(|error| error.at(format!("sealed[{index}]")))?;
+        }
+        Ok(new)
+    }
+}

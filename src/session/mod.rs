@@ -1,0 +1,5 @@
+//! Checked play: states, matches and their saves.
+
+pub(crate) mod matches;
+pub(crate) mod save;
+pub(crate) mod state;

@@ -1,0 +1,54 @@
+//! The header that every save starts with: its format, version, game and options.
+
+use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::json::{read, require};
+use crate::base::options::{mapping, show};
+use crate::games::any::AnyGame;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value, json};
+
+/// The version that this release writes. It reads every version up to this.
+const VERSION: u64 = 1;
+
+/// A save of one kind: the header, then the entries of `body`.
+pub(crate) fn with_header(kind: &str, game: &AnyGame, body: Value) -> Value {
+    let mut save = json!({
+        "format": format!("wingbeat-{kind}"),
+        "version": VERSION,
+        "game": game.name(),
+        "options": game.options(),
+    });
+    if let (Value::Object(save), Value::Object(body)) = (&mut save, body) {
+        save.extend(body);
+    }
+    save
+}
+
+/// Checks a save's header, and hands its game and the rest of it to `open`. Whatever goes wrong is
+/// a format error.
+pub(crate) fn open<B: DeserializeOwned, T>(
+    kind: &str,
+    save: &Value,
+    open: impl FnOnce(AnyGame, B) -> Result<T>,
+) -> Result<T> {
+    let attempt = || {
+        let mut rest: Map<String, Value> = mapping("a save", save)?.clone();
+        let mut take = |key: &str| {
+            rest.remove(key)
+                .ok_or_else(|| Error::format(format!("not a saved {kind}: it has no '{key}'")))
+        };
+        let (format, expected) = (take("format")?, format!("wingbeat-{kind}"));
+        require!(format == *expected, "format: expected '{expected}', not {}", show(&format));
+        let version = take("version")?;
+        require!(
+            version.as_u64().is_none_or(|version| version <= VERSION),
+            "version: {version} is newer than this release, which reads up to {VERSION}; upgrade wingbeat"
+        );
+        require!(version == VERSION, "version: expected {VERSION}, not {}", show(&version));
+        let name: String = read(&take("game")?).map_err(|error| error.at("game"))?;
+        let options = rest.remove("options").unwrap_or_else(|| json!({}));
+        let game = AnyGame::load(&name, &options).map_err(|error| error.at("game and options"))?;
+        open(game, read(&rest.into())?)
+    };
+    attempt().map_err(|error| error.of_kind(ErrorKind::Format))
+}
