@@ -77,9 +77,11 @@ pub(crate) fn choose(word: u64, count: usize) -> usize {
 
 /// A seed from the operating system.
 #[cfg(feature = "python")]
-pub(crate) fn fresh_seed() -> crate::Result<u64> {
+pub(crate) fn fresh_seed() -> crate::base::error::Result<u64> {
     getrandom::u64().map_err(|cause| {
-        crate::Error::option(format!("the system gave no random seed ({cause}); pass one"))
+        crate::base::error::Error::option(format!(
+            "the system gave no random seed ({cause}); pass one"
+        ))
     })
 }
 

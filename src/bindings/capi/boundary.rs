@@ -102,7 +102,11 @@ pub(super) fn optional_seat(game: &AnyGame, number: i32) -> Outcome<Option<usize
 }
 
 /// The id, if it is legal here.
-pub(super) fn legal(game: &AnyGame, position: &AnyPosition, id: i32) -> crate::Result<Action> {
+pub(super) fn legal(
+    game: &AnyGame,
+    position: &AnyPosition,
+    id: i32,
+) -> crate::base::error::Result<Action> {
     let action =
         Action::try_from(id).map_err(|_| describe::refuse_id(game, position, id.into()))?;
     describe::check(game, position, action)
