@@ -9,7 +9,7 @@ WHEEL := build/wheel/built
 SOURCES := Cargo.toml Cargo.lock pyproject.toml \
 	$(shell find src python -type f ! -name '*.pyc' ! -name '*.so')
 
-.PHONY: demo test lint test-rust test-python installed browser bench mutants clean
+.PHONY: demo test lint test-rust test-python test-kernels installed browser bench mutants clean
 .DELETE_ON_ERROR:
 
 ## Play a million games of each kind.
@@ -19,7 +19,7 @@ demo: $(DEMO)/installed
 	done
 
 ## Run every check and test.
-test: lint test-rust test-python
+test: lint test-rust test-python test-kernels
 
 lint: installed
 	$(VENV)/bin/ruff check
@@ -38,6 +38,21 @@ test-rust:
 test-python: installed browser
 	$(VENV)/bin/pytest -n auto --maxprocesses 4 --dist loadfile $(ARGS)
 
+# The tests above run on the machine's best CPU kernel. These repeat on each of its others.
+KERNEL_TESTS := tests/rules/test_rules_perft.py tests/rules/test_rules_lockstep.py \
+	$(patsubst %,tests/core/test_core_%.py,kernel batch choices golden simulate views)
+BEST_KERNEL = $(shell $(VENV)/bin/python -c 'import wingbeat; print(wingbeat.kernel())')
+
+# $(call on_kernel,NAME,THE VARIABLE THAT SELECTS IT)
+define on_kernel
+	$(2)=1 cargo test --quiet --locked --lib
+	$(2)=1 WINGBEAT_EXPECTED_KERNEL=$(1) $(VENV)/bin/pytest -q -n auto --maxprocesses 4 $(KERNEL_TESTS)
+endef
+
+test-kernels: installed
+	$(if $(filter bmi2+avx512,$(BEST_KERNEL)),$(call on_kernel,bmi2,WINGBEAT_NO_AVX512))
+	$(call on_kernel,portable,WINGBEAT_PORTABLE)
+
 ## Measure the ordinary wheel beside its peers. Run it on an idle machine.
 bench: $(BENCH)/installed
 	cargo bench --locked --bench kernels
@@ -50,7 +65,7 @@ mutants: installed
 	PATH="$(abspath build/tools/bin):$$PATH" $(VENV)/bin/python tests/mutants.py $(ARGS)
 
 clean:
-	rm -rf $(VENV) $(DEMO) $(BENCH) build target
+	rm -rf $(VENV) $(DEMO) $(BENCH) $(DEV) build target python/wingbeat/*.so
 
 # Everything runs the wheel that a user would get, and not the checkout.
 $(WHEEL): $(SOURCES)
