@@ -3,8 +3,10 @@
 import os
 import shlex
 from collections.abc import Iterable, Sequence
-from difflib import get_close_matches
+from functools import cache
 from unicodedata import category
+
+from wingbeat._native import closest, load_game
 
 
 def quote(text: str) -> str:
@@ -20,12 +22,8 @@ def listing(items: Iterable[str], word: str = "or") -> str:
 
 def suggestion(given: str, known: Iterable[str]) -> str:
     """The words " (did you mean 'x'?)" if one of `known` is close to `given`, else nothing."""
-    given, names = given[:70].lower(), list(known)
-    begun = [name for name in names if given.strip("-") and name.lower().startswith(given)]
-    # Leading dashes would make any two flags look alike.
-    bare = {name.lstrip("-").lower(): name for name in names}
-    close = begun or [bare[name] for name in get_close_matches(given.lstrip("-"), bare, n=1)]
-    return f" (did you mean {close[0]!r}?)" if close else ""
+    close = closest(given, list(known))
+    return f" (did you mean {close!r}?)" if close else ""
 
 
 def count(how_many: int, noun: str) -> str:
@@ -33,9 +31,10 @@ def count(how_many: int, noun: str) -> str:
     return f"{how_many:,} {noun}{'s' * (how_many != 1)}"
 
 
+@cache
 def game_title(game: str) -> str:
     """A game's name in full."""
-    return "Feed the Ducks" if game == "ducks" else game.capitalize()
+    return str(load_game(game)._facts()["title"])
 
 
 def columns(rows: Sequence[Sequence[str]], sides: str) -> list[str]:

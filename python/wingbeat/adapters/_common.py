@@ -1,9 +1,9 @@
 """What the adapters share, whatever their framework."""
 
-from difflib import get_close_matches
 from typing import Any, Literal, TypeAlias, TypeVar
 
 from wingbeat import FormatError, Game, OptionError, State, load_game
+from wingbeat._native import closest
 
 OnIllegal: TypeAlias = Literal["end", "raise"]
 RenderMode: TypeAlias = Literal["ansi", "human"] | None
@@ -16,16 +16,17 @@ RENDER_METADATA: dict[str, Any] = {"render_modes": ["ansi", "human"], "render_fp
 
 def as_game(game: Game | str, options: dict[str, Any]) -> Game:
     """A game as it is, or one loaded by name with these options."""
-    for name in options:
-        for meant in get_close_matches(name, _KEYWORDS, n=1, cutoff=0.8):
-            if meant != name:
-                raise TypeError(f"unexpected keyword {name!r}; did you mean {meant!r}?")
+    if not isinstance(game, Game | str):
+        raise TypeError(f"game must be a wingbeat game or its name, not {type(game).__name__}")
     if "max_episode_steps" in options:
         raise TypeError("max_episode_steps is not taken here; the option max_turns truncates games")
+    for name in options:
+        own = (load_game(game) if isinstance(game, str) else game).options
+        meant = closest(name, [*own, *_KEYWORDS])
+        if meant != name and meant in _KEYWORDS:
+            raise TypeError(f"unexpected keyword {name!r}; did you mean {meant!r}?")
     if isinstance(game, str):
         return load_game(game, **options)
-    if not isinstance(game, Game):
-        raise TypeError(f"game must be a wingbeat game or its name, not {type(game).__name__}")
     if options:
         raise TypeError(
             f"unexpected keyword {next(iter(options))!r}: a game's options go with its name, "
@@ -39,12 +40,6 @@ def one_of(name: str, value: _Choice, *allowed: object) -> _Choice:
     if value not in allowed:
         raise OptionError(f"{name} must be one of {', '.join(map(repr, allowed))}, not {value!r}")
     return value
-
-
-def lowest_return(game: Game) -> float:
-    """What a loser gets. The highest return is always 1."""
-    players = game.num_players()
-    return -1 / (players - 1) if players > 1 else 0.0
 
 
 def show(state: State, seat: int | None, mode: RenderMode) -> str | None:

@@ -74,7 +74,7 @@ class SeatEnv(_common.Versioned, gymnasium.Env[_Observation, Any]):
                 raise type(error)(str(error).removeprefix("row 0: ")) from None
             self._mask, self._ended = np.ones_like(self._mask), True
             observation = self.game_state.observation_tensor(self.seat)
-            lowest = _common.lowest_return(self.game)
+            lowest = self.game._facts()["lowest_return"]
             return observation, lowest, True, False, self._publish(illegal=True)
         now = batch._advance(self.seat, self._bots)
         self._batch, self._mask, self._ended = batch, now.mask[0], now.player.item() == TERMINAL

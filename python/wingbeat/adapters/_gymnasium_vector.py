@@ -107,10 +107,10 @@ class SeatVectorEnv(_common.Versioned, VectorEnv[_Observations, Any, NDArray[Any
 
         # A game that was over before the learner's first move ends here too.
         rewards = np.where(live, now.rewards[:, self.seat], np.float32(0))
-        rewards[illegal] = _common.lowest_return(self.game)
+        rewards[illegal] = self.game._facts()["lowest_return"]
         terminated, truncated = (now.terminated & live) | illegal, now.truncated & live
         ended, restarting, finals = terminated | truncated, self._ended, {}
-        if self._same_step and ended.any():
+        if self._mode == AutoresetMode.SAME_STEP and ended.any():
             finals = _final_info(now.observation, ended, illegal)
             ended, restarting = restarting, ended
         if restarting.any():
@@ -135,10 +135,6 @@ class SeatVectorEnv(_common.Versioned, VectorEnv[_Observations, Any, NDArray[Any
         rows = range(self.num_envs)
         texts = tuple(_common.show(batch[row], self.seat, self.render_mode) for row in rows)
         return texts if self.render_mode == "ansi" else None
-
-    @property
-    def _same_step(self) -> bool:
-        return self._mode == AutoresetMode.SAME_STEP
 
     def _require_batch(self) -> Batch:
         if self._batch is None:

@@ -175,7 +175,7 @@ class RoundEnv(_BaseEnv, ParallelEnv):  # type: ignore[misc]
             self._state = state
         rewards, terminations, truncations = self._results()
         if offenders:
-            rewards |= dict.fromkeys(offenders, _common.lowest_return(self.game))
+            rewards |= dict.fromkeys(offenders, self.game._facts()["lowest_return"])
             terminations = dict.fromkeys(terminations, True)
         if offenders or state.is_terminal():
             self.agents = []

@@ -104,11 +104,6 @@ def deck_paths(game: Game, given: dict[str, Any]) -> dict[str, str]:
     return {name: path for name, path in given.items() if isinstance(game.options[name], list)}
 
 
-def game_from(args: argparse.Namespace) -> Game:
-    """The game that the arguments of `add_game_arguments` describe."""
-    return make_game(args.game, given_options(args))
-
-
 def add_run_arguments(
     parser: argparse.ArgumentParser, *, default_games: str, default_bots: str = "random"
 ) -> None:

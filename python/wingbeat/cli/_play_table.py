@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 
-from wingbeat import CHANCE, Bot, Game, IllegalActionError, Match, WingbeatError
+from wingbeat import CHANCE, Bot, IllegalActionError, Match, WingbeatError
 from wingbeat._wording import quote, shell_line, suggestion
 from wingbeat.cli import _play_screen as screen
 from wingbeat.cli._parser import output_file
@@ -42,7 +42,7 @@ class Table:
         self._path = path
         self._saved = match.to_dict()  # Nothing is lost while the match equals this.
         self._people = [seat for seat, bot in enumerate(seats) if bot is None]
-        self._private = len(self._people) > 1 and _has_secrets(match.game)
+        self._private = len(self._people) > 1 and match.game._facts()["has_secrets"]
         self._names = seat_names(match.view())
         self._viewer: int | None = None  # whose view is on the screen
         self._last = self._people[0] if self._people else 0  # the last person to decide
@@ -294,10 +294,3 @@ def _command(line: str) -> tuple[str, str]:
     if len(rest) > 1 and rest[0] == rest[-1] and rest[0] in "'\"":
         rest = rest[1:-1]
     return _ALIASES.get(word.lower(), word.lower()), rest
-
-
-def _has_secrets(game: Game) -> bool:
-    """Whether the first mover knows anything that a spectator does not."""
-    match = Match(game, 0)
-    match.play(match.state.legal_actions()[0])
-    return match.events(0) != match.events()

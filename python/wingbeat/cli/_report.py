@@ -8,8 +8,8 @@ from wingbeat.cli._options import (
     add_game_arguments,
     add_run_arguments,
     deck_paths,
-    game_from,
     given_options,
+    make_game,
     split_bots,
 )
 from wingbeat.cli._parser import Parser, output_file, whole_number
@@ -49,9 +49,10 @@ def configure(parser: Parser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    game = game_from(args)
+    options = given_options(args)
+    game = make_game(args.game, options)
     page = args.out or (None if args.json or args.csv else Path(f"{game.name}-report.html"))
-    decks = deck_paths(game, given_options(args))
+    decks = deck_paths(game, options)
     _lab.check_distinct([page, args.csv], list(decks.values()))
     _lab.check_page(page)
     with _lab.stage_bars() as progress:

@@ -13,8 +13,8 @@ from wingbeat.cli._options import (
     add_game_arguments,
     add_run_arguments,
     deck_paths,
-    game_from,
     given_options,
+    make_game,
 )
 from wingbeat.cli._parser import Parser
 from wingbeat.cli._progress import progress_bar
@@ -39,7 +39,8 @@ def configure(parser: Parser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    game = game_from(args)
+    options = given_options(args)
+    game = make_game(args.game, options)
     # Checks the arguments before any work, and spells out each seat's bot.
     job = Job(game, args.bots, args.seed, 0, args.games or 1, args.threads)
     bots = [str(bot) for bot in job.bots]
@@ -53,7 +54,7 @@ def run(args: argparse.Namespace) -> None:
     summary = _summary(results, bots, seconds)
     decks = [
         deck_line(deck, path, sum(row["copies"] for row in game.options[deck]))
-        for deck, path in deck_paths(game, given_options(args)).items()
+        for deck, path in deck_paths(game, options).items()
     ]
     print(json.dumps(summary, indent=2) if args.json else _table(repr(game), decks, summary))
 

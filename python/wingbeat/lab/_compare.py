@@ -88,11 +88,12 @@ def compare(
         progress: Called every so often with a stage's name, its games finished, and its total.
     """
     named = _named(settings)
+    count = 1 if games is None else games
     runs: list[Run] = []
     for letter, (_, setting) in zip(LETTERS, named, strict=False):
         game, own = setting if isinstance(setting, tuple | list) else (setting, bots)
         try:
-            run = Run.checked(game, own, runs[0].seed if runs else seed, _or_one(games), threads)
+            run = Run.checked(game, own, runs[0].seed if runs else seed, count, threads)
         except OptionError as error:
             raise OptionError(f"setting {letter}: {error}") from None
         runs.append(run)
@@ -123,10 +124,6 @@ def compare(
         ],
     }
     return Comparison(data, isinstance(settings, Mapping))
-
-
-def _or_one(games: SupportsIndex | None) -> SupportsIndex:
-    return 1 if games is None else games
 
 
 def _named(settings: Any) -> list[tuple[str, Any]]:

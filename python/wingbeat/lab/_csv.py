@@ -1,51 +1,22 @@
 """A row for each game, written as the games are played."""
 
 import csv
-import errno
 import os
-import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any, TextIO
-from uuid import uuid4
 
-from wingbeat._native import WIN
+from wingbeat._native import WIN, Draft
 from wingbeat.lab._study import Study
 from wingbeat.lab._survey import Counts, Run, Stage, survey_rows, win_parts
 
 
-@contextmanager
-def opened(target: Any) -> Iterator[TextIO]:
+def opened(target: Any) -> AbstractContextManager[Any]:
     """An open file as it is, or a path that is replaced only once the block has succeeded."""
     if hasattr(target, "write"):
-        yield target
-        return
+        return nullcontext(target)
     if not isinstance(target, str | os.PathLike):
         raise TypeError(f"csv must be a path or an open text file, not {type(target).__name__}")
-    path = Path(target)
-    if path.exists() and not path.is_file():  # A pipe is not replaced, and a folder is refused.
-        with path.open("w", encoding="utf-8", newline="") as file:
-            yield file
-        return
-    if os.fspath(target).endswith(("/", os.sep)):
-        raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), os.fspath(target))
-    if path.exists():
-        path.open("a").close()  # Renaming would replace even a read-only file.
-    path = Path(os.path.realpath(path))
-    draft = path.with_name(f".{uuid4().hex}.csv")
-    try:
-        file = draft.open("x", encoding="utf-8", newline="")
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, os.fspath(target)) from None
-    try:
-        with file:
-            yield file
-        if path.exists():
-            shutil.copymode(path, draft)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    return Draft(target)
 
 
 def write_games(file: TextIO, run: Run, study: Study, stage: Stage) -> Counts:

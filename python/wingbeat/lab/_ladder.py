@@ -49,7 +49,7 @@ def _rung(run: Run, rival: Any, bot: Any, z: float, stage: Stage) -> Json:
 
     def play(seating: list[Any], chunk: tuple[int, int]) -> Any:
         nonlocal truncated
-        totals = run.seating(seating).job(*chunk).run(True, stage)
+        totals = replace(run, bots=tuple(seating)).job(*chunk).run(True, stage)
         stage.add(chunk[1])
         truncated += totals["truncated"]
         assert totals["per_game"] is not None

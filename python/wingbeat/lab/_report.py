@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 import textwrap
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import nullcontext
 from dataclasses import replace
 from os import PathLike
 from typing import TYPE_CHECKING, SupportsIndex, TextIO
@@ -109,11 +109,8 @@ def report(
         rung_games = min(run.games, fewer_if_long(study.ladder_games, run)) if rungs else 0
 
     stage = Stage(progress, "games", run.games)
-    with ExitStack() as stack:
-        if csv is None:
-            counts = survey(run, stage)
-        else:
-            counts = _csv.write_games(stack.enter_context(_csv.opened(csv)), run, study, stage)
+    with nullcontext() if csv is None else _csv.opened(csv) as file:
+        counts = survey(run, stage) if file is None else _csv.write_games(file, run, study, stage)
         data = {
             **header("report"),
             "game": game.name,

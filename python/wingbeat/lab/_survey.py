@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from wingbeat import Game, OptionError, _native
@@ -44,9 +44,6 @@ class Run:
     def job(self, first: int, games: int) -> _native.Job:
         return _native.Job(self.game, self.bots, self.seed, first, games, self.threads)
 
-    def seating(self, bots: list[Any]) -> Run:
-        return replace(self, bots=tuple(bots))
-
     def chunks(self) -> Iterator[tuple[int, int]]:
         """The games, as first numbers and counts."""
         return ((first, min(CHUNK, self.games - first)) for first in range(0, self.games, CHUNK))
@@ -79,6 +76,7 @@ class Counts:
 
     endings: list[str] = field(default_factory=list)  # The last is "truncated".
     tables: dict[str, list[int]] = field(default_factory=dict)
+    about: Any = None  # What the entries of the game's own tables stand for.
     lengths: Counter[int] = field(default_factory=Counter)
     # A length and a game's number. Ties go to the lowest number.
     shortest: tuple[int, int] | None = None
@@ -86,7 +84,7 @@ class Counts:
     first_truncated: int | None = None
 
     def add(self, found: dict[str, Any]) -> None:
-        self.endings = [*found["endings"], "truncated"]
+        self.endings, self.about = [*found["endings"], "truncated"], found["about"]
         for part in found["parts"]:
             for name, table in part["tables"].items():
                 old = self.tables.get(name) or [0] * len(table)

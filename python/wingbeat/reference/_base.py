@@ -1,4 +1,4 @@
-"""What the three games share: seats, chance, returns, and the calls on a game and a state."""
+"""What the games share: seats, chance, returns, and the calls on a game and a state."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self, SupportsIndex
 
 from wingbeat._errors import IllegalActionError
 from wingbeat.reference._options import integer
-from wingbeat.views import View
+from wingbeat.views import View, _Common
 
 if TYPE_CHECKING:
     import numpy as np
@@ -185,8 +185,15 @@ class State(ABC):
             self._listed = dict(sorted(self._list_moves().items()))
         return self._listed
 
-    def _legal_texts(self, seat: int | None) -> list[str]:
-        return list(self._moves().values()) if seat == self.current_player() else []
+    def _common_view(self, seat: int | None) -> _Common:
+        return {
+            "seat": seat,
+            "player": self.current_player(),
+            "legal": list(self._moves().values()) if seat == self.current_player() else [],
+            "scores": self.scores(),
+            "winners": self.winners(),
+            "truncated": self.is_truncated(),
+        }
 
     def _refusal(self, action: str, reason: str) -> IllegalActionError:
         if self.is_terminal():

@@ -1,18 +1,18 @@
 """Checking a game's options."""
 
-import difflib
 import operator
 from collections.abc import Collection, Mapping
 from typing import SupportsIndex
 
 from wingbeat._errors import OptionError
+from wingbeat._wording import suggestion
 
 
 def unknown(kind: str, word: str, allowed: Collection[str]) -> str:
     """A message for a word that is not among those allowed, with the nearest as a suggestion."""
-    close = difflib.get_close_matches(word.lower(), allowed, n=1)
-    hint = f" (did you mean {close[0]!r}?)" if close else ""
-    return f"unknown {kind} {word!r}{hint}; expected one of {', '.join(allowed)}"
+    return (
+        f"unknown {kind} {word!r}{suggestion(word, allowed)}; expected one of {', '.join(allowed)}"
+    )
 
 
 def with_defaults(given: Mapping[str, object], **defaults: object) -> dict[str, object]:

@@ -236,12 +236,7 @@ class DucksState(State):
     def _view(self, seat: int | None) -> DucksView:
         return {
             "game": "ducks",
-            "seat": seat,
-            "player": self.current_player(),
-            "legal": self._legal_texts(seat),
-            "scores": self.scores(),
-            "winners": self.winners(),
-            "truncated": self.is_truncated(),
+            **self._common_view(seat),
             "phase": self.phase,
             "turns": self.turns,
             "ducks": [self._ducks(owner) for owner in range(self.game.players)],

@@ -14,10 +14,6 @@ from wingbeat.lab._stats import Json
 from wingbeat.lab._study import Measure, Study
 from wingbeat.lab._survey import Counts, Progress, Run
 
-_PLACES = 256  # The native table of distances has this many entries a seat.
-_CARDS = 128  # Those of cards have this many for whole faces, and then for each of the traits.
-_TRAITS = ("action", "goose")
-
 
 class _Flockers(Study):
     unit = "turn"
@@ -42,8 +38,8 @@ class _Flockers(Study):
         return ["furthest"] if players == 1 else []
 
     def figures(self, run: Run, counts: Counts, progress: Progress | None) -> Json:
-        tables, players = counts.tables, len(run.bots)
-        distances = [tables["distances_by_seat"][_PLACES * s :][:_PLACES] for s in range(players)]
+        tables, players, places = counts.tables, len(run.bots), counts.about["places"]
+        distances = [tables["distances_by_seat"][places * s :][:places] for s in range(players)]
         by_seat = [
             {
                 "seat": seat,
@@ -59,7 +55,7 @@ class _Flockers(Study):
             "level": stats.share(tables["level"][1], run.games),
             "by_seat": by_seat,
             "distance_histogram": stats.pairs([sum(s) for s in zip(*distances, strict=True)]),
-            **_cards(run, tables),
+            **_cards(run, counts),
         }
 
     def findings(self, report: Json) -> list[tuple[str, str]]:
@@ -89,26 +85,23 @@ class _Flockers(Study):
         }
 
 
-def _cards(run: Run, tables: dict[str, list[int]]) -> Json:
+def _cards(run: Run, counts: Counts) -> Json:
     """For each face, and each trait: how much being dealt such a card adds to a win share."""
-    deck = [row for row in run.game.options["geese"] for _ in range(row.pop("copies"))]
-    groups: dict[tuple[int, tuple[tuple[str, Any], ...]], list[int]] = {}
-    for grouping, columns in enumerate([list(deck[0]), *([name] for name in _TRAITS)]):
-        for number, card in enumerate(deck, 1):
-            cells = tuple((column, card[column]) for column in columns)
-            groups.setdefault((grouping, cells), []).append(number)
+    tables, groups = counts.tables, counts.about["groups"]
     players, z = len(run.bots), stats.bonferroni_z(len(groups))
     even, unit = Fraction(1, players), players * WIN
     found: Json = {"cards": [], "traits": []}
-    for (grouping, cells), numbers in groups.items():
-        names, index = ("games", "n", "nn", "y", "ny", "yy"), grouping * _CARDS + numbers[0] - 1
+    for index, group in enumerate(groups):
+        names = ("games", "n", "nn", "y", "ny", "yy")
         games, dealt, *rest = (tables[f"card_{name}"][index] for name in names)
         edge: Json = {"value": None, "interval": [float(-even), float(1 - even)]}
         if games:
             value, variance = stats.ratio(games, dealt, *rest)
             edge = stats.bounded_mean(value / unit, variance / unit**2, games, (-even, 1 - even), z)
-        row = {"numbers": numbers, **dict(cells), "dealt": dealt, "games": games, "edge": edge}
-        found["traits" if grouping else "cards"].append({**row, "verdict": stats.side(edge)})
+        row = {"numbers": group["numbers"], **group["cells"], "dealt": dealt, "games": games}
+        found["traits" if group["trait"] else "cards"].append(
+            {**row, "edge": edge, "verdict": stats.side(edge)}
+        )
     return found
 
 

@@ -429,12 +429,7 @@ class FlockersState(State):
     def _view(self, seat: int | None) -> FlockersView:
         return {
             "game": "flockers",
-            "seat": seat,
-            "player": self.current_player(),
-            "legal": self._legal_texts(seat),
-            "scores": self.scores(),
-            "winners": self.winners(),
-            "truncated": self.is_truncated(),
+            **self._common_view(seat),
             "phase": self.phase,
             "turns": self.turns,
             "active": None if self.setting_up or self.is_terminal() else self.seat,

@@ -181,12 +181,7 @@ class SeedsState(State):
     def _view(self, seat: int | None) -> SeedsView:
         return {
             "game": "seeds",
-            "seat": seat,
-            "player": self.current_player(),
-            "legal": self._legal_texts(seat),
-            "scores": self.scores(),
-            "winners": self.winners(),
-            "truncated": self.is_truncated(),
+            **self._common_view(seat),
             "phase": "over" if self.is_terminal() else "roll" if self.is_chance_node() else "pick",
             "seeds": [
                 self._seed_view(seed, own=owner == seat) for owner, seed in enumerate(self.seeds)
