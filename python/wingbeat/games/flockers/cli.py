@@ -6,8 +6,8 @@ GUIDE = (
     "actions, and 'take' refills your hand."
 )
 OPTION_HELP = {
-    "geese": "the goose deck, as a CSV, TSV or xlsx file",
-    "terrain": "the terrain deck, as a CSV, TSV or xlsx file",
+    "geese": "the goose deck, as a CSV, TSV, xlsx, xls or ods file",
+    "terrain": "the terrain deck, as a CSV, TSV, xlsx, xls or ods file",
     "track": "the path card that triggers the end",
     "display": "how many geese lie face up",
     "blind_draw": "a hand may also be refilled from the deck",
