@@ -96,6 +96,10 @@ def test_moves_are_listed_and_news_is_told(play):
     ) in out
 
 
+def test_an_illegal_move_is_not_taken_for_a_misspelt_command(play):
+    assert "Type help for the commands" not in play("ducks --seed 0", "white e5")
+
+
 def test_refusals_are_explained_and_change_nothing(play):
     typed = ["catch", "0", "3", "9" * 5000, "hnit", "\x1b[2J\0", "", "save a.json"]
     out = play("seeds --no-repeat --seed 0", "catch", *typed)

@@ -139,7 +139,7 @@ class Table:
             self._match.play(text, seat)
         except IllegalActionError as error:
             screen.say(str(error))
-            if hint := suggestion(text, screen.COMMANDS) if len(text) > 2 else "":
+            if len(text) > 2 and " " not in text and (hint := suggestion(text, screen.COMMANDS)):
                 print(f"Type help for the commands{hint}.")
             return False
         return True
