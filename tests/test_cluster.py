@@ -159,14 +159,14 @@ def test_ctrl_c_leaves_nothing_on_the_scheduler(client):
 @pytest.mark.parametrize("workers", [2, 64])
 def test_parts_are_few_and_end_together(rate, workers):
     """A 30-second job on a made-up clock, where each part costs its worker 20 ms more."""
-    pace, left = _cluster._Pace(workers), int(30 * rate * workers)
+    sizer, left = _cluster._PartSizer(workers), int(30 * rate * workers)
     free, flying = [0.0] * workers, []
     while left:
         now = 0.0
         if len(flying) == 2 * workers:
             now, size = flying.pop(flying.index(min(flying)))
-            pace.note(size, size / rate, "a worker")
-        size = pace.size(left)
+            sizer.record(size, size / rate, "a worker")
+        size = sizer.size(left)
         worker = free.index(min(free))
         free[worker] = max(free[worker], now) + size / rate + 0.02
         flying.append((free[worker], size))
@@ -175,10 +175,10 @@ def test_parts_are_few_and_end_together(rate, workers):
 
 
 def test_an_executor_that_hides_its_size_is_filled():
-    pace = _cluster._Pace(2)
+    sizer = _cluster._PartSizer(2)
     for worker in range(50):
-        pace.note(1, 1.0, str(worker))
-    assert pace.workers == 50
+        sizer.record(1, 1.0, str(worker))
+    assert sizer.workers == 50
 
 
 def test_another_version_is_refused_in_a_process_pool():
