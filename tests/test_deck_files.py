@@ -159,6 +159,11 @@ def test_rows_come_back_normalised(read):
     assert read("id,goose,action,terrain,spot,bonus\n1,blue\n2,blue\n") == [blank, blank]
 
 
+@pytest.mark.parametrize("name", ["notes", "comments", "code", "price"])
+def test_an_ordinary_column_is_not_taken_for_misspelt_copies(read, name):
+    assert read(f"{SHORT},{name}\nwhite,fly,lake,2,graze,low\n") == [WHITE | {"copies": 1}]
+
+
 @pytest.mark.parametrize("name", ["Qty", "quantity", "COUNT"])
 def test_other_names_for_copies(read, name):
     assert read(f"{SHORT},{name}\n{CARD}\n" * 2) == [WHITE, WHITE]

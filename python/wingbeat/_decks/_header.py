@@ -74,6 +74,7 @@ class Header:
 
 
 def _meant_as(column: str, names: list[str]) -> str | None:
+    """A match refuses the file, so this is stricter than a hint: "notes" is not "copies"."""
     likely = [
         name for name in names if column in name or (column == COPIES and name in _LIKE_COPIES)
     ]
