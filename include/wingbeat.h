@@ -256,7 +256,7 @@ wb_status wb_state_to_json(const wb_state *state, char *buffer, size_t capacity,
 wb_status wb_state_from_json(const char *json, wb_state **out);
 
 // A bot's action for the seat to move, from that seat's view and the seed alone. The spec is
-// "random", "greedy", "perfect", or "mcts" with any settings, as in "mcts:iterations=2000".
+// "random", "greedy", "perfect", "mcts" or "expert", with any settings, as in "expert:level=7".
 wb_status wb_bot_step(const char *spec, const wb_state *state, uint64_t seed, int32_t *out);
 
 #ifdef __cplusplus

@@ -38,6 +38,8 @@ pub use base::error::{Error, ErrorKind, Result};
 pub use base::monitor::Monitor;
 pub use base::rng::Rng;
 pub use bots::Bot;
+pub use bots::expert::Expert;
+pub use bots::thinking::Thinking;
 pub use game::analysis::{ActionAnalysis, Analysis};
 pub use game::observation::Field;
 pub use game::rules::{Game, Returns, Turn};

@@ -23,7 +23,8 @@ def read_modules():
 
 def imports(module, code):
     """The paths that a module names, from the crate's root."""
-    for start, rest, group in re.findall(r"\b(crate|super)((?:::[\w$]+)*)(?:::\{(.*?)\})?", code, re.S):
+    pattern = r"(?s)\b(crate|super)((?:::[\w$]+)*)(?:::\{(.*?)\})?"
+    for start, rest, group in re.findall(pattern, code):
         path = (module[:-1] if start == "super" else ()) + tuple(rest.split("::")[1:])
         for name in group.split(",") if group or rest else []:
             yield path + tuple(re.findall(r"\w+", name))

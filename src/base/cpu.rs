@@ -2,6 +2,7 @@
 
 #![allow(unsafe_code)]
 
+use fearless_simd::Level;
 use std::sync::OnceLock;
 
 /// A way to do the bit tricks. Every kernel gives the same answers.
@@ -189,6 +190,24 @@ impl Avx512 {
         // SAFETY: an `Avx512` exists only where `detect` was given a `Bmi2` and found the rest.
         unsafe { enabled(work) }
     }
+}
+
+/// The widest SIMD instructions that lanes may use. It is chosen once in a process.
+///
+/// `WINGBEAT_PORTABLE` holds x86 to 128 bits, the width that Arm and WebAssembly have.
+#[inline]
+pub(crate) fn simd_level() -> Level {
+    static LEVEL: OnceLock<Level> = OnceLock::new();
+    *LEVEL.get_or_init(|| {
+        let level = Level::new();
+        #[cfg(target_arch = "x86_64")]
+        if is_set("WINGBEAT_PORTABLE") {
+            return level.as_sse4_2().map_or(level, Level::Sse4_2);
+        } else if is_set("WINGBEAT_NO_AVX512") {
+            return level.as_avx2().map_or(level, Level::Avx2);
+        }
+        level
+    })
 }
 
 fn is_set(variable: &str) -> bool {

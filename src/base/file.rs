@@ -47,7 +47,10 @@ impl Draft {
     pub(crate) fn create(path: &Path) -> Result<Self> {
         let attempt = || -> io::Result<_> {
             // A link is followed, so that its target changes and keeps its permissions.
-            let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+            let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
+            let dangling = || std::iter::successors(Some(path.into()), follow).take(40).last();
+            let target = if path.exists() { path.canonicalize().ok() } else { dangling() };
+            let target = target.unwrap_or_else(|| path.into());
             let old = target.metadata().ok();
             let names_folder = path.to_string_lossy().ends_with(std::path::is_separator);
             if names_folder || old.as_ref().is_some_and(|old| !old.is_file()) {

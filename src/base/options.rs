@@ -36,6 +36,28 @@ pub(crate) fn mapping<'a>(name: &str, value: &'a Value) -> Result<&'a Map<String
     map.ok_or_else(|| wrong_type(name, "a mapping", value))
 }
 
+const MOST_SECONDS: f64 = 86_400.0;
+
+fn bad_seconds(shown: impl Display) -> Error {
+    Error::option(format!("seconds must be above 0 and at most {MOST_SECONDS}, not {shown}"))
+}
+
+/// A budget of time, up to a day.
+pub(crate) fn check_seconds(seconds: f64) -> Result<f64> {
+    let allowed = seconds > 0.0 && seconds <= MOST_SECONDS;
+    if allowed { Ok(seconds) } else { Err(bad_seconds(format_args!("{seconds:?}"))) }
+}
+
+/// Likewise from JSON, where NaN and the infinities arrive as null and as a foreign float.
+pub(crate) fn read_seconds(value: &Value) -> Result<f64> {
+    match value.as_f64() {
+        Some(seconds) => check_seconds(seconds).map_err(|_| bad_seconds(show(value))),
+        None if value.is_null() => Err(bad_seconds("NaN or None")),
+        None if value[FOREIGN] == "float" => Err(bad_seconds("infinite")),
+        None => Err(wrong_type("seconds", "a number", value)),
+    }
+}
+
 /// Named options, each of which overwrites a default if it is given.
 pub(crate) struct Options<'a>(&'a Map<String, Value>);
 

@@ -1,6 +1,9 @@
 //! Bots for any [`Game`].
 
+pub(crate) mod expert;
+mod perfect;
 mod spec;
+pub(crate) mod thinking;
 
 use crate::base::bitset::Action;
 use crate::base::cpu::Portable;
@@ -10,9 +13,13 @@ use crate::base::rng::{Purpose, Rng};
 use crate::game::analysis::Analysis;
 use crate::game::engine::Engine;
 use crate::game::rules::{Game, mover};
+use crate::game::thinker::{Effort, Plan, Thinker};
 use crate::games::any::{Member, own_position, with_engine, with_game};
+use crate::search::budget;
 use crate::search::mcts::Mcts;
 use crate::session::state::State;
+use expert::Expert;
+use std::time::Duration;
 
 /// A way to pick actions. A choice depends only on what the mover knows, and on a seed.
 ///
@@ -35,6 +42,8 @@ pub enum Bot {
     Mcts(Mcts),
     /// Best play, in Seeds for one or two players.
     Perfect,
+    /// An engine made for each built-in game, at ten levels.
+    Expert(Expert),
 }
 
 /// A copy of the position in which all that the mover cannot know is dealt afresh. Bots see only
@@ -60,12 +69,13 @@ impl Bot {
     ) -> Result<Action> {
         let word = Rng::apart(seed, Purpose::Decision).word();
         with_engine!(game, game => self.decide(game, own_position(game, position), word, monitor))
+            .map(Plan::first)
     }
 
     /// As [`choose`](Self::choose), in a state.
     pub fn step(&self, state: &State, seed: u64, monitor: &dyn Monitor) -> Result<Action> {
         let word = Rng::apart(seed, Purpose::Decision).word();
-        with_game!(state.game(), game => self.decide(game, game.narrow(state.position()), word, monitor))
+        with_game!(state.game(), game => self.decide(game, game.narrow(state.position()), word, monitor)).map(Plan::first)
     }
 
     /// A search's visits and values, or the solver's values and probabilities.
@@ -86,34 +96,102 @@ impl Bot {
         seed: u64,
         monitor: &dyn Monitor,
     ) -> Result<Analysis> {
-        let mut rng = Rng(Rng::apart(seed, Purpose::Decision).word());
         match self {
-            Self::Mcts(search) => {
-                search.analyze(game, &determinize(game, position, &mut rng)?, &mut rng, monitor)
-            }
             Self::Perfect => game.solve(position, monitor),
             _ => {
-                Err(Error::option(format!("the {self} bot makes no analysis; use mcts or perfect")))
+                let word = Rng::apart(seed, Purpose::Decision).word();
+                self.search(game, position, true, word, monitor)?.analysis(game)
             }
         }
     }
 
     /// Whether the same seed always gives the same choice, as it does unless time is the budget.
     pub fn is_reproducible(&self) -> bool {
-        !matches!(self, Self::Mcts(search) if search.is_timed())
+        self.time().is_none()
+    }
+
+    fn time(&self) -> Option<Duration> {
+        match self {
+            Self::Mcts(search) => search.time(),
+            Self::Expert(expert) => expert.time(),
+            _ => None,
+        }
+    }
+
+    /// The action, if this bot needs no search for it.
+    #[inline(always)]
+    fn decide_at_once<G: Engine>(
+        &self,
+        game: &G,
+        position: &G::Position,
+        word: u64,
+    ) -> Result<Option<Action>> {
+        mover(game, position)?;
+        let mut rng = Rng(word);
+        Ok(match self {
+            Self::Random => Some(game.random_action(Portable, position, word)),
+            Self::Greedy => Some(game.greedy(&determinize(game, position, &mut rng)?, &mut rng)),
+            Self::Expert(expert) => {
+                expert.fixed_level().and_then(|level| game.expert_at_once(position, level, word))
+            }
+            _ => None,
+        })
+    }
+
+    /// This bot's search, before any work.
+    fn start<G: Engine>(
+        &self,
+        game: &G,
+        position: &G::Position,
+        analyze: bool,
+        word: u64,
+    ) -> Result<Box<dyn Thinker<G>>> {
+        let mut rng = Rng(word);
+        let position = determinize(game, position, &mut rng)?;
+        match self {
+            Self::Mcts(search) => search.start(game, &position, analyze, rng),
+            Self::Expert(expert) => {
+                game.expert(&position, Effort { level: expert.fixed_level(), analyze }, rng)
+            }
+            Self::Perfect => Ok(Box::new(perfect::Solving { position, rng, solution: None })),
+            _ => Err(Error::option(format!(
+                "the {self} bot makes no analysis; use expert, mcts or perfect"
+            ))),
+        }
+    }
+
+    /// This bot's search, with its budget spent.
+    fn search<G: Engine>(
+        &self,
+        game: &G,
+        position: &G::Position,
+        analyze: bool,
+        word: u64,
+        monitor: &dyn Monitor,
+    ) -> Result<Box<dyn Thinker<G>>> {
+        let mut thinker = self.start(game, position, analyze, word)?;
+        match (self, self.time()) {
+            (Self::Expert(Expert { threads: threads @ 2.., .. }), Some(time)) => {
+                budget::spend_on_threads(game, &mut *thinker, time, *threads, monitor)?;
+            }
+            (_, time) => {
+                budget::spend(game, &mut *thinker, time.unwrap_or(Duration::MAX), monitor)?;
+            }
+        }
+        Ok(thinker)
     }
 }
 
 /// What can sit in a seat: a [`Bot`], or a function from another language.
 pub(crate) trait Agent<G: Game>: Sync {
-    /// A legal action for the seat to move, given a random word.
+    /// The mover's next action, or its next few, given a random word.
     fn decide(
         &self,
         game: &G,
         position: &G::Position,
         word: u64,
         monitor: &dyn Monitor,
-    ) -> Result<Action>;
+    ) -> Result<Plan>;
 
     /// Whether it is [`Bot::Random`], for which games have a faster path.
     fn is_random(&self) -> bool;
@@ -130,21 +208,11 @@ impl<G: Engine> Agent<G> for Bot {
         position: &G::Position,
         word: u64,
         monitor: &dyn Monitor,
-    ) -> Result<Action> {
-        let mut rng = Rng(word);
-        match self {
-            Self::Random => {
-                mover(game, position).map(|_| game.random_action(Portable, position, word))
-            }
-            Self::Greedy => Ok(game.greedy(&determinize(game, position, &mut rng)?, &mut rng)),
-            Self::Mcts(search) => {
-                search.choose(game, &determinize(game, position, &mut rng)?, &mut rng, monitor)
-            }
-            Self::Perfect => {
-                let analysis = game.solve(&determinize(game, position, &mut rng)?, monitor)?;
-                Ok(sample(&analysis, &mut rng))
-            }
-        }
+    ) -> Result<Plan> {
+        Ok(match self.decide_at_once(game, position, word)? {
+            Some(action) => action.into(),
+            None => self.search(game, position, false, word, monitor)?.plan(game),
+        })
     }
 
     fn is_random(&self) -> bool {
@@ -157,19 +225,6 @@ impl<G: Engine> Agent<G> for Bot {
             _ => Ok(()),
         }
     }
-}
-
-/// One of the actions, by its probability.
-fn sample(analysis: &Analysis, rng: &mut Rng) -> Action {
-    let mut ticket = (rng.word() >> 11) as f64 / (1_u64 << 53) as f64;
-    let mut chosen = analysis.actions[0].action;
-    for option in analysis.actions.iter().filter(|option| option.probability > 0.0) {
-        if ticket >= 0.0 {
-            chosen = option.action;
-        }
-        ticket -= option.probability;
-    }
-    chosen
 }
 
 /// Agents of one type, as trait objects.

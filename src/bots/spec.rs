@@ -1,6 +1,7 @@
-//! Bots by name: `random`, `greedy`, `mcts:iterations=2000` and `perfect`.
+//! Bots by name: `random`, `greedy`, `expert:level=7`, `mcts:iterations=2000` and `perfect`.
 
 use super::Bot;
+use super::expert::Expert;
 use crate::base::error::{Error, ErrorKind, Result, lookup, quote};
 use crate::base::options::mapping;
 use crate::search::mcts::Mcts;
@@ -12,7 +13,7 @@ impl Bot {
     pub(crate) fn from_spec(spec: &str, more: &Value) -> Result<Self> {
         let tidy = spec.to_lowercase();
         let (name, settings) = tidy.split_once(':').unwrap_or((&tidy, ""));
-        let kind = lookup("bot", name.trim(), &["random", "greedy", "perfect", "mcts"])?;
+        let kind = lookup("bot", name.trim(), &["random", "greedy", "perfect", "mcts", "expert"])?;
         let mut options: Map<String, Value> = mapping("options", more)?.clone();
         for setting in settings.split(',').filter(|setting| !setting.trim().is_empty()) {
             let number = setting.split_once('=').and_then(|(key, value)| {
@@ -38,6 +39,9 @@ impl Bot {
                     "the {bot} bot takes no options, but got {}",
                     quote(key)
                 ))),
+                (None, _) if name.trim() == "expert" => {
+                    Expert::from_json(&options.into()).map(Self::Expert)
+                }
                 (None, _) => Mcts::from_json(&options.into()).map(Self::Mcts),
             };
         // Within a text, a number of the wrong kind is a wrong value and not a wrong type.
@@ -63,6 +67,7 @@ impl fmt::Display for Bot {
             Self::Greedy => f.write_str("greedy"),
             Self::Mcts(search) => write!(f, "mcts:{search}"),
             Self::Perfect => f.write_str("perfect"),
+            Self::Expert(expert) => write!(f, "expert:{expert}"),
         }
     }
 }

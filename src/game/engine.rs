@@ -9,6 +9,7 @@ use crate::game::analysis::Analysis;
 use crate::game::playout::{self, Observer, Series};
 use crate::game::rules::{Game, Returns, Turn};
 use crate::game::study::{PlainStudy, Study};
+use crate::game::thinker::{Effort, Thinker};
 use crate::game::tuned::Tuned;
 
 /// A game with all that bots and simulations need.
@@ -19,6 +20,23 @@ pub(crate) trait Engine: Tuned + Sized {
     /// Exact values and best play, for a game that can be solved.
     fn solve(&self, _position: &Self::Position, _monitor: &dyn Monitor) -> Result<Analysis> {
         Err(Error::option("the perfect bot plays only Seeds, with one or two players; try mcts"))
+    }
+
+    /// The `expert` bot's search. All that the mover cannot know has been dealt afresh.
+    fn expert(
+        &self,
+        _position: &Self::Position,
+        _effort: Effort,
+        _rng: Rng,
+    ) -> Result<Box<dyn Thinker<Self>>> {
+        Err(Error::option("this game has no expert bot; try mcts"))
+    }
+
+    /// The expert's action, where that is too quick to be worth a [`Thinker`]. The position is the
+    /// real one, so this must read only what the mover knows.
+    #[inline(always)]
+    fn expert_at_once(&self, _position: &Self::Position, _level: u8, _word: u64) -> Option<Action> {
+        None
     }
 
     /// Plays a series with random bots. An override must play the same games, in any order.

@@ -7,4 +7,5 @@ pub(crate) mod observation;
 pub(crate) mod playout;
 pub(crate) mod rules;
 pub(crate) mod study;
+pub(crate) mod thinker;
 pub(crate) mod tuned;

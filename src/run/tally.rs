@@ -5,7 +5,6 @@
 
 use super::counts::{Counts, Tally};
 
-use crate::base::bitset::Action;
 use crate::base::cpu::Portable;
 use crate::base::error::Result;
 use crate::base::monitor::Monitor;
@@ -13,6 +12,7 @@ use crate::bots::{Agent, agents};
 use crate::game::engine::Engine;
 use crate::game::rules::Game;
 use crate::game::study::Study;
+use crate::game::thinker::Plan;
 use crate::games::any::with_engine;
 use crate::run::simulation::Simulation;
 
@@ -39,9 +39,9 @@ impl<G: Engine> Agent<G> for Opener<'_, G> {
         position: &G::Position,
         word: u64,
         monitor: &dyn Monitor,
-    ) -> Result<Action> {
+    ) -> Result<Plan> {
         if self.at_random && G::Study::is_opening(position) {
-            return Ok(game.random_action(Portable, position, word));
+            return Ok(game.random_action(Portable, position, word).into());
         }
         self.agent.decide(game, position, word, monitor)
     }

@@ -1,3 +1,4 @@
 //! Searches over any game. They name none.
 
+pub(crate) mod budget;
 pub(crate) mod mcts;

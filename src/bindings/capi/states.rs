@@ -304,7 +304,7 @@ pub unsafe extern "C" fn wb_state_from_json(
 }
 
 /// A bot's action for the seat to move, from that seat's view and the seed alone. The spec is
-/// "random", "greedy", "perfect", or "mcts" with any settings, as in "mcts:iterations=2000".
+/// "random", "greedy", "perfect", "mcts" or "expert", with any settings, as in "expert:level=7".
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wb_bot_step(
     spec: *const c_char,

@@ -5,20 +5,25 @@ use super::json;
 use super::state::PyState;
 use super::watch::Watch;
 use crate::base::bitset::Action;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::json::{Generator, require};
 use crate::base::monitor::Monitor;
+use crate::base::options::check_seconds;
 use crate::base::rng::{Purpose, Rng};
+use crate::bots::thinking::Thinking;
 use crate::bots::{Agent, Bot, determinize};
 use crate::game::rules::Game;
+use crate::game::thinker::Plan;
 use crate::games::any::{AnyGame, AnyPosition, Member, with_game};
 use crate::session::state::State;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyString, PyTuple, PyType};
 use serde_json::json;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
-/// A player: "random", "greedy", "mcts" or "perfect". It uses only the mover's view and its own seed.
+/// A player: "random", "greedy", "expert", "mcts" or "perfect". It uses only the mover's view and its own seed.
 #[pyclass(name = "Bot", module = "wingbeat", frozen)]
 pub(super) struct PyBot {
     bot: Bot,
@@ -31,16 +36,16 @@ impl PyBot {
         self.seeds.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Runs `think` with the seed given, or with the bot's next, which a failure gives back.
-    fn think<T: Send>(
+    /// Runs `work` with the seed given, or with the bot's next, which a failure gives back.
+    fn with_seed<T: Send>(
         &self,
         state: &Bound<'_, PyState>,
         seed: Option<&Bound<'_, PyAny>>,
-        think: impl FnOnce(&State, u64, &Watch) -> Result<T> + Send,
+        work: impl FnOnce(&State, u64, &Watch) -> Result<T> + Send,
     ) -> PyResult<T> {
         let (py, state, before) = (state.py(), PyState::copy(state)?, *self.seeds());
         let word = if seed.is_some() { convert::seed(seed)? } else { self.seeds().word() };
-        Watch::run(py, None, |watch| think(&state, word, watch))
+        Watch::run(py, None, |watch| work(&state, word, watch))
             .inspect_err(|_| *self.seeds() = before)
     }
 }
@@ -71,7 +76,18 @@ impl PyBot {
         state: &Bound<'_, PyState>,
         seed: Option<&Bound<'_, PyAny>>,
     ) -> PyResult<Action> {
-        self.think(state, seed, |state, seed, watch| self.bot.step(state, seed, watch))
+        self.with_seed(state, seed, |state, seed, watch| self.bot.step(state, seed, watch))
+    }
+
+    /// Starts the decision that `step` would make, to be run in slices.
+    #[pyo3(signature = (state, seed=None))]
+    fn think(
+        &self,
+        state: &Bound<'_, PyState>,
+        seed: Option<&Bound<'_, PyAny>>,
+    ) -> PyResult<PyThinking> {
+        let thinking = self.with_seed(state, seed, |state, seed, _| self.bot.think(state, seed))?;
+        Ok(PyThinking { best: thinking.best().into(), thinking: thinking.into() })
     }
 
     /// The search's visits and values, or the solver's values and probabilities, by action.
@@ -81,7 +97,7 @@ impl PyBot {
         state: &Bound<'py, PyState>,
         seed: Option<&Bound<'_, PyAny>>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let analysis = self.think(state, seed, |state, seed, watch| {
+        let analysis = self.with_seed(state, seed, |state, seed, watch| {
             let analysis = with_game!(state.game(), game => {
  self.bot.analysis(game, game.narrow(state.position()), seed, watch)
 })?;
@@ -120,6 +136,35 @@ impl PyBot {
         };
         *self.seeds() = open()?.0;
         Ok(())
+    }
+}
+
+/// A decision under way. It works only within `run`, on the caller's thread. Drop it to cancel it.
+#[pyclass(name = "Thinking", module = "wingbeat", frozen)]
+pub(super) struct PyThinking {
+    thinking: Mutex<Thinking>,
+    /// Kept apart, so that another thread can read it during a run.
+    best: AtomicUsize,
+}
+
+#[pymethods]
+impl PyThinking {
+    /// Thinks for about this long, or to the end for `None`. True once the bot's budget is spent.
+    #[pyo3(signature = (seconds=None))]
+    fn run(&self, py: Python<'_>, seconds: Option<f64>) -> PyResult<bool> {
+        // A frame that has overrun has no time left, and still gets the smallest slice.
+        let slice = |seconds: f64| if seconds <= 0.0 { Ok(0.0) } else { check_seconds(seconds) };
+        let time = seconds.map(slice).transpose()?.map_or(Duration::MAX, Duration::from_secs_f64);
+        let busy = |_| Error::option("this decision is being run by another thread");
+        let thinking = &mut *self.thinking.try_lock().map_err(busy)?;
+        let finished = Watch::run(py, None, |watch| thinking.run(time, watch));
+        self.best.store(thinking.best(), Relaxed);
+        finished
+    }
+
+    /// The best action so far.
+    fn best(&self) -> Action {
+        self.best.load(Relaxed)
     }
 }
 
@@ -202,10 +247,12 @@ impl<G: Member> Agent<G> for Seated<'_> {
         position: &G::Position,
         word: u64,
         monitor: &dyn Monitor,
-    ) -> Result<Action> {
+    ) -> Result<Plan> {
         match self.player {
             Player::Native(bot) => bot.decide(game, position, word, monitor),
-            Player::Function(function) => self.ask(function, &game.widen(*position), word),
+            Player::Function(function) => {
+                self.ask(function, &game.widen(*position), word).map(Plan::from)
+            }
         }
     }
 

@@ -4,6 +4,7 @@ mod batch;
 mod bots;
 mod classes;
 mod convert;
+mod cost;
 mod files;
 mod game;
 mod json;
@@ -65,6 +66,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<batch::PyBatch>()?;
     module.add_class::<step::Step>()?;
     module.add_class::<bots::PyBot>()?;
+    module.add_class::<bots::PyThinking>()?;
     module.add_function(wrap_pyfunction!(restore, module)?)?;
     module.add_function(wrap_pyfunction!(files::write_file, module)?)?;
     module.add_class::<files::PyDraft>()?;

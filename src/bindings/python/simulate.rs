@@ -4,9 +4,9 @@ use super::bots::Player;
 use super::classes::PyGame;
 use super::matches::PyMatch;
 use super::watch::Watch;
-use super::{convert, step};
+use super::{convert, cost, step};
 use crate::base::error::Error;
-use crate::bots::{agents, check_count};
+use crate::bots::{agents, check_count, seat_agents};
 use crate::game::rules::{Game, WIN};
 use crate::games::any::{AnyGame, with_game};
 use crate::run::results::PerGame;
@@ -104,6 +104,18 @@ impl Job {
         Ok(totals)
     }
 
+    /// By seat: the CPU seconds that its bot takes in these games, and its decisions. It plays them
+    /// twice, on the calling thread.
+    fn costs(&self, py: Python<'_>) -> PyResult<Vec<(f64, u64)>> {
+        Watch::run(py, None, |watch| {
+            let seated = Player::seat(&self.players, &self.game, watch);
+            with_game!(&self.game, game => {
+                let seats = seat_agents(game, &agents(&seated), watch)?;
+                cost::measure(game, &seats, self.seed, self.first..self.first + self.games, watch)
+            })
+        })
+    }
+
     /// Refuses a record of these games if this machine has no memory for it.
     fn check_record(&self) -> PyResult<()> {
         Ok(PerGame::check_room(self.games, self.game.num_players())?)
@@ -119,7 +131,7 @@ impl Job {
             .any(|player| matches!(player, Player::Native(bot) if !bot.is_reproducible()))
         {
             return Err(Error::option(
-                "a bot with a budget in seconds cannot repeat a game; give it iterations",
+                "a bot with a budget in seconds cannot repeat a game; give it iterations or a level",
             )
             .into());
         }

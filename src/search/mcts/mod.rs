@@ -1,24 +1,22 @@
-//! Information-set Monte Carlo tree search: its settings, and the spending of its budget.
+//! Information-set Monte Carlo tree search, and its settings.
 
 mod search;
 mod tree;
 
-use crate::base::bitset::Action;
 use crate::base::error::{Error, Result, in_range};
-use crate::base::monitor::{self, Monitor};
-use crate::base::options::{Options, show, wrong_type};
+use crate::base::options::{Options, check_seconds, read_seconds};
 use crate::base::rng::Rng;
 use crate::game::analysis::Analysis;
 use crate::game::rules::mover;
+use crate::game::thinker::{Plan, Thinker};
 use crate::game::tuned::Tuned;
 use search::Search;
 use serde_json::Value;
 use std::fmt;
 use std::ops::RangeInclusive;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 const ITERATIONS: RangeInclusive<u32> = 1..=u32::MAX;
-const MOST_SECONDS: f64 = 86_400.0;
 /// In MiB. The largest tree still numbers its parts in 32 bits.
 const MEMORY: RangeInclusive<u32> = 1..=65_536;
 const DEFAULT_MEMORY: u32 = 256;
@@ -62,11 +60,7 @@ impl Mcts {
 
     /// A search of this long a decision, up to a day. Its choice depends on the machine's speed.
     pub fn seconds(seconds: f64) -> Result<Self> {
-        if seconds > 0.0 && seconds <= MOST_SECONDS {
-            Ok(Self { budget: Budget::Seconds(seconds), ..Self::default() })
-        } else {
-            Err(bad_seconds(format_args!("{seconds:?}")))
-        }
+        Ok(Self { budget: Budget::Seconds(check_seconds(seconds)?), ..Self::default() })
     }
 
     /// The same search with its tree capped at 1 to 65,536 MiB, taken only as needed. At the cap
@@ -93,85 +87,52 @@ impl Mcts {
         Ok(search)
     }
 
-    pub(crate) fn is_timed(&self) -> bool {
-        matches!(self.budget, Budget::Seconds(_))
+    /// The budget, if it is one of time.
+    pub(crate) fn time(&self) -> Option<Duration> {
+        let Budget::Seconds(seconds) = self.budget else { return None };
+        Some(Duration::from_secs_f64(seconds))
     }
 
-    /// Searches until the budget is spent or the result is proven; not at all for a forced move.
-    pub(crate) fn choose<G: Tuned>(
+    /// A search of this position. It stops once its choice is proven, unless it is to `analyze`.
+    pub(crate) fn start<G: Tuned>(
         &self,
         game: &G,
         position: &G::Position,
-        rng: &mut Rng,
-        monitor: &dyn Monitor,
-    ) -> Result<Action> {
-        let (seat, legal) = (mover(game, position)?, game.legal(position));
-        if let (Some(only), 1) = (legal.get(0), legal.len()) {
-            return Ok(only);
-        }
-        let mut search = Search::new(game, *position, seat, *rng, self.memory)?;
-        self.spend(monitor, || {
-            search.iterate();
-            !search.is_proven()
-        })?;
-        Ok(search.best_action())
-    }
-
-    /// Spends the whole budget, so that the other actions get values even beside a proven win.
-    pub(crate) fn analyze<G: Tuned>(
-        &self,
-        game: &G,
-        position: &G::Position,
-        rng: &mut Rng,
-        monitor: &dyn Monitor,
-    ) -> Result<Analysis> {
-        let seat = mover(game, position)?;
-        let mut search = Search::new(game, *position, seat, *rng, self.memory)?;
-        self.spend(monitor, || {
-            search.iterate();
-            true
-        })?;
-        Ok(search.analysis())
-    }
-
-    /// Calls `iterate` at least once, and then until it gives false or the budget is spent.
-    ///
-    /// The clock and the monitor are read between runs of iterations, which stay short in time
-    /// whatever an iteration costs.
-    fn spend(&self, monitor: &dyn Monitor, mut iterate: impl FnMut() -> bool) -> Result<()> {
-        const LONGEST_RUN: u32 = 32;
-        const QUICK: Duration = Duration::from_millis(1);
-        let (mut left, time) = match self.budget {
-            Budget::Iterations(iterations) => (iterations, Duration::MAX),
-            Budget::Seconds(seconds) => (*ITERATIONS.end(), Duration::from_secs_f64(seconds)),
+        analyze: bool,
+        rng: Rng,
+    ) -> Result<Box<dyn Thinker<G>>> {
+        let search = Search::new(game, *position, mover(game, position)?, rng, self.memory)?;
+        let left = match self.budget {
+            _ if !analyze && game.legal(position).len() == 1 => 0,
+            Budget::Iterations(iterations) => iterations,
+            Budget::Seconds(_) => *ITERATIONS.end(),
         };
-        let (began, mut spent, mut run) = (Instant::now(), Duration::ZERO, 1);
-        while (0..run).all(|_| iterate()) {
-            monitor::check(monitor)?;
-            let before = std::mem::replace(&mut spent, began.elapsed());
-            left -= run;
-            if left == 0 || spent >= time {
-                break;
-            }
-            let quick = spent.saturating_sub(before) < QUICK;
-            run = if quick { (2 * run).min(LONGEST_RUN).min(left) } else { 1 };
-        }
-        Ok(())
+        Ok(Box::new(Running { search, left, analyze }))
     }
 }
 
-fn bad_seconds(shown: impl fmt::Display) -> Error {
-    Error::option(format!("seconds must be above 0 and at most {MOST_SECONDS}, not {shown}"))
+struct Running<P> {
+    search: Search<P>,
+    /// The iterations left.
+    left: u32,
+    analyze: bool,
 }
 
-/// JSON cannot hold NaN or an infinity, so they arrive as null and as a foreign float.
-fn read_seconds(value: &Value) -> Result<f64> {
-    match value.as_f64() {
-        Some(seconds) if seconds > 0.0 && seconds <= MOST_SECONDS => Ok(seconds),
-        Some(_) => Err(bad_seconds(show(value))),
-        None if value.is_null() => Err(bad_seconds("NaN or None")),
-        None if value[crate::base::options::FOREIGN] == "float" => Err(bad_seconds("infinite")),
-        None => Err(wrong_type("seconds", "a number", value)),
+impl<G: Tuned> Thinker<G> for Running<G::Position> {
+    fn work(&mut self, game: &G) -> Result<bool> {
+        if self.left > 0 {
+            self.search.iterate(game);
+            self.left = if self.search.is_proven() && !self.analyze { 0 } else { self.left - 1 };
+        }
+        Ok(self.left == 0)
+    }
+
+    fn plan(&self, game: &G) -> Plan {
+        self.search.best_action(game).into()
+    }
+
+    fn analysis(&self, game: &G) -> Result<Analysis> {
+        Ok(self.search.analysis(game))
     }
 }
 

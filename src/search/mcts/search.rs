@@ -34,9 +34,8 @@ struct Step {
     certain: bool,
 }
 
-pub(super) struct Search<'a, G: Tuned> {
-    game: &'a G,
-    root: G::Position,
+pub(super) struct Search<P> {
+    root: P,
     seat: usize,
     rng: Rng,
     tree: Tree,
@@ -45,10 +44,10 @@ pub(super) struct Search<'a, G: Tuned> {
     totals: Vec<Returns>,
 }
 
-impl<'a, G: Tuned> Search<'a, G> {
+impl<P: Copy + Hash> Search<P> {
     pub(super) fn new(
-        game: &'a G,
-        root: G::Position,
+        game: &impl Tuned<Position = P>,
+        root: P,
         seat: usize,
         rng: Rng,
         mebibytes: u32,
@@ -57,8 +56,8 @@ impl<'a, G: Tuned> Search<'a, G> {
         let tree = Tree::new(key(game, &root, seat), mebibytes).ok_or_else(no_memory)?;
         let totals = vec![Returns::default(); game.legal(&root).len()];
         let path = Vec::with_capacity(MAX_DEPTH);
-        let mut search = Self { game, root, seat, rng, tree, path, totals };
-        search.expand(Tree::ROOT, &root, seat).ok_or_else(no_memory)?;
+        let mut search = Self { root, seat, rng, tree, path, totals };
+        search.expand(game, Tree::ROOT, &root, seat).ok_or_else(no_memory)?;
         Ok(search)
     }
 
@@ -67,9 +66,9 @@ impl<'a, G: Tuned> Search<'a, G> {
     }
 
     /// Walks down to a leaf, values it, and tells every decision on the way.
-    pub(super) fn iterate(&mut self) {
+    pub(super) fn iterate(&mut self, game: &impl Tuned<Position = P>) {
         self.path.clear();
-        let (returns, mut proof) = with_kernel!(Cpu::best(), kernel => self.descend(kernel));
+        let (returns, mut proof) = with_kernel!(Cpu::best(), kernel => self.descend(game, kernel));
         for &Step { node, edge, seat, certain } in self.path.iter().rev() {
             self.tree.record(node, edge, returns[seat]);
             proof = proof.filter(|_| certain).and_then(|proof| {
@@ -83,8 +82,12 @@ impl<'a, G: Tuned> Search<'a, G> {
 
     /// Fills the path. Gives the returns at its end, with their proof if they are exact.
     #[inline(always)]
-    fn descend(&mut self, kernel: impl Kernel) -> (Returns, Option<Proof>) {
-        let (game, mut position) = (self.game, self.root);
+    fn descend(
+        &mut self,
+        game: &impl Tuned<Position = P>,
+        kernel: impl Kernel,
+    ) -> (Returns, Option<Proof>) {
+        let mut position = self.root;
         if game.has_secrets() {
             game.redeal(&mut position, self.seat, &mut self.rng);
         }
@@ -99,9 +102,9 @@ impl<'a, G: Tuned> Search<'a, G> {
                 return self.end_at(Step { node, edge, seat, certain: true }, proof);
             }
             game.apply_on(kernel, &mut position, taken.action());
-            let step = Step { node, edge, seat, certain: self.is_certain(seat, &position) };
+            let step = Step { node, edge, seat, certain: self.is_certain(game, seat, &position) };
             if game.turn(&position) == Turn::Chance {
-                if let Some(proof) = self.prove_chance(&position) {
+                if let Some(proof) = self.prove_chance(game, &position) {
                     return self.end_at(Step { certain: true, ..step }, proof);
                 }
                 game.resolve_chance(kernel, &mut position, &mut self.rng, |_, _| {});
@@ -111,7 +114,7 @@ impl<'a, G: Tuned> Search<'a, G> {
                 let returns = game.returns(&position);
                 return (returns, step.certain.then(|| self.tree.add_proof(returns)).flatten());
             };
-            let Some(next) = self.enter(step, &position, mover) else {
+            let Some(next) = self.enter(game, step, &position, mover) else {
                 return (game.estimate(&position, &mut self.rng), None);
             };
             if let Some(proof) = self.tree.nodes[next].proof {
@@ -128,17 +131,23 @@ impl<'a, G: Tuned> Search<'a, G> {
 
     /// Whether all that `seat` could not tell apart would have led to one node, or to one end.
     #[inline]
-    fn is_certain(&self, seat: usize, after: &G::Position) -> bool {
-        match self.game.turn(after) {
+    fn is_certain(&self, game: &impl Tuned<Position = P>, seat: usize, after: &P) -> bool {
+        match game.turn(after) {
             Turn::Chance => false,
-            Turn::Seat(mover) if mover != seat => !self.game.has_secrets(),
-            _ => !self.game.actions_reveal_secrets(),
+            Turn::Seat(mover) if mover != seat => !game.has_secrets(),
+            _ => !game.actions_reveal_secrets(),
         }
     }
 
     /// The expanded node that a step has led to, or `None` if the walk ends here.
     #[inline]
-    fn enter(&mut self, step: Step, position: &G::Position, mover: usize) -> Option<usize> {
+    fn enter(
+        &mut self,
+        game: &impl Tuned<Position = P>,
+        step: Step,
+        position: &P,
+        mover: usize,
+    ) -> Option<usize> {
         let Edge { link, visits, .. } = self.tree.edges[step.edge];
         let node = match link {
             Link::Node(node) => node as usize,
@@ -150,7 +159,7 @@ impl<'a, G: Tuned> Search<'a, G> {
                 self.tree.edges[step.edge].link = Link::Node(node as u32);
                 node
             }
-            _ => self.tree.find_or_add(key(self.game, position, mover))?,
+            _ => self.tree.find_or_add(key(game, position, mover))?,
         };
         let entered = &mut self.tree.nodes[node];
         if entered.edges().is_empty() {
@@ -159,19 +168,25 @@ impl<'a, G: Tuned> Search<'a, G> {
                 return None;
             }
             entered.visits = 0;
-            self.expand(node, position, mover)?;
+            self.expand(game, node, position, mover)?;
         }
         (self.path.len() < MAX_DEPTH).then_some(node)
     }
 
     /// Gives a node its edges, and proves it at once if the mover can win in one step, or at the
     /// root in a few steps of its own.
-    fn expand(&mut self, node: usize, position: &G::Position, seat: usize) -> Option<()> {
-        self.tree.expand(node, &self.game.legal(position))?;
-        if self.game.actions_reveal_secrets() {
+    fn expand(
+        &mut self,
+        game: &impl Tuned<Position = P>,
+        node: usize,
+        position: &P,
+        seat: usize,
+    ) -> Option<()> {
+        self.tree.expand(node, &game.legal(position))?;
+        if game.actions_reveal_secrets() {
             return Some(());
         }
-        let within = |depth| self.sure_win(position, seat, depth, &mut { WIN_EFFORT });
+        let within = |depth| self.sure_win(game, position, seat, depth, &mut { WIN_EFFORT });
         let win = within(1).or_else(|| (node == Tree::ROOT).then(|| within(WIN_DEPTH)).flatten());
         if let Some((rank, returns)) = win
             && let Some(proof) = self.tree.add_proof(returns)
@@ -186,19 +201,20 @@ impl<'a, G: Tuned> Search<'a, G> {
     /// seat's own, and the returns.
     fn sure_win(
         &self,
-        position: &G::Position,
+        game: &impl Tuned<Position = P>,
+        position: &P,
         seat: usize,
         depth: u32,
         effort: &mut u32,
     ) -> Option<(usize, Returns)> {
-        self.game.legal(position).iter().enumerate().find_map(|(rank, action)| {
+        game.legal(position).iter().enumerate().find_map(|(rank, action)| {
             *effort = effort.checked_sub(1)?;
             let mut next = *position;
-            self.game.apply(&mut next, action);
-            let returns = match self.game.turn(&next) {
-                Turn::Over => self.game.returns(&next),
+            game.apply(&mut next, action);
+            let returns = match game.turn(&next) {
+                Turn::Over => game.returns(&next),
                 Turn::Seat(mover) if mover == seat && depth > 1 => {
-                    self.sure_win(&next, seat, depth - 1, effort)?.1
+                    self.sure_win(game, &next, seat, depth - 1, effort)?.1
                 }
                 _ => return None,
             };
@@ -208,16 +224,20 @@ impl<'a, G: Tuned> Search<'a, G> {
 
     /// The exact value of a chance step whose outcomes are all known. Where there are secrets,
     /// the odds may depend on them, and nothing is proven.
-    fn prove_chance(&mut self, position: &G::Position) -> Option<Proof> {
-        if self.game.has_secrets() {
+    fn prove_chance(&mut self, game: &impl Tuned<Position = P>, position: &P) -> Option<Proof> {
+        if game.has_secrets() {
             return None;
         }
-        let returns = self.exact(position, &mut { MOST_OUTCOMES })?;
+        let returns = self.exact(game, position, &mut { MOST_OUTCOMES })?;
         self.tree.add_proof(returns)
     }
 
-    fn exact(&self, position: &G::Position, outcomes_left: &mut u32) -> Option<Returns> {
-        let game = self.game;
+    fn exact(
+        &self,
+        game: &impl Tuned<Position = P>,
+        position: &P,
+        outcomes_left: &mut u32,
+    ) -> Option<Returns> {
         match game.turn(position) {
             Turn::Over => Some(game.returns(position)),
             Turn::Seat(seat) => {
@@ -230,7 +250,7 @@ impl<'a, G: Tuned> Search<'a, G> {
                     *outcomes_left = outcomes_left.checked_sub(1)?;
                     let (weight, mut next) = (game.weight(position, outcome) as f64, *position);
                     game.apply(&mut next, outcome);
-                    let returns = self.exact(&next, outcomes_left)?;
+                    let returns = self.exact(game, &next, outcomes_left)?;
                     sums.iter_mut().zip(returns).for_each(|(sum, gain)| *sum += weight * gain);
                     total += weight;
                 }
@@ -245,7 +265,7 @@ impl<'a, G: Tuned> Search<'a, G> {
 
     /// The most visited open edge, unless a proven one is worth more. Among equal proofs the most
     /// visited goes first, which for a lost game is the loss that was hardest to find.
-    fn best_edge(&self) -> usize {
+    fn best_edge(&self, game: &impl Tuned<Position = P>) -> usize {
         let edges = self.root_edges();
         let with =
             |proven| (0..edges.len()).filter(move |&at| edges[at].proof().is_some() == proven);
@@ -256,7 +276,7 @@ impl<'a, G: Tuned> Search<'a, G> {
         match (open, proven) {
             (Some(open), Some(proven)) => {
                 let (guess, exact) = (edges[open].value, edges[proven].value);
-                if exact >= guess && exact > lowest_return(self.game.num_players()) {
+                if exact >= guess && exact > lowest_return(game.num_players()) {
                     proven
                 } else {
                     open
@@ -266,12 +286,12 @@ impl<'a, G: Tuned> Search<'a, G> {
         }
     }
 
-    pub(super) fn best_action(&self) -> Action {
-        self.root_edges()[self.best_edge()].action()
+    pub(super) fn best_action(&self, game: &impl Tuned<Position = P>) -> Action {
+        self.root_edges()[self.best_edge(game)].action()
     }
 
-    pub(super) fn analysis(&self) -> Analysis {
-        let (edges, best) = (self.root_edges(), self.best_edge());
+    pub(super) fn analysis(&self, game: &impl Tuned<Position = P>) -> Analysis {
+        let (edges, best) = (self.root_edges(), self.best_edge(game));
         let values = match edges[best].proof() {
             Some(proof) => *self.tree.returns(proof),
             None => self.totals[best].map(|sum| sum / f64::from(edges[best].visits.max(1))),
@@ -285,7 +305,7 @@ impl<'a, G: Tuned> Search<'a, G> {
         };
         let mut actions: Vec<_> = edges.iter().map(describe).collect();
         actions.sort_by_key(|option| option.action);
-        Analysis { values: values[..self.game.num_players()].to_vec(), actions }
+        Analysis { values: values[..game.num_players()].to_vec(), actions }
     }
 }
 
