@@ -151,7 +151,7 @@ impl Bot {
         match self {
             Self::Mcts(search) => search.start(game, &position, analyze, rng),
             Self::Expert(expert) => {
-                game.expert(&position, Effort { level: expert.fixed_level(), analyze }, rng)
+                game.expert(&position, Effort { level: expert.fixed_level(), analyze, word }, rng)
             }
             Self::Perfect => Ok(Box::new(perfect::Solving { position, rng, solution: None })),
             _ => Err(Error::option(format!(

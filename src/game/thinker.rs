@@ -54,6 +54,8 @@ pub(crate) struct Effort {
     pub(crate) level: Option<u8>,
     /// Whether [`Thinker::analysis`] will be asked for, so that every action needs a value.
     pub(crate) analyze: bool,
+    /// The decision's random word, as `expert_at_once` got it.
+    pub(crate) word: u64,
 }
 
 /// One decision being thought about. It reads no clock, so its result depends only on how often

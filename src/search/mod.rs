@@ -1,4 +1,6 @@
 //! Searches over any game. They name none.
 
+pub(crate) mod alpha_beta;
 pub(crate) mod budget;
 pub(crate) mod mcts;
+mod table;

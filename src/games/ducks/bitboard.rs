@@ -7,7 +7,7 @@ pub(super) const POND: u64 = (1 << CELLS) - 1;
 /// Stands for the breadcrumb's cell before the first turn. It has no lines.
 pub(super) const NO_CELL: u8 = 63;
 
-const ROW_STARTS: [usize; 10] = [0, 5, 11, 18, 26, 35, 43, 50, 56, 61];
+pub(super) const ROW_STARTS: [usize; 10] = [0, 5, 11, 18, 26, 35, 43, 50, 56, 61];
 
 /// The edge cells, clockwise from a1.
 pub(super) const RING: [u8; 24] =
@@ -49,7 +49,7 @@ pub(super) const SOUTH_WEST: usize = 5;
 /// Each direction as a change of row and of axial column.
 const STEPS: [(i32, i32); 6] = [(-1, -1), (0, -1), (0, 1), (1, 1), (-1, 0), (1, 0)];
 
-const fn row_of(cell: usize) -> usize {
+pub(super) const fn row_of(cell: usize) -> usize {
     let mut row = 0;
     while ROW_STARTS[row + 1] <= cell {
         row += 1;
@@ -58,7 +58,7 @@ const fn row_of(cell: usize) -> usize {
 }
 
 /// The axial column of a row's first cell.
-const fn indent(row: usize) -> i32 {
+pub(super) const fn indent(row: usize) -> i32 {
     row.saturating_sub(4) as i32
 }
 

@@ -1,7 +1,9 @@
 //! Feed the Ducks.
 
 mod bitboard;
+mod expert;
 mod greedy;
+mod lanes;
 mod notation;
 mod options;
 mod rings;
@@ -12,6 +14,9 @@ mod statistics;
 mod swim;
 mod view;
 
+#[cfg(feature = "train")]
+#[doc(hidden)]
+pub use expert::train::train_ducks;
 pub use options::{DucksOptions, Setup};
 pub(crate) use rules::{Phase, Position};
 
@@ -25,6 +30,7 @@ use crate::game::engine::Engine;
 use crate::game::observation::{Layout, with_players};
 use crate::game::playout::{self, Observer, Series};
 use crate::game::rules::{Game, Returns, Turn};
+use crate::game::thinker::{Effort, Thinker};
 use crate::game::tuned::Tuned;
 use serde_json::Value;
 
@@ -193,6 +199,23 @@ impl Tuned for Ducks {
 
 impl Engine for Ducks {
     type Study = statistics::DucksStudy;
+
+    fn expert(
+        &self,
+        position: &Position,
+        effort: Effort,
+        _: Rng,
+    ) -> Result<Box<dyn Thinker<Self>>> {
+        Ok(Box::new(expert::Player::new(self, effort.level, effort.analyze).think(
+            self,
+            position,
+            effort.word,
+        )))
+    }
+
+    fn expert_at_once(&self, position: &Position, level: u8, word: u64) -> Option<Action> {
+        expert::Player::new(self, Some(level), false).at_once(self, position, word)
+    }
 
     fn random_games(
         &self,

@@ -106,10 +106,16 @@ impl<K: Kernel, const P: usize> Rules<'_, K, P> {
         u32::from(P == 3 && !self.game.options.advanced)
     }
 
+    /// The most groups that a colour which has finished can have.
+    #[inline(always)]
+    pub(super) fn most_groups(&self) -> i32 {
+        1 + self.stragglers() as i32
+    }
+
     /// A quick filter: true for every colour that has finished, and for few others.
     #[inline(always)]
     pub(super) fn may_finish(&self, ducks: u64) -> bool {
-        swim::euler_number(self.kernel, ducks) <= 1 + self.stragglers() as i32
+        swim::euler_number(self.kernel, ducks) <= self.most_groups()
     }
 
     #[inline(always)]
@@ -143,7 +149,7 @@ impl<K: Kernel, const P: usize> Rules<'_, K, P> {
 
     /// While the seats fill the ring: the colours with ducks left, and the free ring cells.
     #[inline(always)]
-    fn placements(position: &Position) -> (u64, u64) {
+    pub(super) fn placements(position: &Position) -> (u64, u64) {
         let left = |colour: usize| u64::from(position.ducks[colour].count_ones() < Self::EACH);
         let colours = (0..P).fold(0, |colours, colour| colours | (left(colour) << colour));
         (colours, bitboard::in_ring_order(!position.occupied()))
@@ -151,7 +157,7 @@ impl<K: Kernel, const P: usize> Rules<'_, K, P> {
 
     /// The id that puts this colour on the ring's first cell.
     #[inline(always)]
-    fn first_placement(colour: usize) -> Action {
+    pub(super) fn first_placement(colour: usize) -> Action {
         WINNER + P + RING.len() * colour
     }
 

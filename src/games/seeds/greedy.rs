@@ -15,7 +15,7 @@ pub(super) fn greedy(game: &Seeds, position: &Position, rng: &mut Rng) -> Action
     let Turn::Seat(seat) = position.turn() else { return 0 };
     let seed = position.seeds[seat];
     let seats = 0..game.options.players;
-    let to_beat = seats.clone().map(|other| game.rank(position, other)).max().unwrap_or(0);
+    let to_beat = game.rank_to_beat(position);
     let is_on = |other: usize, square: Seed| {
         (position.seeds[other].row, position.seeds[other].column) == (square.row, square.column)
     };
@@ -26,7 +26,7 @@ pub(super) fn greedy(game: &Seeds, position: &Position, rng: &mut Rng) -> Action
         if moved.column == LOST || (!flying && (behind || seats.clone().any(taken))) {
             0.0
         } else {
-            game.solo_values[index(game, moved)]
+            game.solo_values[game.index(moved)]
         }
     };
     let mut best = (f32::MIN, 0, 0);
@@ -61,11 +61,6 @@ pub(super) fn estimate(game: &Seeds, position: &Position, rng: &mut Rng) -> Retu
     }
 }
 
-fn index(game: &Seeds, seed: Seed) -> usize {
-    let square = usize::from(seed.column) * game.options.height + usize::from(seed.row);
-    4 * square + usize::from(seed.last)
-}
-
 /// The mean, over the die, of the `worth` of where a pick takes a seed.
 fn mean_after(game: &Seeds, seed: Seed, pick: usize, worth: impl Fn(Seed, bool) -> f32) -> f32 {
     let blow = |wind| game.blow(Seed { pick: pick as u8, ..seed }, wind);
@@ -78,11 +73,10 @@ pub(super) fn solo_values(game: &Seeds) -> Vec<f32> {
     let mut table = vec![0.0; 4 * width * height];
     // Every move goes right or down, and so to a later entry.
     for at in (0..table.len()).rev() {
-        let (column, row, last) = (at / 4 / height, at / 4 % height, at % 4);
-        let seed = Seed { row: row as u8, column: column as u8, last: last as u8, pick: NONE };
-        let worth = |to: Seed, _| if to.column == LOST { 0.0 } else { table[index(game, to)] };
+        let seed = game.seed_at(at);
+        let worth = |to: Seed, _| if to.column == LOST { 0.0 } else { table[game.index(to)] };
         table[at] = if seed.row == game.ground_row() {
-            game.ranks[column].into()
+            game.ranks[usize::from(seed.column)].into()
         } else {
             let picks = bits(game.choices(seed));
             picks.map(|pick| mean_after(game, seed, pick, worth)).fold(0.0, f32::max)

@@ -1,5 +1,6 @@
 //! Seeds.
 
+mod expert;
 mod greedy;
 mod matrix;
 mod notation;
@@ -25,6 +26,7 @@ use crate::game::engine::Engine;
 use crate::game::observation::{Layout, with_players};
 use crate::game::playout::{Observer, Series};
 use crate::game::rules::{Game, Returns, Turn, shared_returns};
+use crate::game::thinker::{Effort, Thinker};
 use crate::game::tuned::Tuned;
 use rules::DIE;
 use serde_json::{Value, json};
@@ -49,6 +51,7 @@ pub struct Seeds {
     solo_values: Vec<f32>,
     layout: Layout,
     solved: solver::Cache,
+    expert: expert::Memory,
 }
 
 impl Seeds {
@@ -64,6 +67,7 @@ impl Seeds {
             solo_values: Vec::new(),
             layout: view::layout(&options),
             solved: solver::Cache::default(),
+            expert: expert::Memory::default(),
             options,
         };
         game.solo_values = greedy::solo_values(&game);
@@ -189,6 +193,20 @@ impl Engine for Seeds {
 
     fn solve(&self, position: &Position, monitor: &dyn Monitor) -> Result<Analysis> {
         solver::solve(self, position, monitor)
+    }
+
+    fn expert(
+        &self,
+        position: &Position,
+        effort: Effort,
+        _: Rng,
+    ) -> Result<Box<dyn Thinker<Self>>> {
+        Ok(Box::new(expert::Thought::new(self, position, effort)))
+    }
+
+    #[inline(always)]
+    fn expert_at_once(&self, position: &Position, level: u8, word: u64) -> Option<Action> {
+        expert::look_up(self, position, level, word)
     }
 
     /// A game takes a microsecond at most, so no monitor is needed within a run.

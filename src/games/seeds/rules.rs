@@ -155,6 +155,25 @@ impl Seeds {
         self.ranks[usize::from(seed.column)] * u8::from(grows)
     }
 
+    /// The rank of the furthest seedling so far, or 0.
+    #[inline(always)]
+    pub(super) fn rank_to_beat(&self, position: &Position) -> u8 {
+        (0..self.options.players).map(|seat| self.rank(position, seat)).fold(0, u8::max)
+    }
+
+    /// Numbers a seed's square and last orientation, for tables. Every move leads to a higher number.
+    #[inline(always)]
+    pub(super) fn index(&self, seed: Seed) -> usize {
+        let square = usize::from(seed.column) * self.options.height + usize::from(seed.row);
+        4 * square + usize::from(seed.last)
+    }
+
+    /// The reverse of [`index`](Self::index).
+    pub(super) fn seed_at(&self, index: usize) -> Seed {
+        let (column, row) = (index / 4 / self.options.height, index / 4 % self.options.height);
+        Seed { row: row as u8, column: column as u8, last: index as u8 % 4, pick: NONE }
+    }
+
     /// The seat with the furthest seedling, once no seed is in the air.
     #[inline(always)]
     pub(super) fn furthest(&self, position: &Position) -> Seats {
