@@ -12,6 +12,7 @@ pub(crate) const AREAS: [&str; 5] = ["x", "fox", "eagle", "wind", "decoy"];
 pub(super) const FLY: u8 = 1;
 pub(super) const NAVIGATE: u8 = 1 << 1;
 pub(super) const GRAZE: u8 = 1 << 2;
+pub(super) const SWAP: u8 = 1 << 3;
 pub(super) const LEAD: u8 = 1 << 4;
 
 // The encounters, as indexes of `AREAS`.

@@ -91,7 +91,7 @@ fn advance(game: &Flockers, position: &mut Position, action: Action, luck: &mut 
 
 /// The legal actions, less the mirror images of others while the V has no branches.
 #[inline]
-fn distinct(game: &Flockers, position: &Position) -> ActionSet {
+pub(super) fn distinct(game: &Flockers, position: &Position) -> ActionSet {
     if position.phase == Phase::Play && position.vee().len() == 1 {
         const LEFT: u64 = 0b010_010_010_010_010;
         return ActionSet::from_word(moves::PLAY, game.plays(position) & LEFT);

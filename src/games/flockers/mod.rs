@@ -3,6 +3,7 @@
 pub(crate) mod cards;
 pub(crate) mod decks;
 mod evaluate;
+mod expert;
 mod greedy;
 mod legal;
 mod moves;
@@ -19,6 +20,8 @@ mod tuned;
 mod view;
 
 pub use decks::{GooseDeck, TerrainDeck};
+#[cfg(feature = "train")]
+pub use expert::train::train_flockers;
 pub use options::FlockersOptions;
 pub(crate) use position::{Phase, Position};
 
@@ -30,6 +33,7 @@ use crate::game::describe::{Describe, Facts};
 use crate::game::engine::Engine;
 use crate::game::observation::{Layout, with_players};
 use crate::game::rules::{Game, Returns, Turn};
+use crate::game::thinker::{Effort, Thinker};
 use crate::game::tuned::Tuned;
 use cards::Bird;
 use observation::Features;
@@ -54,6 +58,8 @@ pub struct Flockers {
     lands: [u8; 256],
     /// The terrain cards that may start the path.
     starters: u64,
+    /// How common the chief verbs are in the goose deck, for the expert.
+    supply: [usize; 3],
     start: Position,
     features: Features,
     cpu: Cpu,
@@ -71,6 +77,7 @@ impl Flockers {
             birds: std::array::from_fn(|card| geese.get(card).map(Bird::new).unwrap_or_default()),
             lands: std::array::from_fn(|card| terrain.get(card).map_or(0, |card| card.lands())),
             starters: starters.fold(0, |set, (card, _)| set | (1 << card)),
+            supply: expert::supply(&options),
             start: Position::start(geese.len(), terrain.len()),
             features: Features::new(&options),
             cpu: Cpu::best(),
@@ -156,6 +163,20 @@ impl Game for Flockers {
 
 impl Engine for Flockers {
     type Study = statistics::FlockersStudy;
+
+    fn expert(
+        &self,
+        position: &Position,
+        effort: Effort,
+        rng: Rng,
+    ) -> Result<Box<dyn Thinker<Self>>> {
+        Ok(Box::new(expert::Search::new(self, position, effort, rng)))
+    }
+
+    #[inline]
+    fn expert_at_once(&self, position: &Position, level: u8, word: u64) -> Option<Action> {
+        expert::at_once(self, position, level, word)
+    }
 }
 
 impl Describe for Flockers {
