@@ -68,9 +68,9 @@ def test_a_whole_game_by_numbers(play, game):
 @pytest.mark.parametrize(
     ("words", "seats"),
     [
-        ("seeds", "Seat 0: human, Seat 1: perfect\n"),
+        ("seeds", "Seat 0: human, Seat 1: expert:level=5\n"),
         ("seeds --players 1", "Seat 0: human\n"),
-        ("ducks", "White: human, Black: mcts:iterations=2000\n"),
+        ("ducks", "White: human, Black: expert:level=5\n"),
         ("ducks --seats human", "White: human, Black: human\n"),
         ("seeds --seats random,HUMAN greedy", "Seat 0: random, Seat 1: human, Seat 2: greedy\n"),
     ],
@@ -276,5 +276,8 @@ def test_a_signal_at_a_real_terminal(tmp_path, number):
     os.close(keyboard)
     os.close(terminal)
     assert (child.returncode, err) == (128 + number, b"")
-    assert b"To go on: wingbeat play --resume wingbeat-seeds-1.json --seats human perfect" in out
+    assert (
+        b"To go on: wingbeat play --resume wingbeat-seeds-1.json --seats human expert:level=5"
+        in out
+    )
     assert steps(tmp_path / "wingbeat-seeds-1.json")[0] == "catch"

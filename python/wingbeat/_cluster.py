@@ -1,35 +1,68 @@
-"""Sharing a simulation among an executor's workers, as ranges of game numbers."""
+"""Cutting tasks into ranges of game numbers, and playing those here or on an executor."""
 
 from __future__ import annotations
 
+import operator
 import os
 import platform
 import sys
 import threading
 import time
-from concurrent.futures import CancelledError, Executor, wait
+from collections.abc import Callable, Generator, Mapping, Sequence
+from concurrent.futures import CancelledError, Executor, ThreadPoolExecutor, wait
 from contextlib import suppress
 from functools import lru_cache, partial
+from pkgutil import resolve_name
 from queue import Empty, SimpleQueue
-from typing import TYPE_CHECKING, Any, SupportsIndex
+from types import MappingProxyType
+from typing import Any, NamedTuple, TypeAlias
 
 from wingbeat import _native
 from wingbeat._errors import OptionError, WingbeatError
+from wingbeat._file_bots import is_batched, load_bot, origin_of
 
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
-    from wingbeat._native import _Totals
+Check: TypeAlias = Callable[[int], object]  # For native calls. It raises to stop them.
+Counted: TypeAlias = tuple[Any, dict[str, Any] | None]  # Sums, and perhaps arrays by game.
+Part: TypeAlias = tuple[int, int, Any, Any]  # A task's index, the seeds played, and a `Counted`.
 
 # A part should take long enough to make sending it cheap, and end soon after a cancellation.
 _PART_SECONDS = 0.5
 _LAST_PART_SECONDS = 0.05  # Parts shrink towards this, so that the workers finish together.
 _SECONDS_PER_WORKER = 0.02  # With many workers parts grow, or the caller could not keep up.
 _GROWTH = 16  # A part is at most this many times the largest so far, as games vary in cost.
-_MAX_RECORDED = 1 << 20  # Games in a part that brings back a record.
+_BATCHED_SEEDS = 256  # The fewest in a part with a batched bot, whose calls should stay large.
 _PARTS_PER_WORKER = 2  # One to play, and one waiting.
 _MAX_WORKERS = 4096
 _POLL_SECONDS = 0.05
+
+
+class Task(NamedTuple):
+    """Some tables, each a game and its bots, to be played on the same numbered games of a seed.
+
+    `play(jobs, check, **settings)` plays a range of them, given as a native job for each table.
+    """
+
+    play: Callable[..., Counted]
+    tables: Sequence[tuple[_native.Game, Sequence[Any]]]
+    seed: int
+    seeds: int  # How many game numbers.
+    first: int = 0
+    settings: Mapping[str, Any] = MappingProxyType({})
+    largest_part: int = 10**15  # It bounds the memory of a task that holds a row for each game.
+    repeats: int = 1  # How often it plays each game.
+
+    @property
+    def games_a_seed(self) -> int:
+        return len(self.tables) * self.repeats
+
+    @property
+    def bots(self) -> list[Any]:
+        return [bot for _, bots in self.tables for bot in bots]
+
+    def fit(self, size: int, left: int) -> int:
+        """The nearest size of a part that suits this task."""
+        least = _BATCHED_SEEDS if any(map(is_batched, self.bots)) else 1
+        return min(max(size, least), left, self.largest_part)
 
 
 class _Stop:
@@ -48,7 +81,7 @@ class _Stop:
         return _Stop, ()
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=8)
 def _cached_game(game: _native.Game) -> _native.Game:
     """Reuse an equal game from an earlier part, so that its solver's tables are not rebuilt."""
     return game
@@ -56,8 +89,8 @@ def _cached_game(game: _native.Game) -> _native.Game:
 
 def play_part(
     version: str, order: dict[str, Any], first: int, games: int
-) -> tuple[_Totals, float, str]:
-    """On a worker, play a range of games. Gives the totals, the seconds taken and who played.
+) -> tuple[Counted, float, str]:
+    """On a worker, play a range of games. Gives the counts, the seconds taken and who played.
 
     Other versions call this, so its name and its check of the version must not change.
     """
@@ -68,11 +101,29 @@ def play_part(
             f"{version}; their games could differ, so install the same version on both"
         )
     order["stop"].check()
-    game = _cached_game(_native.load_game(order["game"], **order["options"]))
-    job = _native.Job(game, order["bots"], order["seed"], first, games, order["threads"])
+    jobs = []
+    for name, options, bots in order["tables"]:
+        game = _cached_game(_native.load_game(name, **options))
+        seats = [load_bot(bot) if isinstance(bot, tuple) else bot for bot in bots]
+        jobs.append(_native.Job(game, seats, order["seed"], first, games, order["threads"]))
     began = time.perf_counter()
-    totals = job.run(order["record"], order["stop"].check)
-    return totals, time.perf_counter() - began, f"{worker}, thread {threading.get_ident()}"
+    counted = resolve_name(order["play"])(jobs, order["stop"].check, **order["settings"])
+    return counted, time.perf_counter() - began, f"{worker}, thread {threading.get_ident()}"
+
+
+def _order(task: Task, threads: Any, stop: _Stop) -> dict[str, Any]:
+    """A task as plain data, so that any version can get as far as comparing versions."""
+    return {
+        "play": f"{task.play.__module__}:{task.play.__name__}",
+        "tables": [
+            (game.name, game.options, [origin_of(bot) or bot for bot in bots])
+            for game, bots in task.tables
+        ],
+        "seed": task.seed,
+        "settings": dict(task.settings),
+        "threads": 1 if threads is None else threads,
+        "stop": stop,
+    }
 
 
 class _Pool:
@@ -115,7 +166,7 @@ class _Dask(_Pool):
             self.forget(future)
 
 
-def _pool(executor: object) -> _Pool:
+def pool_of(executor: object) -> _Pool:
     if isinstance(executor, Executor):
         return _Pool(executor)
     dask = sys.modules.get("distributed")
@@ -151,84 +202,100 @@ class _PartSizer:
         self._games = self._games / 2 + games
         self._seconds = self._seconds / 2 + seconds
 
-    def size(self, left: int) -> int:
+    def size(self, left: int, alone: bool = False) -> int:
+        """The next part's games. A worker that is `alone` has no others to finish with."""
         rate = self._games / max(self._seconds, 1e-9)
         usual = rate * max(_PART_SECONDS, _SECONDS_PER_WORKER * self.workers)
         last = max(left / (_PARTS_PER_WORKER * self.workers), rate * _LAST_PART_SECONDS)
-        return max(1, int(min(usual, last, _GROWTH * self._largest, left)))
+        return max(1, int(min(usual, left if alone else last, _GROWTH * self._largest, left)))
 
 
-def _add(totals: _Totals, part: _Totals, first: int, games: int) -> None:
-    """Add the part that begins with game `first` to the totals of a run of `games`."""
-    for count in ("games", "steps", "truncated", "no_winner"):
-        totals[count] += part[count]
-    totals["shares"] = [sum(pair) for pair in zip(totals["shares"], part["shares"], strict=True)]
-    if part["per_game"] is None:
-        return
-    arrays = totals["per_game"]
-    if arrays is None:
-        import numpy as np
+def parts(
+    tasks: Sequence[Task], done: Sequence[int], pool: _Pool | None, threads: Any, tick: Check
+) -> Generator[Part]:
+    """Play what is left of each task after its first `done` seeds.
 
-        arrays = totals["per_game"] = {
-            name: np.empty((games, *array.shape[1:]), array.dtype)
-            for name, array in part["per_game"].items()
-        }
-    for name, array in part["per_game"].items():
-        arrays[name][first : first + len(array)] = array
+    The tasks advance evenly, and each one's parts come in order.
+    """
+    cores = _cores() if threads is None else operator.index(threads)
+    if pool is not None:
+        yield from _pooled_parts(tasks, list(done), pool, threads, tick)
+    elif cores > 1 and all(isinstance(bot, str) for task in tasks for bot in task.bots):
+        # Each thread takes whole parts, so that none waits for another's last game.
+        with ThreadPoolExecutor(cores) as own:
+            yield from _pooled_parts(tasks, list(done), _Pool(own), 1, tick)
+    else:
+        yield from _local_parts(tasks, list(done), threads, tick)
 
 
-def run(
-    job: _native.Job,
-    executor: object,
-    threads: SupportsIndex,
-    record: bool,
-    progress: Callable[[int], object] | None,
-) -> _Totals:
-    """What `job.run` would give, from an executor's workers with so many threads each."""
-    pool = _pool(executor)
-    if not job.games:
-        return job.run(record)
-    if record:
-        job.check_record()
-    stop = _Stop()
-    # The game goes as plain data, so that any version can get as far as comparing versions.
-    order = {"game": job.game.name, "options": job.game.options, "bots": job.bots, "seed": job.seed}
-    order |= {"threads": threads, "record": record, "stop": stop}
-    task = partial(play_part, _native.__version__, order)
-    totals: _Totals = {
-        "games": 0,
-        "steps": 0,
-        "truncated": 0,
-        "no_winner": 0,
-        "shares": [0] * job.game.num_players(),
-        "per_game": None,
-    }
-    sizer, sent = _PartSizer(pool.workers()), 0
-    firsts: dict[Any, int] = {}  # The number of the first game of each part in flight.
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def _furthest_behind(tasks: Sequence[Task], sent: list[int]) -> int | None:
+    waiting = (index for index, task in enumerate(tasks) if sent[index] < task.seeds)
+    return min(waiting, key=lambda index: sent[index] / tasks[index].seeds, default=None)
+
+
+def _local_parts(
+    tasks: Sequence[Task], done: list[int], threads: Any, tick: Check
+) -> Generator[Part]:
+    sizers = [_PartSizer(1) for _ in tasks]
+    while (index := _furthest_behind(tasks, done)) is not None:
+        task, left = tasks[index], tasks[index].seeds - done[index]
+        size, first = task.fit(sizers[index].size(left, alone=True), left), task.first + done[index]
+        jobs = [_native.Job(*table, task.seed, first, size, threads) for table in task.tables]
+        began = time.perf_counter()
+        sums, rows = task.play(jobs, tick, **task.settings)
+        sizers[index].record(size, time.perf_counter() - began, "")
+        done[index] += size
+        yield index, size, sums, rows
+
+
+def _pooled_parts(
+    tasks: Sequence[Task], done: list[int], pool: _Pool, threads: Any, tick: Check
+) -> Generator[Part]:
+    stop, sent, workers = _Stop(), list(done), pool.workers()
+    calls = [partial(play_part, _native.__version__, _order(task, threads, stop)) for task in tasks]
+    sizers = [_PartSizer(workers) for _ in tasks]
+    # A part is known by its task's index and by the seeds of that task before it.
+    flying: dict[Any, tuple[int, int, int]] = {}
+    early: dict[tuple[int, int], Part] = {}  # Parts that came back before an earlier one.
     finished: SimpleQueue[Any] = SimpleQueue()
     try:
-        while totals["games"] < job.games:
-            while sent < job.games and len(firsts) < _PARTS_PER_WORKER * sizer.workers:
-                size = sizer.size(job.games - sent)
-                size = min(size, _MAX_RECORDED) if record else size
-                future = pool.submit(task, sent, size)
-                firsts[future], sent = sent, sent + size
+        while True:
+            while len(flying) < _PARTS_PER_WORKER * workers:
+                if (index := _furthest_behind(tasks, sent)) is None:
+                    break
+                task, left = tasks[index], tasks[index].seeds - sent[index]
+                size = task.fit(sizers[index].size(left), left)
+                future = pool.submit(calls[index], task.first + sent[index], size)
+                flying[future] = index, sent[index], size
+                sent[index] += size
                 future.add_done_callback(finished.put)
+            if not flying:
+                return
+            future = None
             with suppress(Empty):
                 future = finished.get(timeout=_POLL_SECONDS)
-                part, seconds, worker = _result(future)
-                _add(totals, part, firsts.pop(future), job.games)
-                pool.forget(future)
-                sizer.record(part["games"], seconds, worker)
-            if progress is not None and totals["games"] < job.games:
-                progress(totals["games"])
+            if future is None:
+                tick(0)
+                continue
+            (sums, rows), seconds, worker = _result(future)
+            index, before, size = flying.pop(future)
+            pool.forget(future)
+            sizers[index].record(size, seconds, worker)
+            workers = max(workers, sizers[index].workers)
+            early[index, before] = index, size, sums, rows
+            while part := early.pop((index, done[index]), None):
+                done[index] += part[1]
+                yield part
     finally:
         stop.is_set = True
-        pool.cancel(list(firsts), stop)
-    return totals
+        pool.cancel(list(flying), stop)
 
 
-def _result(future: Any) -> tuple[_Totals, float, str]:
+def _result(future: Any) -> tuple[Counted, float, str]:
     try:
         return future.result()  # type: ignore[no-any-return]
     except CancelledError as error:

@@ -299,6 +299,7 @@ def survey(
     *,
     rows: bool = False,
     random_opening: bool = False,
+    experiment: bool = False,
     progress: Callable[[int], object] | None = None,
 ) -> dict[str, Any]: ...
 def write_file(path: _Path, text: str) -> None: ...

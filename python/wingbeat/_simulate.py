@@ -9,12 +9,18 @@ TYPE_CHECKING = False  # Importing typing would double the time that `import win
 if TYPE_CHECKING:
     from collections.abc import Callable
     from concurrent.futures import Executor
-    from typing import Protocol, SupportsIndex
+    from os import PathLike
+    from typing import Any, Protocol, SupportsIndex
 
+    from wingbeat._cluster import Check, Counted
     from wingbeat._native import _Bots
+    from wingbeat._runner import Runner
 
     class _DaskClient(Protocol):
         def get_executor(self) -> object: ...
+
+
+_MAX_RECORDED = 1 << 20  # Games in a part that brings back a record.
 
 
 def simulate(
@@ -27,6 +33,7 @@ def simulate(
     record: bool = False,
     progress: Callable[[int], object] | None = None,
     executor: Executor | _DaskClient | None = None,
+    checkpoint: str | PathLike[str] | None = None,
 ) -> Results:
     """Play many games natively, and count who wins.
 
@@ -45,16 +52,62 @@ def simulate(
         progress: Called every so often, and at the end, with the number of games finished.
         executor: A Dask client or a `concurrent.futures.Executor`, whose workers play the games.
             The results are the same as without it.
+        checkpoint: A file that keeps the progress, so that the same call goes on from there.
     """
+    if checkpoint is not None:
+        from wingbeat._checkpoint import seed_of
+
+        seed = seed_of(checkpoint, seed)
     job = Job(game, bots, seed, 0, games, threads)
     if progress is not None and not callable(progress):
         raise TypeError(f"progress must be a function, not {type(progress).__name__}")
-    if executor is None:
-        totals = job.run(record, progress)
-    else:
-        from wingbeat import _cluster
-
-        totals = _cluster.run(job, executor, 1 if threads is None else threads, record, progress)
+    if job.games and (executor is not None or checkpoint is not None):
+        runner = runner_of(job, record, threads, executor, checkpoint, progress)
+        return run_in_parts(job, record, runner)
+    totals = job.run(record, progress)
     if progress is not None:
         progress(totals["games"])
     return Results(job, totals)
+
+
+def runner_of(
+    job: Job, record: bool, threads: Any, executor: object, checkpoint: Any, progress: Any
+) -> Runner:
+    from wingbeat._runner import Runner
+
+    if record:
+        job.check_record()
+    about = {"command": "simulate", "game": job.game, "bots": job.bots, "seed": job.seed}
+    about |= {"games": job.games, "rows": bool(record)}
+    show = None if progress is None else lambda _stage, finished, _total: progress(finished)
+    return Runner(about, threads, executor, checkpoint, show)
+
+
+def run_in_parts(job: Job, record: bool, runner: Runner) -> Results:
+    """What `job.run` would give."""
+    from wingbeat._cluster import Task
+
+    arrays: dict[str, Any] = {}
+    kept = 0
+
+    def keep(rows: dict[str, Any]) -> None:
+        import numpy as np
+
+        nonlocal kept
+        for name, part in rows.items():
+            if name not in arrays:
+                arrays[name] = np.empty((job.games, *part.shape[1:]), part.dtype)
+            arrays[name][kept : kept + len(part)] = part
+        kept += len(rows["steps"])
+
+    task = Task(count_wins, [(job.game, job.bots)], job.seed, job.games)
+    if record:
+        task = task._replace(settings={"record": True}, largest_part=_MAX_RECORDED)
+    [(games, sums, _)] = runner.play("games", [task], keep)
+    totals: Any = {**sums, "per_game": {name: a[:games] for name, a in arrays.items()} or None}
+    return runner.finish(Results(Job(job.game, job.bots, job.seed, 0, games, None), totals))
+
+
+def count_wins(jobs: list[Job], check: Check, record: bool = False) -> Counted:
+    totals: Any = jobs[0].run(record, check)
+    return totals, totals.pop("per_game")

@@ -1,6 +1,8 @@
 //! What tallies ask of a game: its own statistics.
 
 use crate::base::bitset::{Action, Seats};
+use crate::base::error::Result;
+use crate::game::playout::Streams;
 use crate::game::rules::Game;
 use serde_json::Value;
 
@@ -52,6 +54,16 @@ pub(crate) trait Study<G: Game>: Send {
         end: &G::Position,
         outcome: Outcome,
     ) -> Summary;
+
+    /// Plays games of the study's own design from one game's generators, and counts them.
+    fn experiment(
+        &mut self,
+        _game: &G,
+        _streams: Streams,
+        _decide: &mut impl FnMut(&G::Position, usize, u64) -> Result<Action>,
+    ) -> Result<()> {
+        Ok(())
+    }
 
     fn tables(self) -> Tables;
 

@@ -59,7 +59,7 @@ pub(super) struct Notes<N> {
 /// One thread's counts.
 pub(super) struct Counts<'a, G: Engine> {
     game: &'a G,
-    study: G::Study,
+    pub(super) study: G::Study,
     /// Games, by their set of winners.
     winners: [u64; 256],
     endings: Vec<u64>,

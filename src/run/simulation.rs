@@ -34,7 +34,7 @@ pub struct Simulation {
     games: u64,
     first: u64,
     seed: u64,
-    threads: Option<usize>,
+    pub(super) threads: Option<usize>,
     record: bool,
     pub(super) bots: Vec<Bot>,
 }
@@ -80,7 +80,7 @@ impl Simulation {
         with_game!(game, own => replay(game, own, &agents(&self.bots), self.seed, number, monitor))
     }
 
-    fn series(&self) -> Result<Series> {
+    pub(super) fn series(&self) -> Result<Series> {
         let games = in_range("games", self.games, 0..=MAX_GAMES)?;
         let first = in_range("the first game", self.first, 0..=MAX_GAMES - games)?;
         Ok(Series { seed: self.seed, numbers: first..first + games })

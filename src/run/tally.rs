@@ -8,13 +8,15 @@ use super::counts::{Counts, Tally};
 use crate::base::cpu::Portable;
 use crate::base::error::Result;
 use crate::base::monitor::Monitor;
-use crate::bots::{Agent, agents};
+use crate::base::workers;
+use crate::bots::{Agent, agents, seat_agents};
 use crate::game::engine::Engine;
+use crate::game::playout::{Series, Streams};
 use crate::game::rules::Game;
 use crate::game::study::Study;
 use crate::game::thinker::Plan;
 use crate::games::any::with_engine;
-use crate::run::simulation::Simulation;
+use crate::run::simulation::{Simulation, consult};
 
 /// What [`Simulation::tally`] does beyond counting. Start from the default and set what differs.
 #[derive(Clone, Copy, Debug, Default)]
@@ -24,6 +26,9 @@ pub struct TallyOptions {
     pub rows: bool,
     /// Whether chance, and not the mover's bot, makes the opening that the game's statistics rate.
     pub random_opening: bool,
+    /// Whether to play the game's own experiment instead, which fills only the game's own tables.
+    /// Flockers plays each deal once for each seat, with the opening hands passed round.
+    pub experiment: bool,
 }
 
 /// An agent whose opening may be left to chance, which makes a fair experiment of it.
@@ -85,8 +90,20 @@ impl Simulation {
     ) -> Result<Tally> {
         let at_random = options.random_opening;
         let openers: Vec<_> = seats.iter().map(|&agent| Opener { agent, at_random }).collect();
-        let counts =
-            self.observe(game, &agents(&openers), monitor, || Counts::new(game, options.rows))?;
+        let new = || Counts::new(game, options.rows);
+        let counts = if options.experiment {
+            let (Series { seed, numbers }, threads) =
+                (self.series()?, workers::count(self.threads)?);
+            let seats = seat_agents(game, seats, monitor)?;
+            workers::share(numbers, threads, monitor, new, |mut numbers, counts, monitor| {
+                let mut decide = consult(game, &seats, monitor);
+                numbers.try_for_each(|number| {
+                    counts.study.experiment(game, Streams::new(seed, number), &mut decide)
+                })
+            })?
+        } else {
+            self.observe(game, &agents(&openers), monitor, new)?
+        };
         let mut tally = Tally::new(game);
         counts.into_iter().for_each(|counts| counts.add_to(&mut tally));
         Ok(tally)

@@ -11,7 +11,7 @@ import pytest
 
 import wingbeat as wb
 from wingbeat import _native
-from wingbeat.lab import _report, _survey, report
+from wingbeat.lab import _budget, _survey, report
 
 GAMES = 120
 SETTINGS = [
@@ -22,6 +22,10 @@ SETTINGS = [
     wb.Flockers(players=3, track=2, max_turns=24),
     wb.Flockers(track=3, bust_loses=True),
 ]
+
+
+def main_games_only(game):
+    return {"ladder": [], "across": [], "card_games": 0 if game.name == "flockers" else None}
 
 
 def stepped(game, match):
@@ -37,7 +41,7 @@ def stepped(game, match):
 @pytest.fixture(scope="module", params=SETTINGS, ids=repr)
 def case(request):
     game, rows = request.param, io.StringIO()
-    data = report(game, GAMES, "random", 5, ladder=[], csv=rows).to_dict()
+    data = report(game, GAMES, "random", 5, csv=rows, **main_games_only(game)).to_dict()
     results = wb.simulate(game, GAMES, "random", 5)
     games = [stepped(game, results.match(k)) for k in range(GAMES)]
     return data, list(csv.DictReader(io.StringIO(rows.getvalue()))), games, results
@@ -139,11 +143,18 @@ def check_seeds(own, rows, games):
 
 def check_flockers(own, rows, games):
     flocks = [end.view()["flocks"] for _, end in games]
+    bust_loses = games[0][1].game.options["bust_loses"]
     tokens = [[flock["token"] for flock in game] for game in flocks]
     assert [int(row["busts"]) for row in rows] == [sum(f["bust"] for f in fs) for fs in flocks]
     assert dict(own["distance_histogram"]) == Counter(token for game in tokens for token in game)
     assert own["distance"]["value"] == pytest.approx(fmean(map(fmean, tokens)))
     assert own["furthest"]["value"] == pytest.approx(fmean(map(max, tokens)))
+    running = [[f["token"] for f in fs if not (bust_loses and f["bust"])] for fs in flocks]
+    tied = [
+        bool(end.winners()) and t.count(max(t)) > 1
+        for t, (_, end) in zip(running, games, strict=True)
+    ]
+    assert own["tie_breaks"]["value"] == pytest.approx(fmean(tied))
     assert own["level"]["value"] == pytest.approx(fmean(t.count(max(t)) > 1 for t in tokens))
     for seat, row in enumerate(own["by_seat"]):
         assert row["busts"]["value"] == pytest.approx(fmean(fs[seat]["bust"] for fs in flocks))
@@ -171,7 +182,17 @@ def test_each_games_own_figures(case):
 def test_threads_chunks_and_rows_change_nothing(game, monkeypatch):
     def run(threads, rows):
         ladder = ["random", "random"]
-        return report(game, 3000, "random", 1, threads, ladder=ladder, ladder_games=900, csv=rows)
+        return report(
+            game,
+            3000,
+            "random",
+            1,
+            threads,
+            ladder=ladder,
+            ladder_games=900,
+            across=ladder,
+            csv=rows,
+        )
 
     whole, pieces = io.StringIO(), io.StringIO()
     expected = run(1, None)
@@ -193,7 +214,7 @@ def test_long_games_are_binned_but_their_mean_is_exact():
                 break
         return action
 
-    found = report(game, 3, stall, ladder=[], csv=rows).to_dict()["length"]
+    found = report(game, 3, stall, ladder=[], across=[], csv=rows).to_dict()["length"]
     lengths = [int(row["length"]) for row in csv.DictReader(io.StringIO(rows.getvalue()))]
     assert min(lengths) > 1234
     assert dict(found["histogram"]) == Counter(length // 10 * 10 for length in lengths)
@@ -211,7 +232,7 @@ def test_what_the_native_pass_keeps_does_not_grow_with_the_games():
 
 
 def test_a_report_is_json_pickles_and_replays_its_games():
-    result = report(wb.Ducks(setup="random"), 200, "random", None, ladder=[])
+    result = report(wb.Ducks(setup="random"), 200, "random", None, ladder=[], across_games=2)
     data = result.to_dict()
     assert json.loads(json.dumps(data, allow_nan=False)) == data
     assert (data["format"], data["version"]) == ("wingbeat-report", 1)
@@ -232,13 +253,18 @@ def test_progress_counts_each_stage_to_its_end():
 
     game = wb.Ducks(players=3, max_turns=4)
     report(game, 20, "greedy", ladder=["random", "greedy"], ladder_games=10, progress=progress)
-    assert seen == {"games": (20, 20), "first breadcrumbs": (20, 20), "ladder": (12, 12)}
+    assert seen == {
+        "games": (20, 20),
+        "first breadcrumbs": (20, 20),
+        "across": (60, 60),
+        "ladder": (12, 12),
+    }
 
 
 def test_defaults_follow_the_bots_and_the_options():
     def default(game, bots):
         run = _survey.Run.checked(game, bots, 0, 1, None)
-        return _report.study_of(game.name).default_games(run)
+        return _budget.default_games(run)
 
     short, long = wb.Seeds(), wb.Seeds(players=4, height=12, ground="g" * 64)
     assert default(long, "random") >= default(short, "greedy") > default(long, "greedy")
@@ -257,6 +283,10 @@ def test_defaults_follow_the_bots_and_the_options():
         ({"ladder": ["random", "perfect"]}, wb.OptionError, "perfect"),
         ({"ladder_games": 0}, wb.OptionError, "ladder_games must be from 1"),
         ({"ladder_games": "9"}, TypeError, "ladder_games"),
+        ({"across": ["gready"]}, wb.OptionError, "greedy"),
+        ({"across_games": 0}, wb.OptionError, "across_games must be from 1"),
+        ({"card_games": 5}, wb.OptionError, "no cards to rate"),
+        ({"checkpoint": 3}, TypeError, "checkpoint must be a path"),
         ({"csv": 3}, TypeError, "csv must be"),
         ({"progress": 3}, TypeError, "progress must be"),
     ],

@@ -31,14 +31,20 @@ def show(page, result, tmp_path):
     [
         (wb.Ducks(players=3, setup="012" * 8), ["The first breadcrumb"], 6),
         (wb.Seeds(players=4, ground="dg" * 32, height=12), ["Where seeds land"], 6),
-        (wb.Flockers(players=5, track=2), ["Busts and distance", "Cards"], 8),
+        (
+            wb.Flockers(players=5, track=2),
+            ["Busts and distance", "Cards", "Terrain and encounters"],
+            8,
+        ),
     ],
     ids=repr,
 )
 def test_a_page_shows_the_reports_figures(page, tmp_path, game, own, charts):
-    result = report(game, 2000, "random", ladder=["random", "greedy"], ladder_games=5)
+    result = report(
+        game, 2000, "random", ladder=["random", "greedy"], ladder_games=5, across_games=30
+    )
     data, text = result.to_dict(), show(page, result, tmp_path)
-    titles = [*COMMON, "Skill against luck", *own, "Repeat it"]
+    titles = [*COMMON, "Does it hold for better players?", "Skill against luck", *own, "Repeat it"]
     assert page.locator("h2").all_inner_texts() == titles
     assert page.locator("figure[aria-label] svg").count() == charts
     assert page.locator("#command").text_content() == result.command

@@ -21,7 +21,7 @@ def equal_deck(action, copies):
 
 
 def figures(game, games, bots="random", seed=0):
-    return report(game, games, bots, seed, ladder=[]).to_dict()
+    return report(game, games, bots, seed, ladder=[], across=[]).to_dict()
 
 
 @pytest.mark.parametrize(("bots", "games"), [("random", 2000), ("greedy", 600)])
@@ -94,6 +94,7 @@ def test_a_favoured_seat_is_named():
     seats = figures(wb.Seeds(players=3), 2000, ["random", "greedy", "random"])["seats"]
     assert (seats["advantaged"], seats["disadvantaged"]) == ([1], [0, 2])
     assert seats["verdict"].startswith("Seat 1 has an advantage")
+    assert "Seats 0 and 2 have a disadvantage" in seats["verdict"]
     assert "different bots" in seats["verdict"]
 
 

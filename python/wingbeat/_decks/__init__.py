@@ -25,4 +25,4 @@ def read_deck(
     """
     from wingbeat._decks._file import read
 
-    return read(path, deck, sheet)
+    return read(path, deck, sheet)[0]

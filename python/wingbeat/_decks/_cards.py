@@ -19,12 +19,13 @@ _DECIMAL_COMMA = re.compile(r"\A(\d+),(\d\d?)\Z")  # With three digits it may ma
 _COUNT = re.compile(r"[x×~]? ?(\d\d?)(?:[.,]0+)? ?[x×?*]?", re.IGNORECASE)
 _MOST_COUNTS = 16  # More different counts than this would add up to more than any deck holds.
 _NUMBER = re.compile(r"[\d.,]+")
+_NAME = re.compile("(card )?name", re.IGNORECASE)
 _NOTES = re.compile("note|comment|remark", re.IGNORECASE)
 _TOTAL = re.compile(r"(grand )?(totals?|sum)( cards)?:?", re.IGNORECASE)
 
 
-def read_cards(header: Header, place: str) -> list[dict[str, Any]]:
-    """A table's cards, normalised. Messages begin with `place` and the row."""
+def read_cards(header: Header, place: str) -> tuple[list[dict[str, Any]], list[str]]:
+    """A table's cards, normalised, and their names. Messages begin with `place` and the row."""
 
     @contextmanager
     def at(row: Row) -> Iterator[None]:
@@ -47,7 +48,7 @@ def read_cards(header: Header, place: str) -> list[dict[str, Any]]:
         raise OptionError(
             f"{place}: there are no cards under the header in row {header.row.number}"
         )
-    return table.cards
+    return table.cards, table.names
 
 
 class _Table:
@@ -57,7 +58,9 @@ class _Table:
         self.header = header
         self.columns = header.columns()
         self.cards: list[dict[str, Any]] = []
+        self.names: list[str] = []
         self.total = 0
+        self._name_columns = [i for i, cell in enumerate(header.row.cells) if _NAME.fullmatch(cell)]
         below = (row for row in header.sheet.rows if row.number > header.row.number)
         self.card_rows = [row for row in below if self._is_card(row.cells)]
 
@@ -91,6 +94,8 @@ class _Table:
             self._refuse_shifted_copies(row)
             self._refuse_heading(row)
         self._add(card)
+        name = _cell(row, self._name_columns[0]) if self._name_columns else ""
+        self.names.append("" if name == UNCALCULATED else name)
 
     def refuse_other_counts(self) -> None:
         """Without `copies`, a column of counts under another name would be ignored."""

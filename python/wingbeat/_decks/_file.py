@@ -22,8 +22,10 @@ from wingbeat._errors import FormatError, OptionError
 from wingbeat._wording import listing, quote, suggestion
 
 
-def read(path: str | os.PathLike[str], deck: str | None, sheet: str | None) -> list[dict[str, Any]]:
-    """As `read_deck`."""
+def read(
+    path: str | os.PathLike[str], deck: str | None, sheet: str | None
+) -> tuple[list[dict[str, Any]], list[str]]:
+    """What `read_deck` gives, and each row's cell in the column `Name`."""
     for name, value in (("deck", deck), ("sheet", sheet)):
         if not isinstance(value, str | None):
             raise TypeError(f"{name} must be text or None, not {type(value).__name__}")

@@ -9,12 +9,13 @@ import io
 import os
 import sys
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from importlib import import_module
 
 from wingbeat import OptionError, WingbeatError, __version__
 from wingbeat._wording import listing, quote, suggestion
 from wingbeat.cli._parser import Parser
+from wingbeat.cli._signals import Signalled, on_ending_signals
 
 __all__ = ["main"]
 
@@ -24,6 +25,8 @@ _COMMANDS = {
     "replay": "check a saved match and print it",
     "report": "write a page on a game's balance, length, luck and cards",
     "compare": "play settings on matched seeds, and say how they differ",
+    "sweep": "try every combination of some options, and rank them by your targets",
+    "tournament": "rate bots, your own among them, by strength and cost",
     "decks": "write out the default decks of Flockers, to edit",
 }
 
@@ -44,6 +47,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         return status
     except KeyboardInterrupt:
         return _fail("interrupted", _INTERRUPTED)
+    except Signalled as signalled:
+        return _fail("told to end", signalled.status)
     except BrokenPipeError:
         _flush_or_drop_output()
         return _PIPE_CLOSED
@@ -74,7 +79,8 @@ def _run(words: list[str]) -> int:
         args = parser.parse_args(rest)
     except SystemExit:  # It has printed its help.
         return 0
-    return command.run(args) or 0
+    with nullcontext() if name == "play" else on_ending_signals():  # `play` has its own handler.
+        return command.run(args) or 0
 
 
 def _overview() -> str:
@@ -85,7 +91,7 @@ def _overview() -> str:
             "Fast simulation of Feed the Ducks, Seeds and Flockers.",
             "",
             "commands:",
-            *(f"  {name:<10}{summary}" for name, summary in _COMMANDS.items()),
+            *(f"  {name:<12}{summary}" for name, summary in _COMMANDS.items()),
             "",
             "`wingbeat COMMAND --help` lists a command's flags. `--version` gives the version.",
         ]

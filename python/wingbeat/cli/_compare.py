@@ -1,11 +1,11 @@
 """`wingbeat compare`."""
 
 import argparse
-import os
+from functools import partial
 from typing import Any
 
 from wingbeat import OptionError, load_game
-from wingbeat._wording import listing, quote, suggestion
+from wingbeat._wording import quote
 from wingbeat.cli import _lab
 from wingbeat.cli._options import (
     add_game_arguments,
@@ -13,13 +13,13 @@ from wingbeat.cli._options import (
     deck_paths,
     given_options,
     make_game,
-    split_bots,
+    option_name,
+    option_value,
 )
-from wingbeat.cli._parser import Parser, output_file, whole_number
+from wingbeat.cli._parser import Parser
 from wingbeat.lab import compare
 
 _DEFAULT_BOTS = "greedy"
-_SWITCHES = {"on": True, "true": True, "yes": True, "off": False, "false": False, "no": False}
 
 
 def configure(parser: Parser) -> None:
@@ -39,10 +39,7 @@ def configure(parser: Parser) -> None:
         "NAME= puts an option back to its default",
     )
     add_run_arguments(parser, default_games=_lab.DEFAULT_GAMES, default_bots=_DEFAULT_BOTS)
-    parser.add_argument(
-        "--out", "-o", type=output_file, metavar="FILE", help="also write an HTML page"
-    )
-    parser.add_argument("--json", action="store_true", help="print JSON instead of tables")
+    _lab.add_output_arguments(parser, "each figure of each setting")
 
 
 def run(args: argparse.Namespace) -> None:
@@ -59,14 +56,8 @@ def run(args: argparse.Namespace) -> None:
             raise OptionError(f"{place}{error}") from None
         settings.append((game, bots))
         decks.append(deck_paths(game, options))
-    _lab.check_distinct([args.out], [path for paths in decks for path in paths.values()])
-    _lab.check_page(args.out)
-    with _lab.stage_bars() as progress:
-        result = compare(
-            settings, args.games, seed=args.seed, threads=args.threads, progress=progress
-        )
-    result._set_command(decks)
-    _lab.deliver(result, args, args.out)
+    files = [path for paths in decks for path in paths.values()]
+    _lab.run(args, partial(compare, settings), decks, files)
 
 
 def _changed(game: str, base: dict[str, Any], changes: list[str]) -> dict[str, Any]:
@@ -75,10 +66,7 @@ def _changed(game: str, base: dict[str, Any], changes: list[str]) -> dict[str, A
     seen = set()
     for change in changes:
         name, equals, text = change.partition("=")
-        name = name.lower().replace("-", "_")
-        if name not in defaults:
-            hint = suggestion(name, defaults)
-            raise OptionError(f"{game} has no option {quote(name)}{hint}; use {listing(defaults)}")
+        name = option_name(game, name)
         if name in seen:
             raise OptionError(f"{name} is given twice; give each setting a --vs of its own")
         seen.add(name)
@@ -87,18 +75,5 @@ def _changed(game: str, base: dict[str, Any], changes: list[str]) -> dict[str, A
         if equals and not text:
             options.pop(name, None)
         else:
-            options[name] = _value(name, text or "on", defaults[name])
+            options[name] = option_value(game, name, text or "on")
     return options
-
-
-def _value(name: str, text: str, default: object) -> object:
-    if name == "bots":
-        return split_bots([text])
-    if isinstance(default, bool):
-        if text.lower() not in _SWITCHES:
-            raise OptionError(f"{name} is on or off, not {quote(text)}")
-        return _SWITCHES[text.lower()]
-    if isinstance(default, int):
-        return whole_number(text)
-    # Not every shell expands the tilde in geese=~/mine.csv.
-    return os.path.expanduser(text) if isinstance(default, list) else text  # noqa: PTH111

@@ -1,15 +1,18 @@
 """The arguments that commands share: a game with its options, and who plays how many games."""
 
 import argparse
+import os
 from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
 from wingbeat import Game, OptionError, load_game, read_deck
 from wingbeat._decks._path import split_sheet
+from wingbeat._file_bots import read_bot
 from wingbeat._native import GAMES
 from wingbeat._wording import listing, quote, suggestion
-from wingbeat.cli._parser import Parser, whole_number
+from wingbeat.cli._parser import Parser, output_file, whole_number
+from wingbeat.cli._scheduler import add_scheduler_argument
 from wingbeat.games import load_part
 
 # Flags come from the games' options. Help for the other options is in each game's `cli` module.
@@ -17,6 +20,7 @@ _COMMON_HELP = {
     "players": "how many seats there are",
     "max_turns": "the turns after which a game is truncated",
 }
+_SWITCHES = {"on": True, "true": True, "yes": True, "off": False, "false": False, "no": False}
 _PREFIX = "option_"  # Keeps a game's options apart from a command's own arguments.
 
 
@@ -105,27 +109,32 @@ def deck_paths(game: Game, given: dict[str, Any]) -> dict[str, str]:
 
 
 def add_run_arguments(
-    parser: argparse.ArgumentParser, *, default_games: str, default_bots: str = "random"
+    parser: argparse.ArgumentParser,
+    *,
+    default_games: str,
+    default_bots: str = "random",
+    games: str = "how many games to play",
+    bots: str = "one bot for all seats, or one a seat",
 ) -> None:
-    """Add `--games`, `--bots`, `--seed` and `--threads`.
+    """Add `--games`, `--bots`, `--seed`, `--threads`, `--scheduler` and `--checkpoint`.
 
     `args.games` is None unless given; `default_games` says in words what the command does then.
-    `args.bots` is one spec for all seats or a list with one a seat, as `simulate` takes them.
+    `args.bots` is one bot for all seats or a list with one a seat, as `simulate` takes them.
     """
     parser.add_argument(
         "--games",
         type=_positive,
         metavar="N",
-        help=f"how many games to play (default: {default_games})",
+        help=f"{games} (default: {default_games})",
     )
     parser.add_argument(
         "--bots",
         action=_Bots,
         nargs="+",
-        default=default_bots,
+        default=default_bots.split() if " " in default_bots else default_bots,
         metavar="BOT",
-        help="one bot for all seats, or one a seat: random, greedy, mcts:iterations=2000 "
-        f"or perfect (default: {default_bots})",
+        help=f"{bots}: random, greedy, expert:level=5, mcts:iterations=2000, perfect, "
+        f"or your own as file.py:name (default: {default_bots})",
     )
     parser.add_argument(
         "--seed",
@@ -136,6 +145,13 @@ def add_run_arguments(
     )
     parser.add_argument(
         "--threads", type=whole_number, metavar="N", help="how many threads (default: one a core)"
+    )
+    add_scheduler_argument(parser)
+    parser.add_argument(
+        "--checkpoint",
+        type=output_file,
+        metavar="FILE",
+        help="keep the progress in this file, and go on from it if it is there",
     )
 
 
@@ -157,6 +173,35 @@ def split_bots(words: Iterable[str]) -> list[str]:
     return specs
 
 
+def read_bots(words: Iterable[str]) -> list[Any]:
+    """The bots that these words name, with those in users' files loaded."""
+    return [read_bot(spec) for spec in split_bots(words)]
+
+
+def option_name(game: str, text: str) -> str:
+    """The option, or "bots", that stands before the "=" of NAME=VALUE."""
+    name, known = text.lower().replace("-", "_"), [*load_game(game).options, "bots"]
+    if name not in known:
+        hint = suggestion(name, known)
+        raise OptionError(f"{game} has no option {quote(name)}{hint}; use {listing(known)}")
+    return name
+
+
+def option_value(game: str, name: str, text: str) -> Any:
+    """What stands after it. A deck is still a path."""
+    if name == "bots":
+        return read_bots([text])
+    default = _defaults()[name][game]
+    if isinstance(default, bool):
+        if text.lower() not in _SWITCHES:
+            raise OptionError(f"{name} is on or off, not {quote(text)}")
+        return _SWITCHES[text.lower()]
+    if isinstance(default, int):
+        return whole_number(text)
+    # Not every shell expands the tilde in geese=~/mine.csv.
+    return os.path.expanduser(text) if isinstance(default, list) else text  # noqa: PTH111
+
+
 class _Switch(argparse.Action):
     """A flag and its opposite. The one in argparse would take `--no-repeat` to mean False."""
 
@@ -172,5 +217,5 @@ class _Switch(argparse.Action):
 class _Bots(argparse.Action):
     def __call__(self, parser: Any, namespace: Any, values: Any, option_string: Any = None) -> None:
         specs = vars(namespace).setdefault("_given_bots", [])  # A repeated flag adds seats.
-        specs += split_bots(values)
+        specs += read_bots(values)
         setattr(namespace, self.dest, specs[0] if len(specs) == 1 else specs)

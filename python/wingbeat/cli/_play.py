@@ -10,6 +10,8 @@ from wingbeat.cli._options import add_game_arguments, flag, given_options, make_
 from wingbeat.cli._parser import Parser, whole_number
 from wingbeat.cli._play_table import HUMAN, Table
 
+_HINT_LEVEL = 10
+
 
 def configure(parser: Parser) -> None:
     parser.usage = "%(prog)s GAME [flags]\n       %(prog)s --resume FILE [--seats SEAT ...]"
@@ -19,8 +21,8 @@ def configure(parser: Parser) -> None:
         action="extend",
         nargs="+",
         metavar="SEAT",
-        help="who plays, for all seats or one a seat: human, random, greedy, mcts:iterations=2000 "
-        "or perfect (default: you, against perfect where it can play and mcts elsewhere)",
+        help="who plays, for all seats or one a seat: human, or a bot such as expert:level=3, "
+        "random, greedy, mcts or perfect (default: you, against expert)",
     )
     parser.add_argument("--resume", type=Path, metavar="FILE", help="go on with a saved game")
     parser.add_argument(
@@ -35,17 +37,17 @@ def run(args: argparse.Namespace) -> int:
     specs = None if args.seats is None else split_bots(args.seats)
     seed = secrets.randbits(64) if args.seed is None else args.seed
     match = _new(args, specs, seed) if args.resume is None else _resumed(args)
-    players, best = match.game.num_players(), _best_bot(match, seed)
+    players = match.game.num_players()
     if specs is None:
         you = 0 if args.resume is None else max(match.state.current_player(), 0)
-        specs = [HUMAN if seat == you else best.spec for seat in range(players)]
+        specs = [HUMAN if seat == you else "expert" for seat in range(players)]
     if len(specs) not in (1, players):
         raise OptionError(
             f"--seats takes one name for all seats or one for each of the {players}, "
             f"not {len(specs)}"
         )
     seats = [_seat(spec, match) for spec in specs] * (players // len(specs))
-    return Table(match, seats, best, seed, args.resume).play()
+    return Table(match, seats, Bot("expert", level=_HINT_LEVEL), seed, args.resume).play()
 
 
 def _new(args: argparse.Namespace, specs: list[str] | None, seed: int) -> Match:
@@ -65,15 +67,6 @@ def _resumed(args: argparse.Namespace) -> Match:
     if args.game not in (None, match.game.name):
         raise OptionError(f"{args.resume} is a game of {match.game.name}, not {args.game}")
     return match
-
-
-def _best_bot(match: Match, seed: int) -> Bot:
-    perfect = Bot("perfect", seed=seed)
-    try:
-        perfect.analyze(match.state)
-    except OptionError:
-        return Bot("mcts", iterations=2000)
-    return perfect
 
 
 def _seat(spec: str, match: Match) -> Bot | None:

@@ -1,12 +1,10 @@
 """What `wingbeat play` reads from the terminal, and the words that it writes there."""
 
 import io
-import signal
 import sys
 import textwrap
-import threading
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import suppress
 from itertools import groupby
 
 from wingbeat import CHANCE
@@ -51,18 +49,6 @@ def accept_any_bytes() -> None:
     if isinstance(sys.stdin, io.TextIOWrapper):
         with suppress(io.UnsupportedOperation):  # It has been read from already.
             sys.stdin.reconfigure(errors="replace")
-
-
-@contextmanager
-def on_ending_signals(handler: Callable[[int, object], None]) -> Iterator[None]:
-    """Handle those that this system has, unless they are ignored, as under `nohup`."""
-    with ExitStack() as stack:
-        if threading.current_thread() is threading.main_thread():
-            for name in ("SIGHUP", "SIGTERM", "SIGBREAK"):
-                number = getattr(signal, name, None)
-                if number is not None and signal.getsignal(number) == signal.SIG_DFL:
-                    stack.callback(signal.signal, number, signal.signal(number, handler))
-        yield
 
 
 def clear() -> None:

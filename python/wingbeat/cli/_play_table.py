@@ -13,6 +13,7 @@ from wingbeat import CHANCE, Bot, IllegalActionError, Match, WingbeatError
 from wingbeat._wording import quote, shell_line, suggestion
 from wingbeat.cli import _play_screen as screen
 from wingbeat.cli._parser import output_file
+from wingbeat.cli._signals import Signalled, on_ending_signals
 from wingbeat.render._words import seat_names
 
 HUMAN = "human"
@@ -23,13 +24,6 @@ _INTERRUPTED = 130
 
 class _Quit(Exception):
     """A person has asked to leave."""
-
-
-class _Signalled(BaseException):
-    """The terminal has closed, or the process has been told to end."""
-
-    def __init__(self, number: int) -> None:
-        self.status = 128 + number  # As a shell reports it.
 
 
 class Table:
@@ -52,14 +46,14 @@ class Table:
     def play(self) -> int:
         """Play until the people leave, and give the exit status."""
         screen.accept_any_bytes()
-        with screen.on_ending_signals(self._stop):
+        with on_ending_signals(self._stop):
             return self._play_and_leave()
 
     def _stop(self, number: int, _frame: object) -> None:
         """A closing terminal may signal twice, or after its input ends. The autosave goes on."""
         if not self._leaving:
             self._leaving = True
-            raise _Signalled(number)
+            raise Signalled(number)
 
     def _play_and_leave(self) -> int:
         try:
@@ -76,7 +70,7 @@ class Table:
         except KeyboardInterrupt:
             self._leave(autosave=True)
             return _INTERRUPTED
-        except _Signalled as signalled:
+        except Signalled as signalled:
             self._leave(autosave=True)
             return signalled.status
         except OSError:  # The terminal has gone, but the game need not.

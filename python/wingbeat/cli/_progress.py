@@ -3,7 +3,7 @@
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 _DELAY = 1.0  # Seconds before a run counts as long.
@@ -44,3 +44,18 @@ def progress_bar(total: int, label: str = "") -> Iterator[Callable[[int], None]]
     finally:
         if bar is not None:
             bar.close()
+
+
+@contextmanager
+def stage_bars() -> Iterator[Callable[[str, int, int], None]]:
+    """Give a `progress` function that shows a bar for each stage in turn."""
+    bars: dict[str, Callable[[int], None]] = {}
+    with ExitStack() as stack:
+
+        def show(stage: str, finished: int, total: int) -> None:
+            if stage not in bars:
+                stack.close()
+                bars[stage] = stack.enter_context(progress_bar(total, stage))
+            bars[stage](finished)
+
+        yield show

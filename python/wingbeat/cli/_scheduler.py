@@ -54,9 +54,9 @@ def _client(dask: Any, address: str) -> Iterator[Any]:
         if not client.nthreads():
             print(f"Waiting for a worker: start one with `dask worker {address}`", file=sys.stderr)
         yield client
-    except WingbeatError:
-        raise
     except Exception as error:  # Whatever a worker or the scheduler raised.
+        if isinstance(error, WingbeatError) or getattr(error, "filename", None):
+            raise
         raise WingbeatError(f"the cluster at {quote(address)} failed: {error}") from None
     finally:
         client.close()

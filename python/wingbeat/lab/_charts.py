@@ -79,7 +79,7 @@ def ticks(axis: Any, kind: str) -> None:
         axis.set_major_formatter(lambda value, place: label(value, place).replace("-", "−"))
 
 
-def _short(label: str) -> str:
+def short(label: str) -> str:
     lines = (printable(line) for line in label.split("\n")[:2])
     return "\n".join(line if len(line) <= 30 else f"{line[:29]}…" for line in lines)
 
@@ -106,7 +106,7 @@ def intervals(
                 axes.plot(estimate["interval"], [place] * 2, color=shade, linewidth=width)
         if level is not None:
             axes.axvline(level, color=INK, linewidth=0.9, linestyle=(0, (3, 3)))
-        axes.set_yticks(range(len(rows)), [_short(name) for name, _, _ in rows], color=INK)
+        axes.set_yticks(range(len(rows)), [short(name) for name, _, _ in rows], color=INK)
         axes.set(ylim=(len(rows) - 0.5, -0.5), xlabel=label)
         axes.grid(axis="x")
         ticks(axes.xaxis, kind)

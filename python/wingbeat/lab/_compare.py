@@ -4,18 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from os import PathLike
 from string import ascii_uppercase as LETTERS
 from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias
 
 from wingbeat import Game, OptionError
+from wingbeat._checkpoint import seed_of
+from wingbeat._file_bots import bot_name
+from wingbeat._runner import Progress, Runner
 from wingbeat._wording import listing
-from wingbeat.lab import _compare_page
-from wingbeat.lab._paired import Paired, metrics, redundant_metrics
+from wingbeat.lab import _compare_page, _figures
+from wingbeat.lab._budget import default_games
+from wingbeat.lab._paired import differences, paired_task
 from wingbeat.lab._repeat import Command, bot_words
-from wingbeat.lab._result import Result, header
-from wingbeat.lab._stats import Json, bonferroni_z
-from wingbeat.lab._study import Study, study_of
-from wingbeat.lab._survey import Counts, Progress, Run, Stage, bot_name, survey_rows
+from wingbeat.lab._result import TabularResult, header
+from wingbeat.lab._stats import Json, flat
+from wingbeat.lab._survey import Run
 
 if TYPE_CHECKING:
     from wingbeat._native import _Bots
@@ -23,7 +27,7 @@ if TYPE_CHECKING:
 _Setting: TypeAlias = "Game | tuple[Game, _Bots]"
 
 
-class Comparison(Result):
+class Comparison(TabularResult):
     """What `compare` found. `str()` gives it as tables, and `to_dict()` as data."""
 
     __module__ = "wingbeat.lab"
@@ -32,6 +36,19 @@ class Comparison(Result):
         super().__init__(data)
         self._named = named
         self._set_command([{}] * len(data["settings"]))
+
+    @property
+    def rows(self) -> list[Json]:
+        """A flat dict for each figure of each setting after the first."""
+        base, *others = (setting["name"] for setting in self._data["settings"])
+        return [
+            {"setting": name, "against": base, "figure": figure}
+            | {key: row[key] for key in ("label", "base", "value")}
+            | flat("difference", row["difference"])
+            | {"verdict": row["verdict"]}
+            for name, figures in zip(others, self._data["differences"], strict=True)
+            for figure, row in figures.items()
+        ]
 
     def _set_command(self, paths: Sequence[Mapping[str, str]]) -> None:
         """Name the settings and write the command, with these paths for each setting's decks."""
@@ -75,6 +92,8 @@ def compare(
     threads: SupportsIndex | None = None,
     *,
     progress: Progress | None = None,
+    executor: object = None,
+    checkpoint: str | PathLike[str] | None = None,
 ) -> Comparison:
     """Play each setting on the same seeds, and give how each differs from the first.
 
@@ -86,8 +105,10 @@ def compare(
         seed: From 0 to 2**64 - 1; None takes one from the system.
         threads: By default, the cores that the process may use.
         progress: Called every so often with a stage's name, its games finished, and its total.
+        executor: A Dask client or a `concurrent.futures.Executor`, as for `simulate`.
+        checkpoint: A file that keeps the progress, so that the same call goes on from there.
     """
-    named = _named(settings)
+    named, seed = _named(settings), seed_of(checkpoint, seed)
     count = 1 if games is None else games
     runs: list[Run] = []
     for letter, (_, setting) in zip(LETTERS, named, strict=False):
@@ -100,30 +121,31 @@ def compare(
     kinds = list(dict.fromkeys(run.game.name for run in runs))
     if len(kinds) > 1:
         raise OptionError(f"the settings must be of one game, not of {listing(kinds, 'and')}")
-    study = study_of(kinds[0])
     if games is None:
-        fewest = min(map(study.default_games, runs))
+        fewest = min(map(default_games, runs))
         runs = [replace(run, games=fewest) for run in runs]
 
-    paired = _play(runs, study, progress)
-    tests = sum(map(len, paired))
-    equal = [(run.game, run.bots) == (runs[0].game, runs[0].bots) for run in runs[1:]]
+    job = {"command": "compare", **runs[0].about(), "settings": [run.about() for run in runs]}
+    runner = Runner(job, threads, executor, checkpoint, progress)
+    [(played, sums, _)] = runner.play("games", [paired_task(runs, runs[0].games)])
+    found, tests = differences(runs, sums)
     data = {
-        **header("comparison"),
+        **header("comparison", runner),
         "game": kinds[0],
         "seed": runs[0].seed,
-        "games": runs[0].games,
+        "games": played,
         "settings": [
             {"name": name, "options": run.game.options, "bots": list(map(bot_name, run.bots))}
             for (name, _), run in zip(named, runs, strict=True)
         ],
         "tests": tests,
-        "differences": [
-            {name: pair.result(bonferroni_z(tests), same) for name, pair in pairs.items()}
-            for pairs, same in zip(paired, equal, strict=True)
+        "differences": found,
+        "seats": [
+            _figures.seats(run, own["winners"], len(runs))
+            for run, own in zip(runs, sums, strict=True)
         ],
     }
-    return Comparison(data, isinstance(settings, Mapping))
+    return runner.finish(Comparison(data, isinstance(settings, Mapping)))
 
 
 def _named(settings: Any) -> list[tuple[str, Any]]:
@@ -141,23 +163,3 @@ def _named(settings: Any) -> list[tuple[str, Any]]:
         if isinstance(setting, tuple | list) and len(setting) != 2:
             raise TypeError(f"a setting is a game or a pair (game, bots), not {len(setting)} items")
     return named
-
-
-def _play(runs: list[Run], study: Study, progress: Progress | None) -> list[dict[str, Paired]]:
-    """For each setting after the first, the figures that both have. A chunk is held at a time."""
-    stage = Stage(progress, "games", len(runs) * runs[0].games)
-    paired: list[dict[str, Paired]] = [{} for _ in runs[1:]]
-
-    def measure(run: Run, chunk: tuple[int, int]) -> dict[str, Any]:
-        counts = Counts()
-        rows = survey_rows(run, stage, chunk, counts)
-        return metrics(rows, len(run.bots), study, counts.endings)
-
-    for chunk in runs[0].chunks():
-        base = measure(runs[0], chunk)
-        for run, pairs in zip(runs[1:], paired, strict=True):
-            skipped = redundant_metrics(study, {len(runs[0].bots), len(run.bots)})
-            for name, metric in measure(run, chunk).items():
-                if name in base and name not in skipped:
-                    pairs.setdefault(name, Paired(metric)).add(base[name], metric)
-    return paired

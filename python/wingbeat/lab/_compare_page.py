@@ -1,6 +1,5 @@
 """A comparison as tables and as a page, from its figures alone."""
 
-import textwrap
 from string import ascii_uppercase as LETTERS
 
 from wingbeat._wording import columns, count, game_title, printable
@@ -17,12 +16,7 @@ _VERDICTS = {
     "unseen": "none seen",
     "none": "no difference",
     "unknown": "too few games",
-}
-# By a figure's kind: how to show it, and how to show a difference of it.
-_FORMATS = {
-    "share": (words.percent, words.points),
-    "edge": (words.points, words.points),
-    "number": (words.number, words.signed),
+    "incomparable": "see the edges",
 }
 
 
@@ -39,7 +33,7 @@ def _method(data: Json) -> str:
 
 
 def _verdict(letter: str, figures: Json, games: int) -> str:
-    verdicts = [row["verdict"] for row in figures.values()]
+    verdicts = [row["verdict"] for row in figures.values() if row["verdict"] != "incomparable"]
     clear = verdicts.count("higher") + verdicts.count("lower")
     if clear:
         return f"{letter} clearly differs from A in {clear} of {len(verdicts)} figures."
@@ -55,8 +49,14 @@ def _verdict(letter: str, figures: Json, games: int) -> str:
     return f"{letter} equals A: it has the same options and bots, so there is no difference."
 
 
+def _seat_lines(data: Json) -> list[str]:
+    """Differences alone would hide a seat that is badly off in both settings, or in only one."""
+    found = zip(LETTERS, data.get("seats", []), strict=False)
+    return [f"Seats in {letter}: {seats['verdict']}" for letter, seats in found]
+
+
 def _cells(row: Json) -> list[str]:
-    level, gap = _FORMATS[row["kind"]]
+    level, gap = words.FORMATS[row["kind"]]
     values = (words.NOTHING if row[key] is None else level(row[key]) for key in ("base", "value"))
     difference = row["difference"]
     return [row["label"], *values, words.value(difference, gap), words.interval(difference, gap)]
@@ -75,7 +75,9 @@ def lines(data: Json) -> list[str]:
         rows = [[*_cells(row), _VERDICTS[row["verdict"]]] for row in figures.values()]
         verdict = _verdict(letter, figures, data["games"])
         text += ["", verdict, *columns([_head(letter), *rows], "<>>>><")]
-    return [*text, "", *textwrap.wrap(_method(data), 96)]
+    for note in [*_seat_lines(data), _method(data)]:
+        text += ["", *words.paragraph(note)]
+    return text
 
 
 def page(data: Json) -> str:
@@ -97,6 +99,7 @@ def page(data: Json) -> str:
         options=common,
         settings=settings,
         notes=[*deck_lines(data), _method(data)],
+        seat_lines=_seat_lines(data),
         verdicts=_VERDICTS,
     )
 
@@ -105,7 +108,7 @@ def _chart(letter: str, figures: Json) -> charts.Chart | None:
     dots = [
         (charts.wrapped(row["label"]), row["difference"], charts.colour(row["verdict"]))
         for row in figures.values()
-        if row["kind"] != "number" and row["verdict"] != "none"
+        if row["kind"] != "number" and row["verdict"] not in ("none", "incomparable")
     ]
     description, label = f"How {letter}'s shares differ from A's", f"{letter} − A, in points"
     return charts.intervals(description, dots, label, level=0, kind="points") if dots else None

@@ -13,14 +13,15 @@ from wingbeat.lab._survey import Counts, Run, win_parts
 _SLIGHT = 0.02  # An edge that is surely below two points.
 
 
-def seats(run: Run, counts: Counts) -> Json:
-    """Each seat's wins, and its edge over an even share of the games that had a winner."""
-    players, games = len(run.bots), run.games
-    outcomes = [
-        (win_parts(bits, players), times) for bits, times in enumerate(counts.tables["winners"])
-    ]
+def seats(run: Run, winners: list[int], settings: int = 1) -> Json:
+    """Each seat's wins, and its edge over an even share of the games that had a winner.
+
+    `winners` counts games by their set of winners. The intervals allow for so many `settings`.
+    """
+    players, games = len(run.bots), sum(winners)
+    outcomes = [(win_parts(bits, players), times) for bits, times in enumerate(winners)]
     # Two seats' edges mirror each other, so they are one test.
-    z, even = stats.bonferroni_z(players if players > 2 else 1), Fraction(1, players)
+    z, even = stats.bonferroni_z(settings * (players if players > 2 else 1)), Fraction(1, players)
     rows = []
     for seat in range(players):
         wins = sum(parts[seat] * times for parts, times in outcomes) / WIN
@@ -34,7 +35,7 @@ def seats(run: Run, counts: Counts) -> Json:
                 value / unit, variance / unit**2, games, (-even, 1 - even), z
             )
         rows.append(row)
-    even_share = (games - counts.tables["winners"][0]) / games / players
+    even_share = (games - winners[0]) / games / players
     return {"by_seat": rows, "even_share": even_share, **_seat_verdict(run, rows, even_share)}
 
 
@@ -54,22 +55,27 @@ def _seat_verdict(run: Run, rows: list[Json], even_share: float) -> Json:
             "an even share."
         )
     else:
-        side = "higher" if found["higher"] else "lower"
-        row = max((rows[seat] for seat in found[side]), key=lambda row: abs(row["edge"]["value"]))
-        slight = max(map(abs, row["edge"]["interval"])) < _SLIGHT
-        kind = "advantage" if side == "higher" else "disadvantage"
-        article = "a slight" if slight else "an" if side == "higher" else "a"
-        who = listing(map(str, found[side]), "and")
-        many = len(found[side]) > 1
-        has, it = (f"s {who} have", f"Seat {row['seat']}") if many else (f" {who} has", "It")
-        text = (
-            f"Seat{has} {article} {kind}. {it} wins {words.value(row['share'])} of games "
-            f"where an even share is {words.percent(even_share)}: "
-            f"{words.both(row['edge'], words.points, 'points')}."
-        )
+        sides = [side for side in found if found[side]]
+        # With two seats, one's loss only restates the other's gain.
+        sides = sides[:1] if len(rows) == 2 else sides
+        text = " ".join(_seats_off([rows[s] for s in found[side]], even_share) for side in sides)
     if any(bot != run.bots[0] for bot in run.bots):
         text += " The seats have different bots, so this mixes skill with seat."
     return {"advantaged": found["higher"], "disadvantaged": found["lower"], "verdict": text}
+
+
+def _seats_off(rows: list[Json], even_share: float) -> str:
+    """Name seats that are all ahead or all behind, with the figures of the furthest."""
+    row = max(rows, key=lambda row: abs(row["edge"]["value"]))
+    kind = "an advantage" if row["edge"]["value"] > 0 else "a disadvantage"
+    if max(map(abs, row["edge"]["interval"])) < _SLIGHT:
+        kind = f"a slight {kind.split()[1]}"
+    who = listing((str(row["seat"]) for row in rows), "and")
+    has, it = (f"s {who} have", f"Seat {row['seat']}") if len(rows) > 1 else (f" {who} has", "It")
+    return (
+        f"Seat{has} {kind}. {it} wins {words.value(row['share'])} of games where an even share "
+        f"is {words.percent(even_share)}: {words.both(row['edge'], words.points, 'points')}."
+    )
 
 
 def length(study: Study, counts: Counts) -> Json:

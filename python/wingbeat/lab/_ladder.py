@@ -1,74 +1,68 @@
 """Skill against luck: each bot against a weaker one, in every seat, on the same seeds."""
 
-from dataclasses import replace
 from fractions import Fraction
 from itertools import pairwise
 from typing import Any
 
-from wingbeat import OptionError
+from wingbeat._cluster import Check, Counted
+from wingbeat._file_bots import bot_name
 from wingbeat._intervals import Z95
-from wingbeat._native import WIN
+from wingbeat._native import WIN, Job
+from wingbeat._runner import Runner
 from wingbeat.lab import _stats as stats
 from wingbeat.lab import _words as words
 from wingbeat.lab._stats import Json
-from wingbeat.lab._survey import Progress, Run, Stage, bot_name, win_parts_by_game
+from wingbeat.lab._survey import Run, by_rows, play_for_wins
 
 
-def checked_bots(run: Run, bots: Any) -> list[Any]:
-    """The ladder's bots as specs and functions, if each can play the game."""
-    if not isinstance(bots, list | tuple):
-        raise TypeError(f"ladder must be a list of bots, not {type(bots).__name__}")
-    if len(bots) == 1:
-        raise OptionError("a ladder needs two bots or more, weakest first, but got 1")
-    return [Run.checked(run.game, [bot], run.seed, 1, run.threads).bots[0] for bot in bots]
+def seatings(bot: Any, rival: Any, players: int) -> list[list[Any]]:
+    """The bot in each seat in turn, with the rival in the others. Solo, each plays alone."""
+    if players == 1:
+        return [[bot], [rival]]
+    return [[bot if at == seat else rival for at in range(players)] for seat in range(players)]
 
 
-def play_ladder(run: Run, bots: list[Any], games: int, progress: Progress | None) -> Json:
-    """Each bot against the one before it, and the last against the first, in `games` games each."""
-    players = len(run.bots)
-    rungs = [*pairwise(bots), *([(bots[0], bots[-1])] if len(bots) > 2 else [])]
-    tables = max(players, 2)  # A solo game is played once by each of the two bots.
-    run = replace(run, games=-(-games // tables))
-    stage = Stage(progress, "ladder", len(rungs) * tables * run.games)
-    rows = [_rung(run, *rung, stats.bonferroni_z(len(rungs)), stage) for rung in rungs]
+def rungs_of(bots: list[Any]) -> list[tuple[Any, Any]]:
+    """Each bot with the one before it, and the last with the first, as (rival, bot)."""
+    return [*pairwise(bots), *([(bots[0], bots[-1])] if len(bots) > 2 else [])]
+
+
+def play_ladder(runner: Runner, run: Run, bots: list[Any], games: int) -> Json | None:
+    """Play each rung in `games` games."""
+    players, rungs = len(run.bots), rungs_of(bots)
+    tables = [(run.game, seats) for rival, bot in rungs for seats in seatings(bot, rival, players)]
+    each = len(tables) // len(rungs)
+    task = by_rows(count_leads, tables, run.seed, -(-games // each))
+    [(seeds, sums, _)] = runner.play("ladder", [task])
+    if not seeds:
+        return None
+    z = stats.bonferroni_z(len(rungs))
+    rows = [_rung(*rung, players, seeds, own, z) for rung, own in zip(rungs, sums, strict=True)]
     return {
         "bots": [bot_name(bot) for bot in bots],
-        "games": tables * run.games,
-        "seeds": run.games,
+        "games": each * seeds,
+        "seeds": seeds,
         "rungs": rows,
         "verdict": _verdict(rows, len(bots) - 1, players),
     }
 
 
-def _rung(run: Run, rival: Any, bot: Any, z: float, stage: Stage) -> Json:
-    """Play one pairing. Games on one seed are correlated, so the intervals count seeds."""
-    import numpy as np
+def count_leads(jobs: list[Job], check: Check) -> Counted:
+    """For each rung, sums by seed. Games on one seed are correlated, so intervals count seeds."""
+    players, rungs = jobs[0].game.num_players(), []
+    each, rivals = max(players, 2), max(players - 1, 1)
+    for start in range(0, len(jobs), each):
+        played = [play_for_wins(job, check) for job in jobs[start : start + each]]
+        own: Any = sum(parts[:, seat] for seat, (parts, _) in enumerate(played[:players]))
+        others = sum(parts.sum(axis=1) for parts, _ in played) - own
+        by_seed = {"share": rivals * own, "rival_share": others, "lead": rivals * own - others}
+        sums = {name: [int(y.sum()), int(y @ y)] for name, y in by_seed.items()}
+        rungs.append({**sums, "truncated": sum(truncated for _, truncated in played)})
+    return rungs, None
 
-    players, seeds = len(run.bots), run.games
-    rivals, truncated = max(players - 1, 1), 0
 
-    def play(seating: list[Any], chunk: tuple[int, int]) -> Any:
-        nonlocal truncated
-        totals = replace(run, bots=tuple(seating)).job(*chunk).run(True, stage)
-        stage.add(chunk[1])
-        truncated += totals["truncated"]
-        assert totals["per_game"] is not None
-        winners = totals["per_game"]["winners"] @ (1 << np.arange(players))
-        return win_parts_by_game(winners, players)
-
-    sums = {"share": [0, 0], "rival_share": [0, 0], "lead": [0, 0]}
-    for chunk in run.chunks():
-        own, others = np.zeros((2, chunk[1]), dtype=np.int64)
-        for seat in range(players):
-            parts = play([bot if other == seat else rival for other in range(players)], chunk)
-            own += parts[:, seat]
-            others += parts.sum(axis=1) - parts[:, seat]
-        if players == 1:
-            others += play([rival], chunk)[:, 0]
-        by_seed = (rivals * own, others, rivals * own - others)
-        for pair, values in zip(sums.values(), by_seed, strict=True):
-            pair[0] += int(values.sum())
-            pair[1] += int(values @ values)
+def _rung(rival: Any, bot: Any, players: int, seeds: int, sums: Json, z: float) -> Json:
+    rivals = max(players - 1, 1)
 
     def estimate(name: str, low: Fraction, high: Fraction, z: float) -> Json:
         (y, yy), unit = sums[name], players * rivals * WIN
@@ -84,17 +78,17 @@ def _rung(run: Run, rival: Any, bot: Any, z: float, stage: Stage) -> Json:
         "rival_share": estimate("rival_share", zero, each, Z95),
         "lead": lead,
         "verdict": stats.side(lead),
-        "truncated": truncated,
+        "truncated": sums["truncated"],
     }
 
 
 def _verdict(rungs: list[Json], steps: int, players: int) -> str:
     clear = sum(rung["verdict"] == "higher" for rung in rungs[:steps])
     widest = rungs[-1]
-    if widest["verdict"] == "higher" or clear:
-        start = "Skill counts"
-    elif widest["verdict"] == "lower":
+    if widest["verdict"] == "lower":
         start = "The ladder is upside down"
+    elif widest["verdict"] == "higher" or clear:
+        start = "Skill counts"
     else:
         start = "Skill is within noise, at this number of games"
     rival = f"each {widest['rival']} rival" if players > 2 else widest["rival"]
@@ -106,4 +100,8 @@ def _verdict(rungs: list[Json], steps: int, players: int) -> str:
         text += (
             f" Of the ladder's {steps} steps, {clear} {'is' if clear == 1 else 'are'} clearly up."
         )
+        for rung in rungs[:steps]:
+            if rung["verdict"] == "lower":
+                lead = words.both(rung["lead"], words.points, "points")
+                text += f" But {rung['bot']} is clearly worse than {rung['rival']}: {lead}."
     return text

@@ -1,4 +1,4 @@
-"""What the pages of reports and comparisons share. Their layout is in `templates/`."""
+"""What the pages of the lab share. Their layout is in `templates/`."""
 
 from base64 import b64encode
 from pathlib import PurePath

@@ -1,4 +1,4 @@
-"""The command that repeats a report or a comparison."""
+"""The command that repeats a run of the lab."""
 
 import csv
 import io
@@ -7,6 +7,7 @@ from typing import Any
 
 from wingbeat import load_game
 from wingbeat._decks._path import split_sheet
+from wingbeat._file_bots import can_be_typed, names_file
 from wingbeat._wording import deck_line, listing, shell_line
 from wingbeat.lab._stats import Json
 
@@ -57,10 +58,13 @@ class Command:
                 text = self.text(option, value, paths)
                 self.words += [f"--{flag}={text}"] if text[0] == "-" else [f"--{flag}", text]
 
+    def add_run(self, data: Json, bots: Sequence[str]) -> None:
+        self.words += ["--bots", *bots, "--games", str(data["games"]), "--seed", str(data["seed"])]
+
     def finish(self, bots: Iterable[str], seed: int) -> Json:
         """The command, what else it takes to repeat the run, and each deck's file by name."""
         notes, names = [], set(bots)
-        functions = sorted(name for name in names if name.endswith("()"))
+        functions = sorted(name for name in names if not can_be_typed(name))
         if functions:
             notes.append(
                 f"No command can name a Python function such as {functions[0]}. Call "
@@ -88,7 +92,7 @@ def deck_lines(data: Json) -> list[str]:
 
 def python_lines(report: Json, k: int) -> list[str]:
     """A program that writes the page of a report's game `k`, or none if a bot was a function."""
-    if any(bot.endswith("()") for bot in report["bots"]):
+    if any(names_file(bot) or not can_be_typed(bot) for bot in report["bots"]):
         return []
     defaults = load_game(report["game"]).options
     options = {name: repr(v) for name, v in report["options"].items() if v != defaults[name]}

@@ -3,6 +3,7 @@
 from wingbeat._wording import count, listing
 from wingbeat.lab import _charts as charts
 from wingbeat.lab import _words as words
+from wingbeat.lab._across import seen
 from wingbeat.lab._page import render_page
 from wingbeat.lab._repeat import bot_words, python_lines
 from wingbeat.lab._stats import Json, side
@@ -23,9 +24,9 @@ def findings(data: Json) -> list[tuple[str, str]]:
         ("Choices", _choices_text(data["choices"])),
         ("Endings", _endings_text(data["endings"])),
     ]
-    if data["ladder"]:
-        found.append(("Skill", data["ladder"]["verdict"]))
-    return found + study_of(data["game"]).findings(data)
+    found += study_of(data["game"]).findings(data)
+    stages = (("Skill", data["ladder"]), ("By level", data.get("across")))
+    return found + [(title, stage["verdict"]) for title, stage in stages if stage]
 
 
 def page(data: Json) -> str:
@@ -40,6 +41,8 @@ def page(data: Json) -> str:
         seats_chart=_seats_chart(data["seats"]),
         endings_chart=_endings_chart(data["endings"]),
         ladder_chart=data["ladder"] and _ladder_chart(data["ladder"]),
+        across=data.get("across"),
+        seen=seen,
         side=side,
         extra=study_of(data["game"]).page_values(data),
     )

@@ -1,4 +1,4 @@
-"""What reports and comparisons have in common."""
+"""What the results of the lab have in common."""
 
 from abc import ABC, abstractmethod
 from copy import deepcopy
@@ -6,14 +6,18 @@ from os import PathLike
 
 from wingbeat import FormatError, __version__
 from wingbeat._native import write_file
+from wingbeat._runner import Runner
 from wingbeat._wording import printable
+from wingbeat.lab._csv import write_table
 from wingbeat.lab._stats import Json
 
 VERSION = 1
 
 
-def header(kind: str) -> Json:
-    return {"format": f"wingbeat-{kind}", "version": VERSION, "wingbeat": __version__}
+def header(kind: str, runner: Runner) -> Json:
+    """How a result's data starts. It is made once the games are over."""
+    start = {"format": f"wingbeat-{kind}", "version": VERSION, "wingbeat": __version__}
+    return {**start, "partial": runner.stopped is not None}
 
 
 class Result(ABC):
@@ -42,6 +46,8 @@ class Result(ABC):
 
     def _repeat_lines(self) -> list[str]:
         lines = [f"To repeat: {self.command}"] if self.command else []
+        if self._data.get("partial"):
+            lines = ["The run was stopped early. These figures are from its games so far."]
         return [printable(line) for line in (*lines, *self._data["repeat"]["notes"])]
 
     def __eq__(self, other: object) -> bool:
@@ -51,3 +57,14 @@ class Result(ABC):
         if (version := saved["_data"]["version"]) != VERSION:
             raise FormatError(f"results of version {version} need a newer wingbeat")
         vars(self).update(saved)
+
+
+class TabularResult(Result):
+    @property
+    @abstractmethod
+    def rows(self) -> list[Json]:
+        """The figures as flat dicts, ready for `pandas.DataFrame`."""
+
+    def to_csv(self, path: str | PathLike[str] | None = None) -> str:
+        """`rows` as a spreadsheet, also written to `path` if given."""
+        return write_table(self.rows, path)

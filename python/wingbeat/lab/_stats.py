@@ -88,6 +88,12 @@ def side(estimate: Json, level: float = 0.0) -> str:
     return "higher" if low > level else "lower" if high < level else "noise"
 
 
+def flat(name: str, estimate: Json) -> Json:
+    """An estimate as three columns of a table."""
+    low, high = estimate["interval"] or (None, None)
+    return {name: estimate["value"], f"{name}_low": low, f"{name}_high": high}
+
+
 def pairs(histogram: Sequence[int]) -> list[list[int]]:
     """A histogram by value as `[value, count]` pairs, without the empty ones."""
     return [[value, times] for value, times in enumerate(histogram) if times]

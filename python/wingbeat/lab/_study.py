@@ -2,17 +2,24 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 from types import MappingProxyType
 from typing import NamedTuple
 
-from wingbeat import Game, load_game, simulate
+from wingbeat._runner import Runner
 from wingbeat.games import load_part
 from wingbeat.lab._stats import Json
-from wingbeat.lab._survey import Counts, Progress, Run
+from wingbeat.lab._survey import Counts, Run
 
-RANDOM_GAMES = 1_000_000
-SEARCHED_GAMES = 100
+
+class Costs(NamedTuple):
+    """Roughly the CPU microseconds of a step of the game, with each bot in every seat.
+
+    They size the default numbers of games, which never depend on the clock, so that a run repeats.
+    """
+
+    greedy: float
+    mcts_iteration: float
+    expert: Sequence[float]  # By level.
 
 
 class Measure(NamedTuple):
@@ -31,20 +38,26 @@ class Study(ABC):
     measures: Mapping[str, Measure] = MappingProxyType({})
     named_measures: Mapping[str, Sequence[str]] = MappingProxyType({})  # Each value's text.
 
-    # The default numbers of games. They never depend on the clock, so that a report repeats.
-    greedy_games: int
-    ladder_games: int
-
-    def ladder(self, game: Game) -> list[str]:
-        return ["random", "greedy", "mcts:iterations=100"]
+    costs: Costs
+    greedy_games: int  # A report's default between greedy bots.
+    levels: Sequence[int] = (1, 3, 5)  # The levels of `expert` that a report shows by default.
+    card_bot: str | None = None  # For a game with cards to rate: a quick bot that plays well.
 
     def redundant_metrics(self, players: int) -> list[str]:
         """A comparison's figures that the rules make equal to others, with at most these seats."""
         return []
 
     @abstractmethod
-    def figures(self, run: Run, counts: Counts, progress: Progress | None) -> Json:
+    def figures(self, run: Run, counts: Counts, runner: Runner) -> Json:
         """The game's own part of a report."""
+
+    def rate_cards(self, run: Run, trials: Counts) -> Json:
+        """What to change in that part, given the game's own experiment."""
+        return {}
+
+    def card_rows(self, report: Json, deck: str) -> list[Json]:
+        """A deck's distinct cards as flat dicts, best first."""
+        return []
 
     @abstractmethod
     def findings(self, report: Json) -> list[tuple[str, str]]:
@@ -53,31 +66,6 @@ class Study(ABC):
     @abstractmethod
     def page_values(self, report: Json) -> Json:
         """The charts and rows that the game's `report.html` gets as `extra`."""
-
-    def default_games(self, run: Run) -> int:
-        if all(bot == "random" for bot in run.bots):
-            return RANDOM_GAMES
-        if all(bot in ("random", "greedy", "perfect") for bot in run.bots):
-            return fewer_if_long(self.greedy_games, run)
-        return SEARCHED_GAMES
-
-
-def fewer_if_long(games: int, run: Run) -> int:
-    """A default, cut to a round number if the options make games longer than usual."""
-    default = load_game(run.game.name)
-    if run.game == default:
-        return games
-    usual, here = _effort(default), _effort(run.game)
-    if here <= usual:
-        return games
-    digits = str(max(10, games * usual // here))
-    return int(digits[0].ljust(len(digits), "0"))
-
-
-@lru_cache(maxsize=32)
-def _effort(game: Game) -> int:
-    """Roughly what a game costs a thinking bot, from a few games that are always the same."""
-    return simulate(game, 8, "greedy", 0, 1).steps * max(game.num_players(), 2)
 
 
 def study_of(game: str) -> Study:

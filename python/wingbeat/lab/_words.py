@@ -1,8 +1,10 @@
 """Figures as people read them."""
 
+import textwrap
 from collections.abc import Callable
 from typing import TypeAlias
 
+from wingbeat._wording import printable
 from wingbeat.lab._stats import Json
 
 Format: TypeAlias = Callable[[float], str]
@@ -20,6 +22,10 @@ def percent(value: float) -> str:
     return f"{_fixed(100 * value, 1)}%"
 
 
+def rate(value: float | None) -> str:
+    return NOTHING if value is None else percent(value)
+
+
 def points(value: float) -> str:
     """A difference of shares, in percentage points."""
     return _fixed(100 * value, 1, "+")
@@ -35,6 +41,21 @@ def number(value: float) -> str:
 
 def signed(value: float) -> str:
     return _fixed(value, 2, "+")
+
+
+# By a figure's kind: how to show it, and how to show a difference of it.
+FORMATS = {"share": (percent, points), "edge": (points, points), "number": (number, signed)}
+
+
+def uncapitalized(label: str) -> str:
+    return label[0].lower() + label[1:]
+
+
+def paragraph(text: str, title: str = "") -> list[str]:
+    """Text wrapped for a terminal, with any title in the margin."""
+    start = f"{title:<10}" if title else ""
+    indent = " " * len(start)
+    return textwrap.wrap(printable(text), 96, initial_indent=start, subsequent_indent=indent)
 
 
 def value(estimate: Json, show: Format = percent) -> str:

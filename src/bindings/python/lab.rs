@@ -13,15 +13,16 @@ use pyo3::types::PyDict;
 
 /// Plays a job's games, and gives their counts. `rows` adds a row for each game, in no order.
 #[pyfunction]
-#[pyo3(signature = (job, *, rows=false, random_opening=false, progress=None))]
+#[pyo3(signature = (job, *, rows=false, random_opening=false, experiment=false, progress=None))]
 pub(super) fn survey<'py>(
     py: Python<'py>,
     job: &Job,
     rows: bool,
     random_opening: bool,
+    experiment: bool,
     progress: Option<Py<PyAny>>,
 ) -> PyResult<Bound<'py, PyDict>> {
-    let options = TallyOptions { rows, random_opening };
+    let options = TallyOptions { rows, random_opening, experiment };
     let tally = Watch::run(py, progress, |watch| {
         let seated = Player::seat(&job.players, &job.game, watch);
         with_game!(&job.game, game => job.simulation.tally_with(game, &agents(&seated), options, watch))

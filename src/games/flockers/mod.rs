@@ -16,6 +16,7 @@ mod rollout;
 mod rules;
 mod save;
 mod statistics;
+mod trials;
 mod tuned;
 mod view;
 

@@ -1,8 +1,11 @@
 //! Flockers: busts, distance, and the luck of being dealt each card.
 
 use super::decks::Card;
+use super::trials::{Usage, play_deal};
 use super::{Flockers, Phase, Position};
-use crate::base::bitset::Action;
+use crate::base::bitset::{Action, Seats};
+use crate::base::error::Result;
+use crate::game::playout::Streams;
 use crate::game::rules::{Game, WIN};
 use crate::game::study::{Outcome, Study, Summary, Tables, table};
 use serde_json::{Value, json};
@@ -17,7 +20,8 @@ const TRAITS: [&str; 2] = ["action", "goose"];
 
 /// Sums over the games in which a group was in an opening hand. In one such game `n` of its cards
 /// were dealt, and `y` adds up each one's holder's share of the win less an even share, in parts of
-/// `players × WIN`. Summing by game first makes games, and not seats, the independent unit.
+/// `players × WIN`. Summing by game first makes games, and not seats, the independent unit. In an
+/// experiment all the games of one deal are summed first, and count as one.
 #[derive(Clone, Copy, Default)]
 struct Luck {
     games: u64,
@@ -44,6 +48,10 @@ pub(crate) struct FlockersStudy {
     busts: [u64; SEATS],
     /// By seat: games by where its token stopped.
     distances: [[u64; PLACES]; SEATS],
+    /// Games in which the seats that could win did not have one alone at the front.
+    tie_breaks: u64,
+    /// Only experiments count this, as it would slow random games.
+    usage: Box<Usage>,
 }
 
 impl Study<Flockers> for FlockersStudy {
@@ -57,13 +65,14 @@ impl Study<Flockers> for FlockersStudy {
         let rows = || game.options().geese.0.iter().map(Card::write);
         let by_trait = |name: &str| Grouping::new(rows().map(|row| json!({ name: row[name] })));
         let groupings = [Grouping::new(rows())].into_iter().chain(TRAITS.map(by_trait)).collect();
-        Self { groupings, busts: [0; _], distances: [[0; _]; _] }
+        let usage = Box::new(Usage::new());
+        Self { groupings, busts: [0; _], distances: [[0; _]; _], tie_breaks: 0, usage }
     }
 
     #[inline(always)]
     fn decision(hands: &mut Self::Notes, before: &Position, _: Action) {
         if before.turns == 0 && before.phase == Phase::Play {
-            *hands = before.hands.map(|hand| std::array::from_fn(|slot| hand.get(slot)));
+            *hands = hands_of(before);
         }
     }
 
@@ -75,11 +84,11 @@ impl Study<Flockers> for FlockersStudy {
         outcome: Outcome,
     ) -> Summary {
         let players = game.num_players();
-        let prize = if outcome.winners.is_empty() { 0 } else { WIN as i32 };
-        let won = players as i32 * prize / outcome.winners.len().max(1) as i32;
-        let edges =
-            std::array::from_fn(|seat| won * i32::from(outcome.winners.contains(seat)) - prize);
-        self.groupings.iter_mut().for_each(|grouping| grouping.add(&hands[..players], edges));
+        let edges = edges(outcome.winners, players);
+        for grouping in &mut self.groupings {
+            grouping.add(&hands[..players], edges);
+            grouping.close_deal(&hands[..players]);
+        }
         let tokens = &end.tokens[..players];
         for (seat, &token) in tokens.iter().enumerate() {
             self.busts[seat] += u64::from(end.bust.contains(seat));
@@ -87,11 +96,38 @@ impl Study<Flockers> for FlockersStudy {
         }
         let furthest = tokens.iter().copied().fold(0, u8::max);
         let level = tokens.iter().filter(|&&token| token == furthest).count() > 1;
+        if let Some(winner) = outcome.winners.iter().next() {
+            let may_win = |seat| !(game.options().bust_loses && end.bust.contains(seat));
+            let front =
+                (0..players).filter(|&seat| tokens[seat] == tokens[winner] && may_win(seat));
+            self.tie_breaks += u64::from(front.count() > 1);
+        }
         Summary {
             length: end.turns.into(),
             ending: end.triggered_by.is_some().into(),
             measures: [end.bust.len() as u8, tokens.iter().sum(), furthest, level.into()],
         }
+    }
+
+    /// Plays the deal once for each seat, with the opening hands passed round the table.
+    fn experiment(
+        &mut self,
+        game: &Flockers,
+        streams: Streams,
+        decide: &mut impl FnMut(&Position, usize, u64) -> Result<Action>,
+    ) -> Result<()> {
+        let players = game.num_players();
+        for shift in 0..players {
+            let [start, end] = play_deal(game, streams, shift, &mut self.usage, decide)?;
+            let (hands, edges) = (hands_of(&start), edges(game.winners(&end), players));
+            for grouping in &mut self.groupings {
+                grouping.add(&hands[..players], edges);
+                if shift + 1 == players {
+                    grouping.close_deal(&hands[..players]);
+                }
+            }
+        }
+        Ok(())
     }
 
     fn about(game: &Flockers) -> Value {
@@ -110,7 +146,8 @@ impl Study<Flockers> for FlockersStudy {
         let luck =
             self.groupings.iter().flat_map(|grouping| &grouping.luck[..grouping.cells.len()]);
         let by_group = |name, sum: fn(&Luck) -> i128| (name, luck.clone().map(sum).collect());
-        vec![
+        let mut tables = vec![
+            table("tie_breaks", &[self.tie_breaks]),
             table("busts_by_seat", &self.busts),
             table("distances_by_seat", self.distances.as_flattened()),
             by_group("card_games", |luck| luck.games.into()),
@@ -119,8 +156,22 @@ impl Study<Flockers> for FlockersStudy {
             by_group("card_y", |luck| luck.y),
             by_group("card_ny", |luck| luck.ny),
             by_group("card_yy", |luck| luck.yy),
-        ]
+        ];
+        tables.extend(self.usage.tables());
+        tables
     }
+}
+
+#[inline(always)]
+fn hands_of(position: &Position) -> [[u8; 5]; SEATS] {
+    position.hands.map(|hand| std::array::from_fn(|slot| hand.get(slot)))
+}
+
+/// Each seat's share of the win less an even share, in parts of `players × WIN`.
+fn edges(winners: Seats, players: usize) -> [i32; SEATS] {
+    let prize = if winners.is_empty() { 0 } else { WIN as i32 };
+    let won = players as i32 * prize / winners.len().max(1) as i32;
+    std::array::from_fn(|seat| won * i32::from(winners.contains(seat)) - prize)
 }
 
 impl Grouping {
@@ -144,6 +195,10 @@ impl Grouping {
                 (*n, *y) = (*n + 1, *y + edge);
             }
         }
+    }
+
+    fn close_deal(&mut self, hands: &[[u8; 5]]) {
+        let group = |card: u8| usize::from(self.groups[usize::from(card)]);
         // A group's first card in the hands takes its sums, so that the others add nothing.
         for &card in hands.as_flattened() {
             let (n, y) = std::mem::take(&mut self.dealt[group(card)]);

@@ -6,14 +6,15 @@ from typing import Any
 
 from wingbeat import Ducks
 from wingbeat._extras import require
+from wingbeat._runner import Runner
 from wingbeat.games.ducks.svg import PLUMAGE
 from wingbeat.games.ducks.words import POND
 from wingbeat.lab import _charts as charts
 from wingbeat.lab import _stats as stats
 from wingbeat.lab import _words as words
 from wingbeat.lab._stats import Json
-from wingbeat.lab._study import Study
-from wingbeat.lab._survey import Counts, Progress, Run, Stage, survey
+from wingbeat.lab._study import Costs, Study
+from wingbeat.lab._survey import Counts, Run, survey
 
 # Each cell's centre, in the order of action ids. Neighbours are 1 apart.
 _CENTRES = {
@@ -34,24 +35,29 @@ class _Ducks(Study):
     )
     named_measures = MappingProxyType({"first_breadcrumb": tuple(_CENTRES)})
     greedy_games = 8_000
-    ladder_games = 600
+    # Stronger bots also play longer games, which these figures allow for.
+    costs = Costs(6, 5, [2, 3, 4, 30, 200, 600, 1_800, 5_000, 15_000, 45_000])
 
-    def figures(self, run: Run, counts: Counts, progress: Progress | None) -> Json:
+    def figures(self, run: Run, counts: Counts, runner: Runner) -> Json:
         # A bot throws where the ring suits it, which would flatter its favourite cells.
         if run.bots[0] != "random":
-            stage = Stage(progress, "first breadcrumbs", run.games)
-            counts = survey(run, stage, random_opening=True)
+            fair = survey(runner, "first breadcrumbs", run, random_opening=True)
+            if fair is None:
+                return {}
+            counts = fair
         thrown, won = counts.tables["first_breadcrumb"], counts.tables["wins_by_first_breadcrumb"]
         legal = Ducks(setup="random").new_initial_state(0).legal_actions()
-        names, z, overall = list(_CENTRES), stats.bonferroni_z(len(legal)), sum(won) / run.games
+        names, z, overall = list(_CENTRES), stats.bonferroni_z(len(legal)), sum(won) / counts.games
         cells = []
         for cell in legal:
             share = stats.share(won[cell], thrown[cell], z)
             row = {"cell": names[cell], "games": thrown[cell], "wins": won[cell], "share": share}
             cells.append({**row, "verdict": stats.side(share, overall)})
-        return {"overall": stats.share(sum(won), run.games), "first_breadcrumbs": cells}
+        return {"overall": stats.share(sum(won), counts.games), "first_breadcrumbs": cells}
 
     def findings(self, report: Json) -> list[tuple[str, str]]:
+        if not report["ducks"]:
+            return []
         cells, overall = _ranked(report), words.value(report["ducks"]["overall"])
         better, worse = (sum(c["verdict"] == side for c in cells) for side in ("higher", "lower"))
         text = f"After a first breadcrumb thrown at random, seat 0 wins {overall}. "
@@ -65,6 +71,8 @@ class _Ducks(Study):
         return [("Opening", text)]
 
     def page_values(self, report: Json) -> Json:
+        if not report["ducks"]:
+            return {}
         description = "The pond, with seat 0's win share after each first breadcrumb"
         pond = charts.chart(description, 4.5, lambda axes: _draw_pond(axes, report))
         return {"pond": pond, "cells": _ranked(report)}

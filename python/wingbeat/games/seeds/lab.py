@@ -4,14 +4,14 @@ from itertools import groupby
 from types import MappingProxyType
 from typing import Any
 
-from wingbeat import Game
+from wingbeat._runner import Runner
 from wingbeat.games.seeds.words import GROUNDS
 from wingbeat.lab import _charts as charts
 from wingbeat.lab import _stats as stats
 from wingbeat.lab import _words as words
 from wingbeat.lab._stats import Json
-from wingbeat.lab._study import Measure, Study
-from wingbeat.lab._survey import Counts, Progress, Run
+from wingbeat.lab._study import Costs, Measure, Study
+from wingbeat.lab._survey import Counts, Run
 
 _FATES = {
     "seedlings": ("Seeds that grow", "#4c9a3f"),
@@ -35,16 +35,13 @@ class _Seeds(Study):
         {name: Measure(label, True, True) for name, (label, _) in _FATES.items()}
     )
     greedy_games = 1_000_000
-    ladder_games = 3_000
-
-    def ladder(self, game: Game) -> list[str]:
-        return ["random", "greedy", "mcts:iterations=300"]
+    costs = Costs(0.2, 0.3, [0.2] * 10)
 
     def redundant_metrics(self, players: int) -> list[str]:
         solo = ["ending_only_seedling", "seedlings"] if players == 1 else []  # Each is a win.
         return ["ending_no_seedling", *solo]
 
-    def figures(self, run: Run, counts: Counts, progress: Progress | None) -> Json:
+    def figures(self, run: Run, counts: Counts, runner: Runner) -> Json:
         tables, players = counts.tables, len(run.bots)
         fates = {
             name: {

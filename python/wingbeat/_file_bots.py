@@ -1,0 +1,86 @@
+"""Bots from users' Python files, which the command line names as `file.py:name`."""
+
+import re
+import sys
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+from types import ModuleType
+from typing import Any, TypeAlias
+
+from wingbeat._errors import OptionError
+from wingbeat._wording import printable, quote, suggestion
+
+# A file's path, the bot's name in it, and its content. A worker gets this, and needs no file.
+Origin: TypeAlias = tuple[str, str, bytes]
+
+_ORIGINS: dict[int, tuple[Any, Origin]] = {}  # By each bot's id, which holding the bot keeps valid.
+
+
+def names_file(spec: str) -> bool:
+    return spec.endswith(".py") or spec.rpartition(":")[0].endswith(".py")
+
+
+def read_bot(spec: str) -> Any:
+    """The bot that `file.py:name` names. Any other spec is given back as it is."""
+    if not names_file(spec):
+        return spec
+    if spec.endswith(".py"):
+        raise OptionError(f"name the bot in {quote(spec)}, as in {quote(f'{spec}:my_bot')}")
+    path, _, name = spec.rpartition(":")
+    file = Path(path).expanduser()
+    if not file.is_file():
+        raise OptionError(f"the bot {quote(spec)}: there is no file {quote(path)}")
+    return load_bot((path, name, file.read_bytes()))
+
+
+def load_bot(origin: Origin) -> Any:
+    path, name, source = origin
+    names = vars(_module(path, source))
+    if name not in names:
+        raise OptionError(f"{printable(path)} has no {quote(name)}{suggestion(name, names)}")
+    _ORIGINS[id(names[name])] = names[name], origin
+    return names[name]
+
+
+def origin_of(bot: Any) -> Origin | None:
+    return None if isinstance(bot, str) or id(bot) not in _ORIGINS else _ORIGINS[id(bot)][1]
+
+
+def loaded_files() -> list[Path]:
+    return [Path(origin[0]).expanduser() for _, origin in _ORIGINS.values()]
+
+
+def is_batched(bot: Any) -> bool:
+    """Whether a bot is one of the library's objects that decide for many games in one call."""
+    return type(bot).__module__.partition(".")[0] == "wingbeat"
+
+
+def bot_name(bot: Any) -> str:
+    """A spec, `file.py:name`, a batched bot's repr, or a function's name and "()"."""
+    if origin := origin_of(bot):
+        return f"{origin[0]}:{origin[1]}"
+    if is_batched(bot):
+        return re.sub(r" at 0x\w+", "", repr(bot))
+    return bot if isinstance(bot, str) else f"{getattr(bot, '__name__', type(bot).__name__)}()"
+
+
+def can_be_typed(name: str) -> bool:
+    """Whether the command line takes a name that `bot_name` gave."""
+    return not name.endswith((")", ">"))
+
+
+@cache
+def _module(path: str, source: bytes) -> ModuleType:
+    """Run the file once. As a script may, it can import the files beside it."""
+    file = Path(path).expanduser().absolute()
+    module = ModuleType(f"wingbeat_bot_{sha256(source).hexdigest()[:16]}")
+    module.__file__ = str(file)
+    sys.modules[module.__name__] = module
+    sys.path.append(str(file.parent))
+    try:
+        exec(compile(source, path, "exec"), vars(module))
+    except (Exception, SystemExit) as error:
+        fault = f"{path} failed as it was loaded: {type(error).__name__}: {error}"
+        raise OptionError(printable(fault)) from error
+    return module

@@ -1,0 +1,46 @@
+"""What every command that plays many games does round them."""
+
+import argparse
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from wingbeat import OptionError
+from wingbeat._decks._path import split_sheet
+from wingbeat._file_bots import loaded_files
+from wingbeat._wording import printable
+
+
+def check_distinct(outputs: Iterable[Path | None], decks: Iterable[str]) -> None:
+    """Refuse to write one file twice, or over a deck or a bot."""
+    taken = [Path(split_sheet(deck)[0]) for deck in decks]
+    for path in filter(None, outputs):
+        if any(_same_file(path, other) for other in taken):
+            raise OptionError(f"{path} is already a deck or another output; give another name")
+        if any(_same_file(path, other) for other in loaded_files()):
+            raise OptionError(f"{path} holds a bot; give another name")
+        taken.append(path)
+
+
+def _same_file(one: Path, other: Path) -> bool:
+    if one.exists() and other.exists():  # Some file systems ignore letter case.
+        return one.samefile(other)
+    return os.path.realpath(one) == os.path.realpath(other)
+
+
+@contextmanager
+def showing_what_is_known(args: argparse.Namespace, show: Callable[[Any], None]) -> Iterator[None]:
+    """If the games are stopped or a file fails, print the result so far before the error."""
+    try:
+        yield
+    except BaseException as error:
+        if (result := vars(error).get("result")) is not None:
+            with suppress(OSError):
+                show(result)
+                if args.checkpoint and not isinstance(error, Exception):
+                    kept = printable(str(args.checkpoint))
+                    print(f"Run the same command again to go on from {kept}.", file=sys.stderr)
+        raise

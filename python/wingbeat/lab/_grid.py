@@ -1,0 +1,110 @@
+"""A sweep's settings: every combination of the values of some options."""
+
+from collections.abc import Iterable, Mapping
+from itertools import islice, product
+from math import prod
+from os import PathLike, fspath
+from typing import Any, NamedTuple
+
+from wingbeat import OptionError, load_game, read_deck
+from wingbeat._decks._path import split_sheet
+from wingbeat._file_bots import bot_name
+from wingbeat._wording import listing, quote, suggestion
+from wingbeat.lab._stats import Json
+from wingbeat.lab._survey import Run, plain
+
+MAX_SETTINGS = 1000
+BUILT_IN = "built-in"
+
+
+class Value(NamedTuple):
+    label: Any  # What stands for it in a row. A deck has a name, and a bot its spec.
+    value: Any
+    path: str | None = None  # The file that a deck came from.
+
+
+class Setting(NamedTuple):
+    labels: Json
+    run: Run
+
+
+def axes_of(run: Run, vary: Any) -> dict[str, list[Value]]:
+    """The values of each option that is varied, with decks read."""
+    if not isinstance(vary, Mapping):
+        raise TypeError(f"vary must be a dict of options' values, not {type(vary).__name__}")
+    if not vary:
+        raise OptionError("vary must name at least one option")
+    known, axes = [*run.game.options, "bots"], {}
+    for name, values in vary.items():
+        if name not in known:
+            hint = suggestion(str(name), known)
+            raise OptionError(
+                f"{run.game.name} has no option {quote(str(name))}{hint}; use {listing(known)}"
+            )
+        if isinstance(values, str | bytes) or not isinstance(values, Iterable):
+            raise TypeError(f"vary[{name!r}] must be a list of values, not {type(values).__name__}")
+        pairs = values.items() if isinstance(values, Mapping) else ((None, v) for v in values)
+        axes[name] = list(islice(pairs, MAX_SETTINGS + 1))
+        if not axes[name]:
+            raise OptionError(f"{name} is given no values")
+    if prod(map(len, axes.values())) > MAX_SETTINGS:
+        raise OptionError(f"a sweep may have up to {MAX_SETTINGS:,} settings; vary less")
+    found = {}
+    for name, given in axes.items():
+        found[name] = [_value(run, name, place, *pair) for place, pair in enumerate(given, 1)]
+        labels = [value.label for value in found[name]]
+        for place, label in enumerate(labels):
+            if label in labels[:place]:
+                raise OptionError(f"{name} is given the value {quote(str(label))} twice")
+    return found
+
+
+def _value(run: Run, name: str, place: int, label: Any, value: Any) -> Value:
+    value, path = plain(value), None
+    if name == "bots":
+        value = run.seated([value]).bots[0]
+        usual = bot_name(value)
+    elif not isinstance(run.game.options[name], list):
+        usual = value
+    elif value is None:
+        usual, value = BUILT_IN, load_game(run.game.name).options[name]
+    elif isinstance(value, str | PathLike):
+        usual = path = fspath(value)
+        file, sheet = split_sheet(path)
+        value = read_deck(file, name, sheet=sheet)
+    else:
+        usual = f"deck {place}"
+    return Value(usual if label is None else str(label), value, path)
+
+
+def settings_of(
+    run: Run, bots: Any, axes: dict[str, list[Value]]
+) -> tuple[list[Setting], list[Json]]:
+    """The combinations that can be played, and those that cannot, each with the reason.
+
+    A value that fits no combination is a mistake, and is refused.
+    """
+    settings, base = [], run.game.options
+    skipped: list[Json] = []
+    for values in product(*axes.values()):
+        labels = {name: value.label for name, value in zip(axes, values, strict=True)}
+        options = base | {name: value.value for name, value in zip(axes, values, strict=True)}
+        seats = options.pop("bots", bots)
+        try:
+            game = load_game(run.game.name, **options)
+            settings.append(Setting(labels, Run.checked(game, seats, run.seed, 1, run.threads)))
+        except OptionError as error:
+            skipped.append({"setting": labels, "reason": str(error)})
+    for row in skipped:
+        for name, label in row["setting"].items():
+            if all(setting.labels[name] != label for setting in settings):
+                raise OptionError(f"{setting_name(row['setting'])}: {row['reason']}")
+    return settings, skipped
+
+
+def label_text(label: Any) -> str:
+    return ("on" if label else "off") if isinstance(label, bool) else str(label)
+
+
+def setting_name(labels: Json) -> str:
+    return " ".join(f"{name}={label_text(label)}" for name, label in labels.items())
