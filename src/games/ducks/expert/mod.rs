@@ -33,16 +33,16 @@ static WEIGHTS: [Weights; 3] = include!("weights.in");
 /// By level: the depth, the most positions expanded, and the noise on the first move's values.
 /// At depth 0 it does not see that a move lets the next seat win.
 const LEVELS: [(u8, u64, i16); 10] = [
-    (0, 0, 400),
-    (0, 0, 60),
+    (0, 0, 300),
+    (0, 0, 40),
     (1, 0, 12),
     (2, 200, 8),
     (3, 1_000, 8),
     (4, 3_000, 8),
     (5, 10_000, 8),
     (6, 40_000, 8),
-    (8, 150_000, 8),
-    (10, 500_000, 8),
+    (7, 120_000, 8),
+    (10, 350_000, 8),
 ];
 
 /// The positions that are expanded in one slice of work.
@@ -68,6 +68,21 @@ pub(super) struct Player {
 }
 
 impl Player {
+    /// This player as it plays on that turn. Two careful players can keep each other apart for ever.
+    /// So once a game drags on, the expert cares less about its rivals' groups and varies its safe
+    /// moves more, which sharpens the position until one side runs out of them.
+    #[inline(always)]
+    fn pressing(mut self, turns: u32) -> Self {
+        const PATIENCE: u32 = 80;
+        if turns > PATIENCE {
+            let sixty_fourths = (turns - PATIENCE).min(64) as i16;
+            let rival = &mut self.weights.play[1];
+            *rival = rival.map(|weight| weight * (64 - sixty_fourths) / 64);
+            self.limits.noise = self.limits.noise.max(sixty_fourths);
+        }
+        self
+    }
+
     #[inline(always)]
     pub(super) fn new(game: &Ducks, level: Option<u8>, analyze: bool) -> Self {
         let (depth, nodes, noise) =
@@ -91,7 +106,8 @@ impl Player {
             return Some(best.1);
         }
         (self.limits.depth <= 1).then(|| {
-            with_evaluator!(game, position, &self.weights.play, simd, tree => self.glance(simd, tree, position, &mut rng))
+            let player = self.pressing(position.turns);
+            with_evaluator!(game, position, &player.weights.play, simd, tree => player.glance(simd, tree, position, &mut rng))
         })
     }
 
@@ -159,7 +175,8 @@ impl Player {
         }
     }
 
-    pub(super) fn think(self, game: &Ducks, position: &Position, word: u64) -> Thought {
+    pub(super) fn think(mut self, game: &Ducks, position: &Position, word: u64) -> Thought {
+        self = self.pressing(position.turns);
         let (mut rng, mut values) = (generator(position, word), Vec::new());
         let search = (position.phase == Phase::Breadcrumb).then(|| {
             let mut moves = Moves::NONE;

@@ -91,8 +91,8 @@ pub fn train_ducks() -> String {
     let lines = (2..=4).map(|players| {
         let (mut weights, mut rng) =
             (Weights { play: [[0; _]; 2], setup: [[0; _]; 2] }, Rng::new(players as u64));
-        tune(players, 3, 60_000, &mut weights, &mut rng);
-        tune(players, 4, 15_000, &mut weights, &mut rng);
+        tune(players, 3, 24_000, &mut weights, &mut rng);
+        tune(players, 4, 4_000, &mut weights, &mut rng);
         format!("    {weights:?},\n")
     });
     format!("[\n{}]\n", lines.collect::<String>())
