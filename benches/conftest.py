@@ -31,6 +31,8 @@ def one_core(request):
 
 
 def per_second(rate):
+    if rate < 1e4:
+        return f"{rate:,.0f}"
     return f"{rate / 1e6:,.1f} M" if rate >= 1e6 else f"{rate / 1e3:,.0f} k"
 
 

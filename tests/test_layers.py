@@ -22,11 +22,11 @@ SOURCES = {
 LAYERS = [
     ["_errors", "_extras", "_intervals", "views", "games.__init__"],
     ["_native"],
-    ["_wording"],
+    ["_callbacks", "_wording"],
     ["_decks", "_results", "_file_bots", "_templates"],
     ["_checkpoint", "_cluster"],
     ["_runner"],
-    ["_simulate"],
+    ["_networks", "_simulate"],
     ["__init__"],
     ["adapters", "lab", "reference", "render"],
     ["cli"],

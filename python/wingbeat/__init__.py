@@ -22,6 +22,7 @@ from wingbeat._native import (
     kernel,
     load_game,
 )
+from wingbeat._networks import Policy, Samples, Search, SearchResult, collect
 from wingbeat._results import Results
 from wingbeat._simulate import simulate
 
@@ -37,13 +38,18 @@ __all__ = [
     "IllegalActionError",
     "Match",
     "OptionError",
+    "Policy",
     "Results",
+    "Samples",
+    "Search",
+    "SearchResult",
     "Seeds",
     "State",
     "Step",
     "Thinking",
     "WingbeatError",
     "__version__",
+    "collect",
     "kernel",
     "load_game",
     "read_deck",

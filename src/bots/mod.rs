@@ -2,6 +2,7 @@
 
 pub(crate) mod expert;
 mod perfect;
+pub(crate) mod queue;
 mod spec;
 pub(crate) mod thinking;
 
@@ -182,7 +183,14 @@ impl Bot {
     }
 }
 
-/// What can sit in a seat: a [`Bot`], or a function from another language.
+/// What a network makes of many positions.
+pub(crate) struct Answers {
+    pub(crate) actions: Vec<Action>,
+    /// If it searched: its targets, with a row for each position and a column for each action id.
+    pub(crate) policy: Vec<f32>,
+}
+
+/// What can sit in a seat: a [`Bot`], or a function or network from another language.
 pub(crate) trait Agent<G: Game>: Sync {
     /// The mover's next action, or its next few, given a random word.
     fn decide(
@@ -192,6 +200,26 @@ pub(crate) trait Agent<G: Game>: Sync {
         word: u64,
         monitor: &dyn Monitor,
     ) -> Result<Plan>;
+
+    /// For an agent that is best asked about many games at once: a number that it shares only with
+    /// the seats in which the same network plays.
+    fn network(&self) -> Option<usize> {
+        None
+    }
+
+    /// The movers' actions in many positions, given a random word for each.
+    fn decide_many(
+        &self,
+        game: &G,
+        positions: &[G::Position],
+        words: &[u64],
+        monitor: &dyn Monitor,
+    ) -> Result<Answers> {
+        let each = positions.iter().zip(words);
+        let actions = each
+            .map(|(position, &word)| self.decide(game, position, word, monitor).map(Plan::first));
+        Ok(Answers { actions: actions.collect::<Result<_>>()?, policy: Vec::new() })
+    }
 
     /// Whether it is [`Bot::Random`], for which games have a faster path.
     fn is_random(&self) -> bool;

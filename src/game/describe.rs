@@ -1,9 +1,9 @@
 //! What a built-in game offers beyond its rules: texts, views, observations and saves.
 
 use crate::base::bitset::Action;
-use crate::base::cpu::Kernel;
+use crate::base::cpu::{Kernel, Portable};
 use crate::base::error::{Error, Result, alternatives, quote, suggestion};
-use crate::game::observation::Layout;
+use crate::game::observation::{Layout, Symmetry};
 use crate::game::rules::{Game, Turn};
 use serde_json::{Map, Value};
 
@@ -16,6 +16,8 @@ pub(crate) struct Facts {
     pub(crate) players: [usize; 2],
     /// A game has at most `steps[0] + steps[1] * max_turns` decisions, and as many chance steps.
     pub(crate) steps: [usize; 2],
+    /// Whether the id of a step that a seat sees tells it no more than the step's text does.
+    pub(crate) ids_are_public: bool,
 }
 
 /// The parts of a game that face people and programs.
@@ -71,6 +73,16 @@ pub(crate) trait Describe: Game {
 
     /// Writes a seat's view into `out`, which is as long as the layout, and all 0 if that is sparse.
     fn observe(&self, kernel: impl Kernel, position: &Self::Position, seat: usize, out: &mut [u8]);
+
+    /// As [`observe`](Self::observe), with every secret shown. A game that has any must override it.
+    fn observe_privileged(&self, position: &Self::Position, seat: usize, out: &mut [u8]) {
+        self.observe(Portable, position, seat, out);
+    }
+
+    /// Its symmetries, the identity first.
+    fn symmetries(&self) -> Vec<Symmetry> {
+        vec![Symmetry::identity(self.layout().size, self.num_distinct_actions())]
+    }
 
     /// The whole position, as a save holds it.
     fn save_position(&self, position: &Self::Position) -> Value;

@@ -31,6 +31,23 @@ pub struct Field {
     pub high: u8,
 }
 
+/// A way to mirror or turn a game that leaves its rules as they are. Entry `i` of the image's
+/// observation is entry `observation_order[i]` of the original's, and likewise for actions.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Symmetry {
+    /// An index of the observation for each of its entries.
+    pub observation_order: Vec<usize>,
+    /// An action id for each action id.
+    pub action_order: Vec<usize>,
+}
+
+impl Symmetry {
+    pub(crate) fn identity(size: usize, actions: usize) -> Self {
+        Self { observation_order: (0..size).collect(), action_order: (0..actions).collect() }
+    }
+}
+
 /// The fields of an observation, end to end.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Layout {

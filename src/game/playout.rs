@@ -55,6 +55,10 @@ pub(crate) trait Observer<P> {
     ) {
     }
 
+    /// The coming decision is a network's. If it searched, `policy` has its target by action id.
+    #[inline(always)]
+    fn policy(&mut self, _notes: &mut Self::Notes, _policy: &[f32]) {}
+
     /// Chance gives `outcome`.
     #[inline(always)]
     fn chance(&mut self, _notes: &mut Self::Notes, _before: &P, _outcome: Action) {}

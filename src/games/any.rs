@@ -6,7 +6,7 @@ use crate::base::error::{Result, lookup};
 use crate::base::rng::Rng;
 use crate::game::describe::{Describe, Facts};
 use crate::game::engine::Engine;
-use crate::game::observation::{Field, Layout};
+use crate::game::observation::{Field, Layout, Symmetry};
 use crate::game::rules::{Game, Returns, Turn};
 use crate::game::tuned::Tuned;
 use serde_json::Value;
@@ -178,6 +178,11 @@ impl AnyGame {
         &self.layout().fields
     }
 
+    /// The ways to mirror or turn the game, the identity first.
+    pub fn symmetries(&self) -> Vec<Symmetry> {
+        Describe::symmetries(self)
+    }
+
     /// Takes chance steps until there is none, showing `seen` each one before it is taken.
     #[inline]
     pub(crate) fn resolve_chance(
@@ -259,6 +264,7 @@ impl Describe for AnyGame {
         fn max_chance_outcomes(&self) -> usize;
         fn respell(&self, text: String) -> String;
         fn layout(&self) -> &Layout;
+        fn symmetries(&self) -> Vec<Symmetry>;
     }
 
     forward! { narrow &AnyPosition:
@@ -267,6 +273,7 @@ impl Describe for AnyGame {
         fn secret() -> Option<(usize, &'static str)>;
         fn revealed() -> Option<Vec<Option<String>>>;
         fn view(seat: Option<usize>) -> Value;
+        fn observe_privileged(seat: usize, out: &mut [u8]) -> ();
         fn save_position() -> Value;
     }
 

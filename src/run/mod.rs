@@ -1,7 +1,9 @@
-//! Many games at once: simulations, tallies and batches.
+//! Many games at once: simulations, tallies, batches and training rows.
 
 pub(crate) mod batch;
+pub(crate) mod collect;
 pub(crate) mod counts;
+mod lockstep;
 pub(crate) mod results;
 pub(crate) mod simulation;
 pub(crate) mod tally;

@@ -1,11 +1,13 @@
 //! Many games of any [`Game`], on many threads.
 
+use super::lockstep::Lockstep;
 use super::results::{Counter, PerGame, Results};
 use crate::base::bitset::{Action, MAX_PLAYERS};
 use crate::base::cpu::{Cpu, Portable, with_kernel};
 use crate::base::error::{Result, in_range};
 use crate::base::monitor::{Monitor, Poller};
 use crate::base::workers;
+use crate::bots::queue::Queue;
 use crate::bots::{Agent, Bot, agents, seat_agents};
 use crate::game::engine::Engine;
 use crate::game::playout::{self, Observer, Series};
@@ -80,6 +82,11 @@ impl Simulation {
         with_game!(game, own => replay(game, own, &agents(&self.bots), self.seed, number, monitor))
     }
 
+    /// The same run, with only these games.
+    pub(super) fn part(&self, first: u64, games: u64) -> Self {
+        Self { first, games, ..self.clone() }
+    }
+
     pub(super) fn series(&self) -> Result<Series> {
         let games = in_range("games", self.games, 0..=MAX_GAMES)?;
         let first = in_range("the first game", self.first, 0..=MAX_GAMES - games)?;
@@ -116,6 +123,17 @@ impl Simulation {
         let Series { seed, numbers } = self.series()?;
         let threads = workers::count(self.threads)?;
         let seats = seat_agents(game, agents, monitor)?;
+        if Queue::new(&seats).is_needed() {
+            let mut observer = new_observer();
+            Lockstep::new(Series { seed, numbers }).play(
+                game,
+                &seats,
+                &mut observer,
+                monitor,
+                |_| false,
+            )?;
+            return Ok(vec![observer]);
+        }
         let random = seats.iter().all(|agent| agent.is_random());
         workers::share(numbers, threads, monitor, new_observer, |numbers, observer, monitor| {
             if random {

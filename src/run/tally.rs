@@ -9,7 +9,7 @@ use crate::base::cpu::Portable;
 use crate::base::error::Result;
 use crate::base::monitor::Monitor;
 use crate::base::workers;
-use crate::bots::{Agent, agents, seat_agents};
+use crate::bots::{Agent, Answers, agents, seat_agents};
 use crate::game::engine::Engine;
 use crate::game::playout::{Series, Streams};
 use crate::game::rules::Game;
@@ -49,6 +49,26 @@ impl<G: Engine> Agent<G> for Opener<'_, G> {
             return Ok(game.random_action(Portable, position, word).into());
         }
         self.agent.decide(game, position, word, monitor)
+    }
+
+    fn network(&self) -> Option<usize> {
+        self.agent.network()
+    }
+
+    fn decide_many(
+        &self,
+        game: &G,
+        positions: &[G::Position],
+        words: &[u64],
+        monitor: &dyn Monitor,
+    ) -> Result<Answers> {
+        let mut answers = self.agent.decide_many(game, positions, words, monitor)?;
+        for ((action, position), &word) in answers.actions.iter_mut().zip(positions).zip(words) {
+            if self.at_random && G::Study::is_opening(position) {
+                *action = game.random_action(Portable, position, word);
+            }
+        }
+        Ok(answers)
     }
 
     fn is_random(&self) -> bool {

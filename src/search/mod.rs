@@ -2,5 +2,7 @@
 
 pub(crate) mod alpha_beta;
 pub(crate) mod budget;
+pub(crate) mod guided;
+mod information;
 pub(crate) mod mcts;
 mod table;

@@ -187,6 +187,13 @@ impl State {
         Ok(observation)
     }
 
+    /// As [`observation`](Self::observation), with every secret shown, for a critic.
+    pub fn privileged_observation(&self, seat: usize) -> Result<Vec<u8>> {
+        let mut observation = vec![0; self.game.observation_size()];
+        self.game.observe_privileged(&self.position, self.check_seat(seat)?, &mut observation);
+        Ok(observation)
+    }
+
     /// A state drawn evenly from those that give `seat` the same view. It has explicit chance;
     /// [`with_generator`](Self::with_generator) gives it dice.
     pub fn determinize(&self, seat: usize, rng: &mut Rng) -> Result<Self> {

@@ -1,15 +1,26 @@
 """What the adapters share, whatever their framework."""
 
-from typing import Any, Literal, TypeAlias, TypeVar
+from collections.abc import Mapping
+from operator import index
+from typing import Any, Literal, SupportsIndex, TypeAlias, TypeVar
 
 from wingbeat import FormatError, Game, OptionError, State, load_game
 from wingbeat._native import closest
 
 OnIllegal: TypeAlias = Literal["end", "raise"]
+Reward: TypeAlias = Literal["return", "score"]
 RenderMode: TypeAlias = Literal["ansi", "human"] | None
 
 _Choice = TypeVar("_Choice")
-_KEYWORDS = ("opponents", "seat", "on_illegal", "render_mode", "autoreset_mode", "threads")
+_KEYWORDS = (
+    "opponents",
+    "seat",
+    "reward",
+    "on_illegal",
+    "render_mode",
+    "autoreset_mode",
+    "threads",
+)
 
 RENDER_METADATA: dict[str, Any] = {"render_modes": ["ansi", "human"], "render_fps": 2}
 
@@ -40,6 +51,29 @@ def one_of(name: str, value: _Choice, *allowed: object) -> _Choice:
     if value not in allowed:
         raise OptionError(f"{name} must be one of {', '.join(map(repr, allowed))}, not {value!r}")
     return value
+
+
+def as_seed(seed: SupportsIndex | None) -> int | None:
+    """A seed as the plain integer that Gymnasium insists on."""
+    if seed is None:
+        return None
+    if not hasattr(seed, "__index__"):
+        raise TypeError(f"seed must be a whole number, not {type(seed).__name__}")
+    return index(seed)
+
+
+def start_of(game: Game, options: Mapping[str, Any] | None) -> State | None:
+    """The state in `options["state"]`, if any, without its dice: each episode has new ones."""
+    state = (options or {}).get("state")
+    if state is None:
+        return None
+    if not isinstance(state, State):
+        raise TypeError(f"the state to start from must be a State, not {type(state).__name__}")
+    if state.game != game:
+        raise OptionError(f"the state to start from is of {state.game!r}, not of {game!r}")
+    if state.is_terminal():
+        raise OptionError("the state to start from is of a game that is over")
+    return state.clone(explicit_chance=True)
 
 
 def show(state: State, seat: int | None, mode: RenderMode) -> str | None:

@@ -7,10 +7,10 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from wingbeat import TERMINAL, Batch, Game, IllegalActionError, State
+from wingbeat import TERMINAL, Batch, Game, IllegalActionError, State, Step
 from wingbeat.adapters import _common
-from wingbeat.adapters._common import OnIllegal, RenderMode
-from wingbeat.adapters._opponents import Opponents, seat_bots
+from wingbeat.adapters._common import OnIllegal, RenderMode, Reward
+from wingbeat.adapters._opponents import Opponents, Seat, is_random, moved, seat_bots
 from wingbeat.adapters._spaces import observation_box
 
 _Observation: TypeAlias = NDArray[np.uint8]
@@ -24,18 +24,23 @@ class SeatEnv(_common.Versioned, gymnasium.Env[_Observation, Any]):
 
     metadata = _common.RENDER_METADATA
     render_mode: RenderMode
+    # These defaults also serve pickles that were made without them.
+    _random_seat, _reward = False, "return"
 
     def __init__(
         self,
         game: Game | str,
         opponents: Opponents = "random",
-        seat: SupportsIndex = 0,
+        seat: Seat = 0,
         *,
+        reward: Reward = "return",
         on_illegal: OnIllegal = "end",
         render_mode: RenderMode = None,
         **options: Any,
     ) -> None:
         self.game = _common.as_game(game, options)
+        self._random_seat = is_random(seat)
+        self._reward = _common.one_of("reward", reward, "return", "score")
         self.seat, self._bots = seat_bots(self.game, opponents, seat)
         self._on_illegal = _common.one_of("on_illegal", on_illegal, "end", "raise")
         self.render_mode = _common.one_of("render_mode", render_mode, None, "ansi", "human")
@@ -52,12 +57,19 @@ class SeatEnv(_common.Versioned, gymnasium.Env[_Observation, Any]):
         return self._require_batch()[0]
 
     def reset(
-        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+        self, *, seed: SupportsIndex | None = None, options: dict[str, Any] | None = None
     ) -> tuple[_Observation, dict[str, Any]]:
-        """Starts a game, and lets the opponents play up to the learner's first move."""
-        super().reset(seed=seed)
+        """Starts a game, or goes on from `options["state"]`, up to the learner's first move."""
+        start = _common.start_of(self.game, options)
+        super().reset(seed=_common.as_seed(seed))
         batch = Batch(self.game, 1, self.np_random.integers(2**63), threads=1, autoreset=False)
-        now = batch._advance(self.seat, self._bots)
+        if start is not None:
+            batch[0] = start
+        seat = self.seat
+        if self._random_seat:
+            seat = int(self.np_random.integers(self.game.num_players()))
+        now = self._advance(batch, seat)
+        self.seat = seat
         self._batch, self._mask, self._ended = batch, now.mask[0], False
         return now.observation[0], self._publish(illegal=False)
 
@@ -76,9 +88,11 @@ class SeatEnv(_common.Versioned, gymnasium.Env[_Observation, Any]):
             observation = self.game_state.observation_tensor(self.seat)
             lowest = self.game._facts()["lowest_return"]
             return observation, lowest, True, False, self._publish(illegal=True)
-        now = batch._advance(self.seat, self._bots)
+        now = self._advance(batch, self.seat)
+        reward = batch[0].returns()[self.seat] if now.player.item() == TERMINAL else 0.0
+        if self._reward == "score":
+            reward += int((batch.scores() - self._require_batch().scores())[0, self.seat])
         self._batch, self._mask, self._ended = batch, now.mask[0], now.player.item() == TERMINAL
-        reward = batch[0].returns()[self.seat] if self._ended else 0.0
         terminated, truncated = now.terminated.item(), now.truncated.item()
         return now.observation[0], reward, terminated, truncated, self._publish(illegal=False)
 
@@ -91,6 +105,9 @@ class SeatEnv(_common.Versioned, gymnasium.Env[_Observation, Any]):
         """The learner's view as text."""
         return _common.show(self.game_state, self.seat, self.render_mode)
 
+    def _advance(self, batch: Batch, seat: int) -> Step:
+        return batch._advance(seat, moved(self._bots, seat) if self._random_seat else self._bots)
+
     def _require_batch(self) -> Batch:
         if self._batch is None:
             raise gymnasium.error.ResetNeeded("there is no game yet: call reset() first")
@@ -100,4 +117,5 @@ class SeatEnv(_common.Versioned, gymnasium.Env[_Observation, Any]):
         """Prints the game for a human, and gives the info."""
         if self.render_mode == "human":
             self.render()
-        return {"action_mask": self._mask.astype(np.int8), "illegal_action": illegal}
+        info = {"action_mask": self._mask.astype(np.int8), "illegal_action": illegal}
+        return info | {"seat": self.seat} if self._random_seat else info

@@ -11,10 +11,16 @@ import pyspiel
 from numpy.typing import NDArray
 
 from wingbeat import Game, IllegalActionError, OptionError, State, load_game
-from wingbeat.adapters._openspiel_history import information_state, resample
+from wingbeat._native import GAMES
+from wingbeat.adapters._openspiel_history import information_state, recalled_ids, resample
 from wingbeat.adapters._openspiel_hooks import Sampler
 from wingbeat.adapters._openspiel_parameters import from_parameters, to_parameters
-from wingbeat.adapters._openspiel_types import game_info, game_type
+from wingbeat.adapters._openspiel_types import (
+    game_info,
+    game_type,
+    history_shape,
+    why_no_history_tensor,
+)
 
 
 class SpielGame(pyspiel.Game):  # type: ignore[misc]
@@ -32,6 +38,14 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
 
     def new_initial_state(self) -> "SpielState":
         return SpielState(self)
+
+    def information_state_tensor_shape(self) -> Any:
+        _check_history_tensor(self.game)
+        return super().information_state_tensor_shape()
+
+    def information_state_tensor_size(self) -> Any:
+        _check_history_tensor(self.game)
+        return super().information_state_tensor_size()
 
     def make_py_observer(
         self, iig_obs_type: Any = None, params: Mapping[str, Any] | None = None
@@ -72,6 +86,10 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
     def chance_outcomes(self) -> list[tuple[int, float]]:
         return self._state.chance_outcomes()
 
+    def information_state_tensor(self, *seat: int, **named: int) -> Any:
+        _check_history_tensor(self._state.game)
+        return super().information_state_tensor(*seat, **named)
+
     def resample_from_infostate(self, player_id: int, probability_sampler: Sampler) -> Any:
         """A state whose history is drawn uniformly from the player's information set."""
         other = self.get_game().new_initial_state()
@@ -104,23 +122,38 @@ class SpielState(pyspiel.State):  # type: ignore[misc]
 
 
 class _Observer:
-    """A seat's or a spectator's view or memory, as text. Only a seat's whole view has a tensor."""
+    """A seat's or a spectator's view or memory, as text.
+
+    Only what a seat knows in all has a tensor: its observation, and for its memory the history too.
+    Each step of that is in binary digits: 0 if yet to come, 1 if sealed, and else its id plus 2.
+    """
 
     def __init__(self, game: Game, kind: Any) -> None:
         self._recalls, self._public = kind.perfect_recall, kind.public_info
         self._seated = kind.private_info == pyspiel.PrivateInfoType.SINGLE_PLAYER
         self.tensor: NDArray[np.float32] | None = None
         self.dict: dict[str, NDArray[np.float32]] = {}
-        if self._seated and self._public and not self._recalls:
-            layout = game.observation_layout()
-            size = sum(math.prod(shape) for _, shape, _ in layout.values())
-            self.tensor = np.zeros(size, np.float32)
-            for name, (offset, shape, _) in layout.items():
-                self.dict[name] = self.tensor[offset : offset + math.prod(shape)].reshape(shape)
+        if self._seated and self._public and not (self._recalls and why_no_history_tensor(game)):
+            shapes = {name: shape for name, (_, shape, _) in game.observation_layout().items()}
+            if self._recalls:
+                shapes["history"] = history_shape(game)
+            ends = np.cumsum([math.prod(shape) for shape in shapes.values()])
+            self.tensor = np.zeros(ends[-1], np.float32)
+            for (name, shape), part in zip(
+                shapes.items(), np.split(self.tensor, ends[:-1]), strict=True
+            ):
+                self.dict[name] = part.reshape(shape)
 
     def set_from(self, state: SpielState, player: int) -> None:
-        if self.tensor is not None:
-            self.tensor[:] = state._state.observation_tensor(player)
+        if self.tensor is None:
+            return
+        observation = state._state.observation_tensor(player)
+        self.tensor[: len(observation)] = observation
+        if self._recalls:
+            codes = np.array(recalled_ids(state._state.game, state.history(), player), np.int64) + 2
+            history = self.dict["history"]
+            history[: len(codes)] = (codes[:, None] >> np.arange(history.shape[1])) & 1
+            history[len(codes) :] = 0
 
     def string_from(self, state: SpielState, player: int) -> str:
         seat = player if self._seated else None
@@ -133,6 +166,14 @@ class _Observer:
         if self._recalls:
             return information_state(state._state.game, state.history(), seat)
         return state._state.view(seat)
+
+
+def _check_history_tensor(game: Game) -> None:
+    if reason := why_no_history_tensor(game):
+        raise OptionError(
+            f"{game!r} has no information-state tensor: {reason}. "
+            "Use observation_tensor or information_state_string"
+        )
 
 
 def _private_part(known: Any, public: Any) -> Any:
@@ -162,7 +203,7 @@ class _Factory:
         return SpielGame(from_parameters(self._name, parameters))
 
 
-def register(name: str) -> None:
+def _register(name: str) -> None:
     """Makes a game known to `pyspiel.load_game`."""
     default = load_game(name)
     kind = game_type(default, to_parameters(default))
@@ -171,3 +212,8 @@ def register(name: str) -> None:
 
 def _compact(data: object) -> str:
     return json.dumps(data, separators=(",", ":"))
+
+
+# Unpickling a game or a state imports only this module, and OpenSpiel then loads the game by name.
+for _name in GAMES:
+    _register(_name)

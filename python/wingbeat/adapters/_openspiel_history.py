@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from wingbeat import Game, Match
 from wingbeat.adapters._openspiel_hooks import Sampler, hooks_of, pop_random
+from wingbeat.views import Event
 
 
 def information_state(game: Game, history: Sequence[int], seat: int | None) -> list[str]:
@@ -16,6 +17,16 @@ def information_state(game: Game, history: Sequence[int], seat: int | None) -> l
     return lines
 
 
+def recalled_ids(game: Game, history: Sequence[int], seat: int) -> list[int]:
+    """The history as a seat knows it, with −1 for each pick that is still sealed."""
+    events = _replay(game, history).events(seat)
+    opened = _last_opening(events)
+    return [
+        -1 if event["text"] == "?" and step > opened else history[step]
+        for step, event in enumerate(events)
+    ]
+
+
 def resample(game: Game, history: Sequence[int], seat: int, sampler: Sampler) -> list[int]:
     """A history drawn uniformly from those that give `seat` the same information state.
 
@@ -24,7 +35,7 @@ def resample(game: Game, history: Sequence[int], seat: int, sampler: Sampler) ->
     match = _replay(game, history)
     events = match.events(seat)
     cards = hooks_of(game.name).resample_draws(match, history, events, sampler)
-    opened = max((event["index"] for event in events if "revealed" in event), default=-1)
+    opened = _last_opening(events)
     state, other = game.new_initial_state(explicit_chance=True), []
     for step, event in enumerate(events):
         if step in cards:
@@ -39,6 +50,11 @@ def resample(game: Game, history: Sequence[int], seat: int, sampler: Sampler) ->
         state.apply_action(action)
         other.append(action)
     return other
+
+
+def _last_opening(events: list[Event]) -> int:
+    """The last step that opened sealed picks."""
+    return max((event["index"] for event in events if "revealed" in event), default=-1)
 
 
 def _replay(game: Game, history: Sequence[int]) -> Match:

@@ -9,6 +9,7 @@ from wingbeat.adapters._openspiel_parameters import Parameters
 
 # OpenSpiel doubles the length, to allow for chance steps, in a 32-bit integer.
 _LONGEST = 2**30 - 1
+_LONGEST_HISTORY = 10_000
 
 
 def game_type(game: Game, defaults: Parameters) -> Any:
@@ -33,11 +34,26 @@ def game_type(game: Game, defaults: Parameters) -> Any:
         max_num_players=most,
         min_num_players=fewest,
         provides_information_state_string=True,
-        provides_information_state_tensor=False,
+        provides_information_state_tensor=why_no_history_tensor(game) is None,
         provides_observation_string=True,
         provides_observation_tensor=True,
         parameter_specification=defaults,
     )
+
+
+def history_shape(game: Game) -> tuple[int, int]:
+    """For the history in an information-state tensor: the most steps, and the digits of each."""
+    ids = max(game.num_distinct_actions(), game.max_chance_outcomes())
+    return _length(game) * (2 if game.max_chance_outcomes() else 1), (ids + 1).bit_length()
+
+
+def why_no_history_tensor(game: Game) -> str | None:
+    """The reason that a game has no information-state tensor, if it has none."""
+    if not game._facts()["ids_are_public"]:
+        return "its actions name places in hidden hands, so their history would give secrets away"
+    if history_shape(game)[0] > _LONGEST_HISTORY:
+        return f"its games can have more than {_LONGEST_HISTORY:,} steps; lower max_turns"
+    return None
 
 
 def game_info(game: Game) -> Any:

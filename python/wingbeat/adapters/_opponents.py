@@ -2,16 +2,21 @@
 
 from collections.abc import Callable, Sequence
 from operator import index
-from typing import SupportsIndex, TypeAlias
+from typing import Literal, SupportsIndex, TypeAlias
 
 from wingbeat import Batch, Bot, Game, OptionError, State
 
 Opponent: TypeAlias = str | Bot | Callable[[State, int], SupportsIndex | str]
 Opponents: TypeAlias = Opponent | Sequence[Opponent]
+Seat: TypeAlias = SupportsIndex | Literal["random"]
 
 
-def seat_bots(game: Game, opponents: Opponents, seat: SupportsIndex) -> tuple[int, list[Opponent]]:
-    """The learner's seat and a bot for every seat, all checked. The learner's own never plays."""
+def seat_bots(game: Game, opponents: Opponents, seat: Seat) -> tuple[int, list[Opponent]]:
+    """The learner's seat, or 0 for a random one, and a bot for every seat, all checked.
+
+    The learner's own bot never plays.
+    """
+    seat = 0 if isinstance(seat, str) else seat
     probe = Batch(game, 1, threads=1, autoreset=False)
     if seat is None:
         raise TypeError("seat must be a whole number, not None")
@@ -31,6 +36,18 @@ def seat_bots(game: Game, opponents: Opponents, seat: SupportsIndex) -> tuple[in
     # Seat 0 opens, so nobody plays here, but a bot that cannot play this game says so.
     probe._advance(0, bots)
     return index(seat), bots
+
+
+def moved(bots: list[Opponent], seat: int) -> list[Opponent]:
+    """Bots that were seated round seat 0, in the same order round another seat."""
+    return [*bots[1 : seat + 1], bots[0], *bots[seat + 1 :]]
+
+
+def is_random(seat: object) -> bool:
+    """Whether the learner gets a fresh seat each episode."""
+    if isinstance(seat, str) and seat != "random":
+        raise TypeError(f"seat must be a whole number or 'random', not {seat!r}")
+    return isinstance(seat, str)
 
 
 def _as_bot(bot: object) -> Opponent:

@@ -1,6 +1,7 @@
 """PettingZoo's two kinds of environment."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -8,7 +9,7 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 from pettingzoo import AECEnv, ParallelEnv
 
-from wingbeat import Game, IllegalActionError, OptionError, State
+from wingbeat import Batch, Game, IllegalActionError, OptionError, State
 from wingbeat.adapters import _common
 from wingbeat.adapters._common import OnIllegal, RenderMode
 from wingbeat.adapters._spaces import observation_box
@@ -37,8 +38,17 @@ class _BaseEnv(_common.Versioned):
             )
             for agent in self.possible_agents
         }
-        self._seeds = np.random.default_rng()
-        self._new_game(None)
+        # Until it is seeded, each game's dice come from the system, so that copies part ways.
+        self._seeds: np.random.Generator | None = None
+        self._new_game(None, None)
+
+    @cached_property
+    def state_space(self) -> "spaces.Box[np.uint8]":
+        return observation_box(self.game)
+
+    def state(self) -> NDArray[np.uint8]:
+        """Seat 0's observation with every secret shown, for a critic."""
+        return self._state.observation_tensor(0, privileged=True)
 
     @property
     def game_state(self) -> State:
@@ -58,10 +68,16 @@ class _BaseEnv(_common.Versioned):
     def close(self) -> None:
         """There is nothing to release."""
 
-    def _new_game(self, seed: int | None) -> None:
+    def _new_game(self, seed: int | None, options: dict[str, Any] | None) -> None:
         """Starts the game that `new_initial_state(seed)` gives. Later games follow from it too."""
-        dice = self._seeds.integers(2**63) if seed is None else seed
-        self._state = self.game.new_initial_state(dice)
+        start = _common.start_of(self.game, options)
+        dice = self._seeds.integers(2**63) if seed is None and self._seeds else seed
+        if start is None:
+            self._state = self.game.new_initial_state(dice)
+        else:
+            batch = Batch(self.game, 1, dice, threads=1)
+            batch[0] = start
+            self._state = batch[0]
         if seed is not None:
             self._seeds = np.random.default_rng(seed)
         self.agents = list(self.possible_agents)
@@ -97,8 +113,8 @@ class TurnEnv(_BaseEnv, AECEnv):  # type: ignore[misc]
     metadata = _BaseEnv.metadata | {"is_parallelizable": False}
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        """Starts a game."""
-        self._new_game(seed)
+        """Starts a game, or goes on from `options["state"]` with new dice."""
+        self._new_game(seed, options)
         self._print_for_human()
 
     def observe(self, agent: str) -> _Observation:
@@ -117,8 +133,8 @@ class TurnEnv(_BaseEnv, AECEnv):  # type: ignore[misc]
         self._update_agents()
         self._print_for_human()
 
-    def _new_game(self, seed: int | None) -> None:
-        super()._new_game(seed)
+    def _new_game(self, seed: int | None, options: dict[str, Any] | None) -> None:
+        super()._new_game(seed, options)
         self._skip_agent_selection = None
         self._update_agents()
 
@@ -145,8 +161,8 @@ class RoundEnv(_BaseEnv, ParallelEnv):  # type: ignore[misc]
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[_Observations, _Infos]:
-        """Starts a game."""
-        self._new_game(seed)
+        """Starts a game, or goes on from `options["state"]` with new dice."""
+        self._new_game(seed, options)
         return self._publish(offenders=[])
 
     def step(

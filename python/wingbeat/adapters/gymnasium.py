@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, SupportsIndex
 from wingbeat import Game
 from wingbeat._extras import require
 from wingbeat._native import GAMES
-from wingbeat.adapters._common import OnIllegal, RenderMode
-from wingbeat.adapters._opponents import Opponents
+from wingbeat.adapters._common import OnIllegal, RenderMode, Reward
+from wingbeat.adapters._opponents import Opponents, Seat
 
 if TYPE_CHECKING:
     from gymnasium.vector import AutoresetMode
@@ -26,8 +26,9 @@ __all__ = ["env", "vector_env"]
 def env(
     game: Game | str,
     opponents: Opponents = "random",
-    seat: SupportsIndex = 0,
+    seat: Seat = 0,
     *,
+    reward: Reward = "return",
     on_illegal: OnIllegal = "end",
     render_mode: RenderMode = None,
     **options: Any,
@@ -37,20 +38,32 @@ def env(
     `opponents` is one bot, or a list with one for each other seat. The reward is the seat's return,
     paid at the end. The legal actions are in `info["action_mask"]` and `action_masks()`.
 
+    `seat="random"` draws a seat for each episode, and gives it in `info["seat"]`. `reward="score"`
+    also pays each change in the seat's score.
+
     An illegal action ends the episode at the lowest reward, with `info["illegal_action"]` set. With
     `on_illegal="raise"` it raises `IllegalActionError` and changes nothing.
 
     If a game ends before the learner's first move, the first step ignores its action and says so.
     """
-    return SeatEnv(game, opponents, seat, on_illegal=on_illegal, render_mode=render_mode, **options)
+    return SeatEnv(
+        game,
+        opponents,
+        seat,
+        reward=reward,
+        on_illegal=on_illegal,
+        render_mode=render_mode,
+        **options,
+    )
 
 
 def vector_env(
     game: Game | str,
     num_envs: SupportsIndex,
     opponents: Opponents = "random",
-    seat: SupportsIndex = 0,
+    seat: Seat = 0,
     *,
+    reward: Reward = "return",
     on_illegal: OnIllegal = "end",
     render_mode: RenderMode = None,
     autoreset_mode: "AutoresetMode | str" = "SameStep",
@@ -67,6 +80,7 @@ def vector_env(
         num_envs,
         opponents,
         seat,
+        reward=reward,
         on_illegal=on_illegal,
         render_mode=render_mode,
         autoreset_mode=autoreset_mode,

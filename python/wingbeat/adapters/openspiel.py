@@ -8,12 +8,11 @@ from typing import Any
 
 from wingbeat import Game
 from wingbeat._extras import require
-from wingbeat._native import GAMES
 from wingbeat.adapters._common import as_game
 
 require("pyspiel", "openspiel")
 
-from wingbeat.adapters._openspiel_game import SpielGame, register  # noqa: E402
+from wingbeat.adapters._openspiel_game import SpielGame  # noqa: E402
 
 __all__ = ["load_game"]
 
@@ -24,7 +23,3 @@ def load_game(game: Game | str, **options: Any) -> SpielGame:
     This saves writing decks and rings in the text forms that `pyspiel.load_game` takes.
     """
     return SpielGame(as_game(game, options))
-
-
-for _name in GAMES:
-    register(_name)

@@ -16,8 +16,9 @@ __all__ = ["env", "parallel_env"]
 def env(game: Game | str, *, render_mode: RenderMode = None, **options: Any) -> TurnEnv:
     """An AEC environment for a game, or for a name with `options`.
 
-    An observation is `{"observation", "action_mask"}`. Every agent stays until the game is over,
-    and is then paid its return. An illegal action raises `IllegalActionError` and changes nothing.
+    An observation is `{"observation", "action_mask"}`, and a waiting agent's mask is all zeros.
+    Every agent stays until the game is over, and is then paid its return. An illegal action
+    raises `IllegalActionError` and changes nothing.
     """
     return TurnEnv(as_game(game, options), render_mode)
 

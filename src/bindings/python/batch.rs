@@ -1,27 +1,28 @@
 //! `Batch`.
 
-use super::bots::Player;
+use super::arrays::{self, items, vector};
 use super::classes;
 use super::classes::PyGame;
 use super::convert::{self, Seed, WingbeatError};
 use super::json::{Reduced, reduce};
+use super::networks::Network;
+use super::players::{Player, Seated};
 use super::state::PyState;
-use super::step::{self, Step};
+use super::step::Step;
 use super::watch::Watch;
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::base::memory;
 use crate::bots::agents;
 use crate::game::describe::Describe;
+use crate::game::rules::Game;
 use crate::games::any::{AnyGame, AnyPosition, with_game};
 use crate::run::batch::Batch;
 use crate::run::batch::opponents::{Opening, Opponents};
 use crate::run::batch::output::{Output, check_len};
-use numpy::{
-    Element, PyArray1, PyArrayDescrMethods, PyArrayMethods, PyUntypedArray, PyUntypedArrayMethods,
-};
-use pyo3::exceptions::{PyIndexError, PyTypeError};
+use numpy::{PyArray1, PyArray2, PyArrayDescrMethods, PyUntypedArrayMethods};
+use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
-use pyo3::types::{PyList, PyTuple};
+use pyo3::types::{PyDict, PyList, PyTuple};
 use std::sync::{Mutex, MutexGuard};
 
 /// Many games stepped together, without the GIL, straight into NumPy arrays.
@@ -36,43 +37,6 @@ impl From<Batch> for PyBatch {
     fn from(batch: Batch) -> Self {
         Self { game: batch.game().clone(), size: batch.len(), batch: batch.into() }
     }
-}
-
-/// A one-dimensional array of one of these kinds of dtype, from anything that NumPy can read.
-fn vector<'py>(
-    name: &str,
-    value: &Bound<'py, PyAny>,
-    kinds: &[u8],
-    expected: &str,
-) -> PyResult<Bound<'py, PyUntypedArray>> {
-    let array = step::numpy(value.py())?
-        .call_method1("asarray", (value,))?
-        .cast_into::<PyUntypedArray>()?;
-    if array.ndim() == 0 {
-        return Err(convert::wrong_type(name, &format!("a list or array of {expected}"), value));
-    } else if !kinds.contains(&array.dtype().kind()) && !array.is_empty() {
-        return Err(PyTypeError::new_err(format!(
-            "{name} must be {expected}, not {}",
-            array.dtype()
-        )));
-    } else if array.ndim() != 1 {
-        return Err(Error::option(format!(
-            "{name} must have one dimension, not shape {:?}",
-            array.shape()
-        ))
-        .into());
-    }
-    Ok(array)
-}
-
-/// A copy of the items, converted, whatever their strides and byte order.
-fn items<T: Element + Copy>(array: &Bound<'_, PyUntypedArray>) -> PyResult<Vec<T>> {
-    let py = array.py();
-    if let Some(items) = array.cast::<PyArray1<T>>().ok().and_then(|array| array.to_vec().ok()) {
-        return Ok(items);
-    }
-    let copy = step::numpy(py)?.call_method1("array", (array, T::get_dtype(py)))?;
-    Ok(copy.cast_into::<PyArray1<T>>()?.to_vec()?)
 }
 
 impl PyBatch {
@@ -196,34 +160,111 @@ impl PyBatch {
         self.fill(py, out, |batch, output, _| batch.reset(chosen.as_deref(), output))
     }
 
-    /// Takes one action in each row. If one is illegal, no row changes.
-    #[pyo3(signature = (actions, *, out=None))]
+    /// Takes one action in each row, or in those that `where` picks by booleans or by number. There
+    /// is an action for every row either way. If one that is taken is illegal, no row changes.
+    #[pyo3(signature = (actions, r#where=None, *, out=None))]
     fn step<'py>(
         &self,
         actions: &Bound<'py, PyAny>,
+        r#where: Option<&Bound<'_, PyAny>>,
         out: Option<Bound<'py, Step>>,
     ) -> PyResult<Bound<'py, Step>> {
         let ids = self.actions(actions)?;
-        self.fill(actions.py(), out, |batch, output, _| batch.step(&ids, output))
+        let chosen = r#where.map(|rows| self.chosen(rows)).transpose()?;
+        self.fill(actions.py(), out, |batch, output, _| match &chosen {
+            Some(chosen) => batch.step_where(&ids, chosen, output),
+            None => batch.step(&ids, output),
+        })
     }
 
     /// Describes the rows as they are, with `seat`'s observations or by default each mover's.
-    #[pyo3(signature = (seat=None, *, out=None))]
+    /// `privileged` puts every secret into them, for a critic.
+    #[pyo3(signature = (seat=None, *, privileged=false, out=None))]
     fn observe<'py>(
         &self,
         py: Python<'py>,
         seat: Option<&Bound<'_, PyAny>>,
+        privileged: bool,
         out: Option<Bound<'py, Step>>,
     ) -> PyResult<Bound<'py, Step>> {
         let seat = convert::viewer(&self.game, seat)?;
-        self.fill(py, out, |batch, output, _| batch.observe(seat, output))
+        let observe = if privileged { Batch::observe_privileged } else { Batch::observe };
+        self.fill(py, out, |batch, output, _| observe(batch, seat, output))
+    }
+
+    /// `int32`, by row and seat. With `final`, a row that the last step restarted shows the scores
+    /// of the game that ended.
+    #[pyo3(signature = (*, r#final=false))]
+    fn scores<'py>(&self, py: Python<'py>, r#final: bool) -> PyResult<Bound<'py, PyArray2<i32>>> {
+        let scores = if r#final { self.lock()?.final_scores() } else { self.lock()?.scores() };
+        arrays::table(py, scores, self.size)
+    }
+
+    /// By row: the last observation of the game, if the last step restarted it, and otherwise 0s. It
+    /// is seat 0's by default, as a finished row's is.
+    #[pyo3(signature = (seat=None))]
+    fn final_observation<'py>(
+        &self,
+        py: Python<'py>,
+        seat: Option<&Bound<'_, PyAny>>,
+    ) -> PyResult<Bound<'py, PyArray2<u8>>> {
+        let seat = convert::viewer(&self.game, seat)?.unwrap_or(0);
+        let observation = self.lock()?.final_observation(seat)?;
+        arrays::table(py, observation, self.size)
+    }
+
+    /// Any bot's action for each row; 0 for a finished one.
+    #[pyo3(signature = (bot, seed=Seed(0)), text_signature = "($self, bot, seed=0)")]
+    fn bot_actions<'py>(
+        &self,
+        bot: &Bound<'py, PyAny>,
+        seed: Seed,
+    ) -> PyResult<Bound<'py, PyArray1<i64>>> {
+        let (player, batch) = (&Player::new(bot)?, &*self.lock()?);
+        let actions = Watch::run(bot.py(), None, |watch| {
+            let seated = Seated { player, game: &self.game, watch };
+            with_game!(&self.game, game => batch.ask(game, &seated, player.object().is_none(), seed.0, watch))
+        })?;
+        arrays::array(bot.py(), actions)
+    }
+
+    /// The native half of `Search.run`.
+    fn _search<'py>(&self, search: &Bound<'py, PyAny>, seed: Seed) -> PyResult<Bound<'py, PyDict>> {
+        let Some(network @ Network { search: Some(settings), .. }) = Network::new(search)? else {
+            return Err(convert::wrong_type("search", "a Search", search));
+        };
+        let (py, batch) = (search.py(), &*self.lock()?);
+        let found = Watch::run(py, None, |watch| {
+            batch.search(
+                &settings,
+                &mut network.evaluator(self.game.num_players(), watch),
+                seed.0,
+                watch,
+            )
+        })?;
+        let (action, visits) = (
+            found.action.iter().map(|&id| id as i64),
+            found.visits.iter().map(|&count| count as i32),
+        );
+        let result = PyDict::new(py);
+        result.set_item("action", arrays::array(py, action.collect())?)?;
+        result.set_item("policy", arrays::table(py, found.policy, self.size)?)?;
+        result.set_item("value", arrays::array(py, found.value)?)?;
+        result.set_item("visits", arrays::table(py, visits.collect(), self.size)?)?;
+        Ok(result)
+    }
+
+    /// Gives a row the game that a new batch of one row has with this seed.
+    fn _reseed(&self, row: &Bound<'_, PyAny>, seed: Seed) -> PyResult<()> {
+        let row = self.index(row)?;
+        Ok(self.lock()?.reseed(row, seed.0)?)
     }
 
     /// A legal action for each row, evenly; 0 for a finished one.
     fn random_actions<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<i64>>> {
-        step::numpy(py)?;
+        arrays::numpy(py)?;
         let batch = &mut *self.lock()?;
-        step::array(py, py.detach(|| batch.random_actions()))
+        arrays::array(py, py.detach(|| batch.random_actions()))
     }
 
     /// In `rows`, or in all: takes the action or restarts, and then lets bots play until `seat` is to

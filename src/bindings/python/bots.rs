@@ -1,23 +1,20 @@
-//! `Bot`, and Python functions as bots.
+//! `Bot` and `Thinking`.
 
-use super::convert::{self, Move};
+use super::convert;
 use super::json;
 use super::state::PyState;
 use super::watch::Watch;
 use crate::base::bitset::Action;
 use crate::base::error::{Error, Result};
 use crate::base::json::{Generator, require};
-use crate::base::monitor::Monitor;
 use crate::base::options::check_seconds;
 use crate::base::rng::{Purpose, Rng};
+use crate::bots::Bot;
 use crate::bots::thinking::Thinking;
-use crate::bots::{Agent, Bot, determinize};
-use crate::game::rules::Game;
-use crate::game::thinker::Plan;
-use crate::games::any::{AnyGame, AnyPosition, Member, with_game};
+use crate::games::any::{Member, with_game};
 use crate::session::state::State;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyList, PyString, PyTuple, PyType};
+use pyo3::types::{PyDict, PyString, PyType};
 use serde_json::json;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -26,7 +23,7 @@ use std::time::Duration;
 /// A player: "random", "greedy", "expert", "mcts" or "perfect". It uses only the mover's view and its own seed.
 #[pyclass(name = "Bot", module = "wingbeat", frozen)]
 pub(super) struct PyBot {
-    bot: Bot,
+    pub(super) bot: Bot,
     /// Gives one seed a call. It is locked only while the GIL is held.
     seeds: Mutex<Rng>,
 }
@@ -99,8 +96,8 @@ impl PyBot {
     ) -> PyResult<Bound<'py, PyAny>> {
         let analysis = self.with_seed(state, seed, |state, seed, watch| {
             let analysis = with_game!(state.game(), game => {
- self.bot.analysis(game, game.narrow(state.position()), seed, watch)
-})?;
+                self.bot.analysis(game, game.narrow(state.position()), seed, watch)
+            })?;
             let actions = analysis.actions.iter().map(|option| {
                 Ok(json!({
                     "action": option.action,
@@ -165,105 +162,5 @@ impl PyThinking {
     /// The best action so far.
     fn best(&self) -> Action {
         self.best.load(Relaxed)
-    }
-}
-
-/// What a caller may put in a seat.
-pub(super) enum Player {
-    Native(Bot),
-    Function(Py<PyAny>),
-}
-
-impl Player {
-    fn new(value: &Bound<'_, PyAny>) -> PyResult<Self> {
-        if let Ok(spec) = value.cast::<PyString>() {
-            Ok(Self::Native(convert::phrase(spec)?.parse()?))
-        } else if let Ok(bot) = value.cast::<PyBot>() {
-            Ok(Self::Native(bot.get().bot))
-        } else if value.is_callable() {
-            Ok(Self::Function(value.clone().unbind()))
-        } else {
-            Err(convert::wrong_type(
-                "a bot",
-                "a spec, a Bot or a function (state, seed) -> action",
-                value,
-            ))
-        }
-    }
-
-    /// One bot, or a list of them.
-    pub(super) fn all(bots: &Bound<'_, PyAny>) -> PyResult<Vec<Self>> {
-        if bots.is_instance_of::<PyList>() || bots.is_instance_of::<PyTuple>() {
-            bots.try_iter()?.map(|bot| Self::new(&bot?)).collect()
-        } else {
-            Ok(vec![Self::new(bots)?])
-        }
-    }
-
-    /// Whether they can play on other threads. Functions are called only on the caller's.
-    pub(super) fn are_native(players: &[Self]) -> bool {
-        players.iter().all(|player| matches!(player, Self::Native(_)))
-    }
-
-    pub(super) fn seat<'a>(
-        players: &'a [Self],
-        game: &'a AnyGame,
-        watch: &'a Watch,
-    ) -> Vec<Seated<'a>> {
-        players.iter().map(|player| Seated { player, game, watch }).collect()
-    }
-}
-
-/// A player, with what it takes to call a function.
-pub(super) struct Seated<'a> {
-    player: &'a Player,
-    game: &'a AnyGame,
-    watch: &'a Watch,
-}
-
-impl Seated<'_> {
-    /// Shows the function a determinized state, and checks its answer against the real one.
-    fn ask(&self, function: &Py<PyAny>, position: &AnyPosition, word: u64) -> Result<Action> {
-        let mut rng = Rng(word);
-        // Small enough for any library's generator.
-        let seed = rng.word() >> 33;
-        let sampled = determinize(self.game, position, &mut rng)?;
-        let state =
-            PyState(State { game: self.game.clone(), position: sampled, generator: Some(rng) });
-        let answer =
-            self.watch.call(|py| Move::new(function.call1(py, (state, seed))?.bind(py)))?;
-        let mover = self.game.turn(position).number();
-        answer
-            .find(self.game, position)
-            .map_err(|error| error.at(format!("the bot in seat {mover}")))
-    }
-}
-
-impl<G: Member> Agent<G> for Seated<'_> {
-    #[inline]
-    fn decide(
-        &self,
-        game: &G,
-        position: &G::Position,
-        word: u64,
-        monitor: &dyn Monitor,
-    ) -> Result<Plan> {
-        match self.player {
-            Player::Native(bot) => bot.decide(game, position, word, monitor),
-            Player::Function(function) => {
-                self.ask(function, &game.widen(*position), word).map(Plan::from)
-            }
-        }
-    }
-
-    fn is_random(&self) -> bool {
-        matches!(self.player, Player::Native(Bot::Random))
-    }
-
-    fn prepare(&self, game: &G, monitor: &dyn Monitor) -> Result<()> {
-        match self.player {
-            Player::Native(bot) => bot.prepare(game, monitor),
-            Player::Function(_) => Ok(()),
-        }
     }
 }

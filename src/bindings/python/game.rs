@@ -1,9 +1,9 @@
 //! The methods of `Game`, and the functions that load games and decks.
 
 use super::classes::{PyGame, describe, wrap};
-use super::convert;
 use super::json::{self, Reduced, reduce};
 use super::state::PyState;
+use super::{arrays, convert};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::game::describe::Describe;
 use crate::game::rules::{Game, lowest_return};
@@ -15,6 +15,8 @@ use crate::session::state::State;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 use serde_json::{Value, json};
+
+type Order<'py> = Bound<'py, numpy::PyArray1<i64>>;
 
 /// The state in which a game starts. A seed would go unused with explicit chance, so it is refused.
 pub(super) fn start_seed(
@@ -69,6 +71,17 @@ impl PyGame {
             )?;
         }
         Ok(layout)
+    }
+
+    /// The ways to mirror or turn the game, the identity first, each as `(observation_order,
+    /// action_order)`: `observation[observation_order]` and `mask[action_order]` describe the image.
+    fn symmetries<'py>(&self, py: Python<'py>) -> PyResult<Vec<(Order<'py>, Order<'py>)>> {
+        let order = |order: Vec<usize>| {
+            arrays::array(py, order.into_iter().map(|index| index as i64).collect())
+        };
+        let each = self.0.symmetries().into_iter();
+        each.map(|symmetry| Ok((order(symmetry.observation_order)?, order(symmetry.action_order)?)))
+            .collect()
     }
 
     /// A new game. Chance resolves by itself, from `seed` or from one that the system gives, unless

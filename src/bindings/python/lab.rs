@@ -1,9 +1,9 @@
 //! The native half of `wingbeat.lab`.
 
-use super::bots::Player;
+use super::players::Player;
 use super::simulate::Job;
 use super::watch::Watch;
-use super::{json, step};
+use super::{arrays, json};
 use crate::bots::agents;
 use crate::games::any::with_game;
 use crate::run::counts::Tally;
@@ -34,7 +34,7 @@ pub(super) fn survey<'py>(
     part.set_item("longest", tally.longest)?;
     part.set_item("first_truncated", tally.first_truncated)?;
     if rows {
-        part.set_item("rows", step::array(py, tally.rows)?)?;
+        part.set_item("rows", arrays::array(py, tally.rows)?)?;
     }
     found.set_item("columns", Tally::COLUMNS)?;
     found.set_item("endings", tally.endings)?;

@@ -1,8 +1,10 @@
 //! The module `wingbeat._native`. It converts and validates, and holds no rule.
 
+mod arrays;
 mod batch;
 mod bots;
 mod classes;
+mod collect;
 mod convert;
 mod cost;
 mod files;
@@ -10,6 +12,8 @@ mod game;
 mod json;
 mod lab;
 mod matches;
+mod networks;
+mod players;
 mod simulate;
 mod state;
 mod step;
@@ -67,6 +71,9 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<step::Step>()?;
     module.add_class::<bots::PyBot>()?;
     module.add_class::<bots::PyThinking>()?;
+    module.add_class::<collect::PyCollector>()?;
+    module.add_function(wrap_pyfunction!(players::check_bot, module)?)?;
+    module.add_function(wrap_pyfunction!(players::decide, module)?)?;
     module.add_function(wrap_pyfunction!(restore, module)?)?;
     module.add_function(wrap_pyfunction!(files::write_file, module)?)?;
     module.add_class::<files::PyDraft>()?;

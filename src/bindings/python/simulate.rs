@@ -1,10 +1,11 @@
 //! The native half of `simulate`.
 
-use super::bots::Player;
 use super::classes::PyGame;
 use super::matches::PyMatch;
+use super::networks::Network;
+use super::players::Player;
 use super::watch::Watch;
-use super::{convert, cost, step};
+use super::{arrays, convert, cost};
 use crate::base::error::Error;
 use crate::bots::{agents, check_count, seat_agents};
 use crate::game::rules::{Game, WIN};
@@ -14,6 +15,7 @@ use crate::run::simulation::{self, MAX_GAMES, Simulation};
 use numpy::PyArrayMethods;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
+use pyo3::{PyTraverseError, PyVisit};
 
 /// Games to play, with every argument checked.
 #[pyclass(module = "wingbeat._native", frozen)]
@@ -55,6 +57,10 @@ impl Job {
         Ok(Self { game: game.0.clone(), players, simulation, first, games, seed })
     }
 
+    fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
+        self.players.iter().try_for_each(|player| visit.call(player.object()))
+    }
+
     /// The game to play.
     #[getter]
     fn game<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
@@ -67,7 +73,9 @@ impl Job {
         let seats = self.players.iter().cycle().take(self.game.num_players());
         let bots = seats.map(|player| match player {
             Player::Native(bot) => pyo3::types::PyString::new(py, &bot.to_string()).into_any(),
-            Player::Function(function) => function.bind(py).clone(),
+            Player::Function(object) | Player::Network(Network { object, .. }) => {
+                object.bind(py).clone()
+            }
         });
         bots.collect()
     }
@@ -94,10 +102,10 @@ impl Job {
         totals.set_item("shares", results.shares)?;
         let per_game = results.per_game.map(|record| {
             let (arrays, shape) = (PyDict::new(py), [record.steps.len(), self.game.num_players()]);
-            arrays.set_item("winners", step::array(py, record.winners)?.reshape(shape)?)?;
-            arrays.set_item("scores", step::array(py, record.scores)?.reshape(shape)?)?;
-            arrays.set_item("steps", step::array(py, record.steps)?)?;
-            arrays.set_item("truncated", step::array(py, record.truncated)?)?;
+            arrays.set_item("winners", arrays::array(py, record.winners)?.reshape(shape)?)?;
+            arrays.set_item("scores", arrays::array(py, record.scores)?.reshape(shape)?)?;
+            arrays.set_item("steps", arrays::array(py, record.steps)?)?;
+            arrays.set_item("truncated", arrays::array(py, record.truncated)?)?;
             Ok::<_, PyErr>(arrays)
         });
         totals.set_item("per_game", per_game.transpose()?)?;
@@ -140,7 +148,7 @@ impl Job {
         Watch::run(py, None, |watch| {
             let seated = Player::seat(&self.players, &self.game, watch);
             with_game!(&self.game, game => {
-             simulation::replay(&self.game, game, &agents(&seated), self.seed, number, watch).map(PyMatch)
+                simulation::replay(&self.game, game, &agents(&seated), self.seed, number, watch).map(PyMatch)
             })
         })
     }

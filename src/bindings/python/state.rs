@@ -3,7 +3,7 @@
 use super::convert::{self, Move};
 use super::json::{self, Reduced, reduce};
 use super::watch::Watch;
-use super::{classes, step};
+use super::{arrays, classes};
 use crate::base::bitset::ActionSet;
 use crate::base::error::Error;
 use crate::base::rng::{Purpose, Rng};
@@ -83,7 +83,7 @@ impl PyState {
         if let Turn::Seat(_) = state.turn() {
             state.legal_actions().iter().for_each(|action| mask[action] = true);
         }
-        step::array(slf.py(), mask)
+        arrays::array(slf.py(), mask)
     }
 
     /// Whether the state waits for a chance outcome.
@@ -170,18 +170,20 @@ impl PyState {
         json::to_python(slf.py(), &state.view(convert::viewer(state.game(), seat)?)?)
     }
 
-    /// A seat's view as a flat `uint8` array; by default the mover's.
-    #[pyo3(signature = (seat=None))]
+    /// A seat's view as a flat `uint8` array; by default the mover's. `privileged` shows every secret.
+    #[pyo3(signature = (seat=None, *, privileged=false))]
     fn observation_tensor<'py>(
         slf: &Bound<'py, Self>,
         seat: Option<&Bound<'_, PyAny>>,
+        privileged: bool,
     ) -> PyResult<Bound<'py, PyArray1<u8>>> {
         let state = Self::copy(slf)?;
         let seat = match (convert::viewer(state.game(), seat)?, state.turn()) {
             (Some(seat), _) | (None, Turn::Seat(seat)) => seat,
             _ => return Err(Error::option("no seat is to move, so say which seat observes").into()),
         };
-        step::array(slf.py(), state.observation(seat)?)
+        let observe = if privileged { State::privileged_observation } else { State::observation };
+        arrays::array(slf.py(), observe(&state, seat)?)
     }
 
     /// A state drawn evenly from those that give `seat` the same view, with new dice.

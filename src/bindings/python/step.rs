@@ -1,25 +1,14 @@
-//! `Step`, and NumPy arrays in general. NumPy loads only when an array is asked for.
+//! `Step`.
 
+use super::arrays::numpy;
 use crate::base::error::Error;
 use crate::game::rules::Game;
 use crate::games::any::AnyGame;
 use crate::run::batch::output::Output;
-use numpy::{
-    Element, PyArray1, PyArrayDyn, PyArrayMethods, PyReadwriteArrayDyn, PyUntypedArrayMethods,
-};
+use numpy::{Element, PyArrayDyn, PyArrayMethods, PyReadwriteArrayDyn, PyUntypedArrayMethods};
 use pyo3::prelude::*;
-use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyTuple, PyType};
-
-/// Imports NumPy. The `numpy` crate would panic where that fails, as it can on Ctrl-C.
-pub(super) fn numpy(py: Python<'_>) -> PyResult<&Bound<'_, PyModule>> {
-    static NUMPY: PyOnceLock<Py<PyModule>> = PyOnceLock::new();
-    Ok(NUMPY.get_or_try_init(py, || py.import("numpy").map(Bound::unbind))?.bind(py))
-}
-
-pub(super) fn array<T: Element>(py: Python<'_>, items: Vec<T>) -> PyResult<Bound<'_, PyArray1<T>>> {
-    numpy(py).map(|_| PyArray1::from_vec(py, items))
-}
+use pyo3::{PyTraverseError, PyVisit};
 
 /// The arrays that describe a batch, one row a game.
 #[pyclass(module = "wingbeat", frozen, get_all)]
@@ -50,6 +39,13 @@ impl Step {
         truncated: Py<PyAny>,
     ) -> Self {
         Self { observation, mask, player, rewards, terminated, truncated }
+    }
+
+    fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
+        let Self { observation, mask, player, rewards, terminated, truncated } = self;
+        [observation, mask, player, rewards, terminated, truncated]
+            .into_iter()
+            .try_for_each(|array| visit.call(array))
     }
 
     fn __reduce__<'py>(

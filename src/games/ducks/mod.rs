@@ -12,6 +12,7 @@ mod save;
 mod simd_playout;
 mod statistics;
 mod swim;
+mod symmetry;
 mod view;
 
 #[cfg(feature = "train")]
@@ -27,7 +28,7 @@ use crate::base::monitor::Monitor;
 use crate::base::rng::Rng;
 use crate::game::describe::{Describe, Facts};
 use crate::game::engine::Engine;
-use crate::game::observation::{Layout, with_players};
+use crate::game::observation::{Layout, Symmetry, with_players};
 use crate::game::playout::{self, Observer, Series};
 use crate::game::rules::{Game, Returns, Turn};
 use crate::game::thinker::{Effort, Thinker};
@@ -244,7 +245,7 @@ impl Describe for Ducks {
         // Besides the breadcrumbs there are the setup and the choice among finishers.
         let ring = bitboard::RING.len() - self.start.occupied().count_ones() as usize;
         let players = [*options::PLAYERS.start(), *options::PLAYERS.end()];
-        Facts { title: "Feed the Ducks", players, steps: [ring + 1, 1] }
+        Facts { title: "Feed the Ducks", players, steps: [ring + 1, 1], ids_are_public: true }
     }
 
     fn num_distinct_actions(&self) -> usize {
@@ -275,6 +276,10 @@ impl Describe for Ducks {
     #[inline(always)]
     fn observe(&self, kernel: impl Kernel, position: &Position, seat: usize, out: &mut [u8]) {
         with_players!(self, players => view::observe(self, kernel, players, position, seat, out));
+    }
+
+    fn symmetries(&self) -> Vec<Symmetry> {
+        symmetry::symmetries(self)
     }
 
     fn save_position(&self, position: &Position) -> Value {

@@ -27,7 +27,7 @@ pub use options::FlockersOptions;
 pub(crate) use position::{Phase, Position};
 
 use crate::base::bitset::{Action, ActionSet, Seats};
-use crate::base::cpu::{Cpu, Kernel, with_kernel};
+use crate::base::cpu::{Cpu, Kernel, Portable, with_kernel};
 use crate::base::error::Result;
 use crate::base::rng::Rng;
 use crate::game::describe::{Describe, Facts};
@@ -197,7 +197,7 @@ impl Describe for Flockers {
         let deal = 1 + position::TERRAIN_DISPLAY + position::HAND * seats + display;
         let drifts = seats * self.options.terrain.0.len();
         let players = [*options::PLAYERS.start(), *options::PLAYERS.end()];
-        Facts { title: "Flockers", players, steps: [deal + drifts, 29] }
+        Facts { title: "Flockers", players, steps: [deal + drifts, 29], ids_are_public: false }
     }
 
     fn num_distinct_actions(&self) -> usize {
@@ -234,7 +234,11 @@ impl Describe for Flockers {
 
     #[inline(always)]
     fn observe(&self, kernel: impl Kernel, position: &Position, seat: usize, out: &mut [u8]) {
-        with_players!(self, players => observation::observe(self, kernel, players, position, seat, out));
+        with_players!(self, players => observation::observe(self, kernel, players, position, seat, false, out));
+    }
+
+    fn observe_privileged(&self, position: &Position, seat: usize, out: &mut [u8]) {
+        observation::observe(self, Portable, self.options.players, position, seat, true, out);
     }
 
     fn save_position(&self, position: &Position) -> Value {

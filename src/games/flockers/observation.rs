@@ -150,6 +150,7 @@ pub(super) fn observe(
     players: usize,
     position: &Position,
     viewer: usize,
+    privileged: bool,
     out: &mut [u8],
 ) {
     let features = &game.features;
@@ -163,15 +164,16 @@ pub(super) fn observe(
     let mut public = [0; MAX_PLAYERS];
     for (offset, public) in public.iter_mut().enumerate().take(players) {
         let seat = fields.seat_at(offset);
-        let known = position.known_hand(seat, (offset == 0).then_some(seat));
+        let sees_all = privileged || offset == 0;
+        let known = position.known_hand(seat, sees_all.then_some(seat));
         fill(fields.large(HAND * GOOSE), geese, |slot| known.get(slot));
-        *public = match offset {
-            0 => {
+        *public = match sees_all {
+            true => {
                 (0..HAND).fold(0, |slots, slot| {
                     slots | u64::from(position.public.contains(known.get(slot))) << slot
                 }) & ((1 << known.len()) - 1)
             }
-            _ => (1 << known.len()) - 1,
+            false => (1 << known.len()) - 1,
         };
     }
     for &public in &public[..players] {

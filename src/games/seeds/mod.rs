@@ -242,7 +242,7 @@ impl Describe for Seeds {
         let rounds = height + self.options.ground.len() / 2;
         let stalls = if wind_shadow && double_catch { seats } else { 1 };
         let players = [*options::PLAYERS.start(), *options::PLAYERS.end()];
-        Facts { title: "Seeds", players, steps: [seats * rounds * stalls, 0] }
+        Facts { title: "Seeds", players, steps: [seats * rounds * stalls, 0], ids_are_public: true }
     }
 
     fn num_distinct_actions(&self) -> usize {
@@ -293,7 +293,11 @@ impl Describe for Seeds {
 
     #[inline(always)]
     fn observe(&self, _: impl Kernel, position: &Position, seat: usize, out: &mut [u8]) {
-        with_players!(self, players => view::observe(self, players, position, seat, out));
+        with_players!(self, players => view::observe(self, players, position, seat, false, out));
+    }
+
+    fn observe_privileged(&self, position: &Position, seat: usize, out: &mut [u8]) {
+        view::observe(self, self.options.players, position, seat, true, out);
     }
 
     fn save_position(&self, position: &Position) -> Value {

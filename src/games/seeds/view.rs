@@ -50,6 +50,7 @@ pub(super) fn observe(
     players: usize,
     position: &Position,
     viewer: usize,
+    privileged: bool,
     out: &mut [u8],
 ) {
     let (height, width) = (game.options.height, game.options.ground.len());
@@ -64,7 +65,7 @@ pub(super) fn observe(
         rows[offset * height + usize::from(seed.row)] = on_board;
         columns[offset * width + usize::from(seed.column * on_board)] = on_board;
         lasts[offset * 3 + usize::from(seed.last.min(2))] = u8::from(seed.last < 3);
-        let sealed = game.is_sealed(position, seat, Some(viewer));
+        let sealed = !privileged & game.is_sealed(position, seat, Some(viewer));
         picks[offset * 4 + usize::from(seed.pick | (3 * u8::from(sealed)))] =
             u8::from(seed.pick < 3);
     }

@@ -1,10 +1,11 @@
 //! A run of rows short enough to stay in the cache while it is changed and described.
 
 use super::Output;
-use super::rows::Row;
+use super::rows::{Ends, Row};
 use crate::base::bitset::ActionSet;
 use crate::base::cpu::{Cpu, Kernel, Portable, with_kernel};
 use crate::game::describe::Describe;
+use crate::game::inputs::write_mask;
 use crate::game::rules::{Game, Turn};
 use crate::game::tuned::Tuned;
 
@@ -16,12 +17,15 @@ pub(super) struct Block<'a, P> {
     pub(super) first: usize,
     pub(super) rows: &'a mut [Row<P>],
     pub(super) legal: &'a mut [ActionSet],
+    /// The last positions of the games that this step has restarted.
+    pub(super) ends: &'a mut Ends<P>,
     pub(super) output: Output<'a>,
 }
 
-impl<P> Block<'_, P> {
+impl<P: Copy> Block<'_, P> {
     /// Restarts the rows that are chosen among the batch's, or all.
     pub(super) fn restart(&mut self, game: &impl Tuned<Position = P>, chosen: Option<&[bool]>) {
+        self.ends.clear();
         for (index, (row, legal)) in self.rows.iter_mut().zip(&mut *self.legal).enumerate() {
             if chosen.is_none_or(|chosen| chosen[self.first + index]) {
                 row.restart(game, Portable, self.first + index);
@@ -30,15 +34,17 @@ impl<P> Block<'_, P> {
         }
     }
 
-    /// Takes each row's action among the batch's, which are legal, and pays the games that end.
+    /// Takes the action of each chosen row, or of all, which is legal, and pays the games that end.
     pub(super) fn step(
         &mut self,
         game: &impl Tuned<Position = P>,
         actions: &[i64],
+        chosen: Option<&[bool]>,
         autoreset: bool,
     ) {
+        self.ends.clear();
         let actions = &actions[self.first..][..self.rows.len()];
-        with_kernel!(Cpu::best(), kernel => step(self, game, kernel, actions, autoreset));
+        with_kernel!(Cpu::best(), kernel => step(self, game, kernel, actions, chosen, autoreset));
     }
 
     pub(super) fn pay_finished(&mut self, game: &impl Game<Position = P>) {
@@ -52,6 +58,26 @@ impl<P> Block<'_, P> {
     /// Describes the rows as they are now, to `seat` or to each one's mover.
     pub(super) fn describe(&mut self, game: &impl Describe<Position = P>, seat: Option<usize>) {
         with_kernel!(Cpu::best(), kernel => self.describe_on(kernel, game, seat));
+    }
+
+    /// As [`describe`](Self::describe), with every secret in the observations.
+    pub(super) fn describe_privileged(
+        &mut self,
+        game: &impl Describe<Position = P>,
+        seat: Option<usize>,
+    ) {
+        self.describe(game, seat);
+        let observations = self.output.observation.chunks_mut(game.layout().size);
+        for ((row, observation), mover) in
+            self.rows.iter().zip(observations).zip(&*self.output.player)
+        {
+            observation.fill(0);
+            game.observe_privileged(
+                &row.position,
+                seat.unwrap_or((*mover).max(0) as usize),
+                observation,
+            );
+        }
     }
 
     #[inline(always)]
@@ -85,20 +111,6 @@ impl<P> Block<'_, P> {
     }
 }
 
-/// Writes 32 flags at a time where it can, running over into rows that are yet to be written.
-#[inline(always)]
-fn write_mask(kernel: impl Kernel, legal: &ActionSet, actions: usize, mask: &mut [bool]) {
-    let (parts, rest) = mask.as_chunks_mut();
-    for index in 0..ActionSet::CAPACITY / 32 {
-        let Some(left @ 1..) = actions.checked_sub(32 * index) else { return };
-        let flags = kernel.flags((legal.0[index / 2] >> (index % 2 * 32)) as u32);
-        match parts.get_mut(index) {
-            Some(part) => *part = flags,
-            None => return rest[..left].copy_from_slice(&flags[..left]),
-        }
-    }
-}
-
 /// Indexes into a block. Sorting rows into these lists costs less than a mispredicted branch.
 struct RowList([u8; ROWS], usize);
 
@@ -121,18 +133,22 @@ fn step<G: Tuned>(
     game: &G,
     kernel: impl Kernel,
     actions: &[i64],
+    chosen: Option<&[bool]>,
     autoreset: bool,
 ) {
-    let Block { first, rows, legal, output } = block;
+    let Block { first, rows, legal, ends, output } = block;
     let [mut halted, mut ended] = [(); 2].map(|()| RowList([0; ROWS], 0));
     // Straight after a step the branches on the phase predict well, so the legal set is made then.
     let at_once = G::HAS_PHASES;
     let inputs = rows.iter_mut().zip(&mut **legal).zip(actions);
     for (index, ((row, legal), &action)) in inputs.enumerate() {
-        if game.turn(&row.position) != Turn::Over {
+        if chosen.is_some_and(|chosen| !chosen[*first + index]) {
+            continue;
+        } else if game.turn(&row.position) != Turn::Over {
             game.apply_on(kernel, &mut row.position, action as usize);
             halted.add_if(game.turn(&row.position).number() < 0, index);
         } else if autoreset {
+            ends.push((*first + index, row.position));
             row.restart(game, kernel, *first + index);
         }
         if at_once {
@@ -150,6 +166,7 @@ fn step<G: Tuned>(
     for index in ended.iter() {
         output.pay(game, index, &rows[index].position);
         if autoreset {
+            ends.push((*first + index, rows[index].position));
             rows[index].restart(game, kernel, *first + index);
             if at_once {
                 legal[index] = game.legal(&rows[index].position);

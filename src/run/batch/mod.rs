@@ -1,8 +1,10 @@
 //! Many states stepped together, with observations and masks written straight into arrays.
 
 mod block;
+mod decide;
 pub(crate) mod opponents;
 pub(crate) mod output;
+mod read;
 mod rows;
 mod save;
 
@@ -21,7 +23,7 @@ use block::Block;
 pub use output::Output;
 use output::check_len;
 
-use rows::{Row, Rows};
+use rows::{Row, Rows, Table};
 use std::sync::{Mutex, PoisonError};
 
 /// About this many nanoseconds of work make it worth starting a thread.
@@ -60,7 +62,7 @@ pub struct Batch {
 
 impl Clone for Batch {
     fn clone(&self) -> Self {
-        let rows = with_game!(&self.game, game => Rows::new(self.rows.of(game).to_vec()));
+        let rows = with_game!(&self.game, game => Rows::new(self.rows.table(game).clone()));
         let (game, legal, pickers) = (self.game.clone(), self.legal.clone(), self.pickers.clone());
         Self { game, rows, legal, pickers, ..*self }
     }
@@ -103,8 +105,9 @@ impl Batch {
                 let row = Row::new(game, Portable, *game.narrow(&position), dice);
                 (game.legal(&row.position), (picker, row))
             }));
-            let (legal, (pickers, rows)) = rows.collect::<Result<_>>()?;
-            (legal, (pickers, Rows::new(rows)))
+            let (legal, (pickers, rows)): (_, (_, Vec<_>)) = rows.collect::<Result<_>>()?;
+            let ends = vec![Vec::new(); rows.len().div_ceil(block::ROWS)];
+            (legal, (pickers, Rows::new(Table { rows, ends })))
         });
         Ok(Self { game, autoreset, threads, rows, legal, pickers })
     }
@@ -168,14 +171,32 @@ impl Batch {
     /// Describes every row, to `seat` or to its mover.
     pub fn observe(&mut self, seat: Option<usize>, output: Output<'_>) -> Result<()> {
         seat.map(|seat| in_range("seat", seat, 0..=self.game.num_players() - 1)).transpose()?;
-        with_game!(&self.game.clone(), game => self.each_block(game, seat, output, |_| {}))
+        with_game!(&self.game.clone(), game => self.each_block(game, output, |block| block.describe(game, seat)))
+    }
+
+    /// As [`observe`](Self::observe), with every secret in the observations, for a critic.
+    pub fn observe_privileged(&mut self, seat: Option<usize>, output: Output<'_>) -> Result<()> {
+        seat.map(|seat| in_range("seat", seat, 0..=self.game.num_players() - 1)).transpose()?;
+        with_game!(&self.game.clone(), game => self.each_block(game, output, |block| {
+            block.describe_privileged(game, seat);
+        }))
+    }
+
+    /// Gives a row the game and the streams that row 0 of a new batch has with this seed.
+    pub fn reseed(&mut self, index: usize, seed: u64) -> Result<()> {
+        let streams = Streams::new(seed, 0);
+        let start = State::explicit(&self.game).with_generator(Some(streams.chance()));
+        self.set(index, &start)?;
+        self.pickers[index] = streams.seat(0);
+        Ok(())
     }
 
     /// Restarts the chosen rows, or all, and describes every row.
     pub fn reset(&mut self, chosen: Option<&[bool]>, output: Output<'_>) -> Result<()> {
         chosen.map_or(Ok(()), |chosen| check_len("where", chosen.len(), self.len(), 1))?;
-        with_game!(&self.game.clone(), game => self.each_block(game, None, output, |block| {
+        with_game!(&self.game.clone(), game => self.each_block(game, output, |block| {
             block.restart(game, chosen);
+            block.describe(game, None);
         }))
     }
 
@@ -196,9 +217,31 @@ impl Batch {
     /// Takes one action in each row, or if one is illegal, none.
     pub fn step(&mut self, actions: &[i64], output: Output<'_>) -> Result<()> {
         self.check(actions, |_| true)?;
+        self.step_checked(actions, None, output)
+    }
+
+    /// As [`step`](Self::step), in only the chosen rows. The others' actions are not read.
+    pub fn step_where(
+        &mut self,
+        actions: &[i64],
+        chosen: &[bool],
+        output: Output<'_>,
+    ) -> Result<()> {
+        check_len("where", chosen.len(), self.len(), 1)?;
+        self.check(actions, |index| chosen[index])?;
+        self.step_checked(actions, Some(chosen), output)
+    }
+
+    fn step_checked(
+        &mut self,
+        actions: &[i64],
+        chosen: Option<&[bool]>,
+        output: Output<'_>,
+    ) -> Result<()> {
         let autoreset = self.autoreset;
-        with_game!(&self.game.clone(), game => self.each_block(game, None, output, |block| {
-            block.step(game, actions, autoreset);
+        with_game!(&self.game.clone(), game => self.each_block(game, output, |block| {
+            block.step(game, actions, chosen, autoreset);
+            block.describe(game, None);
         }))
     }
 
@@ -207,19 +250,20 @@ impl Batch {
         (nanoseconds / WORTH_A_THREAD).clamp(1, self.threads.1)
     }
 
-    /// Changes each block of rows and describes it.
+    /// Clears the output of each block of rows, and has `visit` fill it.
     fn each_block<G: Member>(
         &mut self,
         game: &G,
-        seat: Option<usize>,
         mut output: Output<'_>,
-        change: impl Fn(&mut Block<'_, G::Position>) + Sync,
+        visit: impl Fn(&mut Block<'_, G::Position>) + Sync,
     ) -> Result<()> {
         output.check(game, self.len())?;
         let threads = self.threads_for(self.len().saturating_mul(20 + game.layout().size / 10));
         let run = block::ROWS;
-        let parts = self.rows.of_mut(game).chunks_mut(run).zip(self.legal.chunks_mut(run));
-        let blocks = parts.enumerate().map(|(part, (rows, legal))| Block {
+        let Table { rows, ends } = self.rows.table_mut(game);
+        let parts = rows.chunks_mut(run).zip(self.legal.chunks_mut(run)).zip(ends);
+        let blocks = parts.enumerate().map(|(part, ((rows, legal), ends))| Block {
+            ends,
             first: part * run,
             output: output.split_off(game, rows.len()),
             rows,
@@ -229,8 +273,7 @@ impl Batch {
         let work = |_: &dyn Monitor| {
             while let Some(mut block) = next(&blocks) {
                 block.output.clear();
-                change(&mut block);
-                block.describe(game, seat);
+                visit(&mut block);
             }
             Ok(())
         };

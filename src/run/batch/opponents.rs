@@ -1,11 +1,14 @@
 //! A batch as one seat meets it, with bots in the other seats.
 
 use super::block::Block;
+use super::rows::Row;
 use super::{Batch, Output, next};
 use crate::base::cpu::Portable;
 use crate::base::error::{Result, in_range};
 use crate::base::monitor::Monitor;
+use crate::base::rng::Rng;
 use crate::base::workers;
+use crate::bots::queue::Queue;
 use crate::bots::{Agent, Bot, agents, seat_agents};
 use crate::game::rules::{Game, Turn};
 use crate::games::any::{Member, with_game};
@@ -72,7 +75,7 @@ impl Batch {
         );
         let seats = seat_agents(game, opponents.agents, monitor)?;
         let (threads, run) = match opponents.threaded {
-            false => (1, 1),
+            false => (1, usize::MAX),
             true if seats.iter().all(|agent| agent.is_random()) => {
                 (self.threads_for(copies.len().saturating_mul(50)), 256)
             }
@@ -80,9 +83,27 @@ impl Batch {
         };
         let parts = Mutex::new(copies.chunks_mut(run));
         workers::run(threads, monitor, |monitor| {
-            let mut decide = consult(game, &seats, monitor);
+            let (mut decide, mut queue) = (consult(game, &seats, monitor), Queue::new(&seats));
+            // Plays until the seat or a network is to move, and queues the network's decision.
+            let mut play_on =
+                |queue: &mut Queue<G>,
+                 number,
+                 (_, row, picker): &mut (usize, Row<G::Position>, Rng)| {
+                    while let Turn::Seat(mover) = game.turn(&row.position)
+                        && mover != opponents.seat
+                    {
+                        let word = picker.word();
+                        if queue.offer(mover, number, &row.position, word) {
+                            break;
+                        }
+                        row.apply(game, Portable, decide(&row.position, mover, word)?);
+                    }
+                    Ok(())
+                };
+            let mut answers = Vec::new();
             while let Some(part) = next(&parts) {
-                for (index, row, picker) in part {
+                for (number, copy) in part.iter_mut().enumerate() {
+                    let (index, row, _) = copy;
                     match opening {
                         Opening::Restart => row.restart(game, Portable, *index),
                         Opening::Act(actions) if game.turn(&row.position) != Turn::Over => {
@@ -90,10 +111,14 @@ impl Batch {
                         }
                         _ => {}
                     }
-                    while let Turn::Seat(mover) = game.turn(&row.position)
-                        && mover != opponents.seat
-                    {
-                        row.apply(game, Portable, decide(&row.position, mover, picker.word())?);
+                    play_on(&mut queue, number, copy)?;
+                }
+                while queue
+                    .answer(game, monitor, |number, action, _| answers.push((number, action)))?
+                {
+                    for (number, action) in answers.drain(..) {
+                        part[number].1.apply(game, Portable, action);
+                        play_on(&mut queue, number, &mut part[number])?;
                     }
                 }
             }
@@ -116,7 +141,10 @@ impl Batch {
         mut output: Output<'_>,
     ) -> Result<()> {
         let Some(chosen) = chosen else {
-            return self.each_block(game, Some(seat), output, |block| block.pay_finished(game));
+            return self.each_block(game, output, |block| {
+                block.pay_finished(game);
+                block.describe(game, Some(seat));
+            });
         };
         let mut first = 0;
         for run in chosen.chunk_by(bool::eq) {
@@ -124,7 +152,7 @@ impl Batch {
             if run[0] {
                 let (rows, legal) =
                     (&mut self.rows.of_mut(game)[span.clone()], &mut self.legal[span]);
-                let mut block = Block { first, rows, legal, output };
+                let mut block = Block { first, rows, legal, ends: &mut Vec::new(), output };
                 block.output.clear();
                 block.pay_finished(game);
                 block.describe(game, Some(seat));

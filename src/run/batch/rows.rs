@@ -50,19 +50,37 @@ impl<P> Row<P> {
     }
 }
 
-/// The rows of one game, whichever it is.
+/// Last positions, each with its row's number.
+pub(super) type Ends<P> = Vec<(usize, P)>;
+
+#[derive(Clone)]
+pub(super) struct Table<P> {
+    pub(super) rows: Vec<Row<P>>,
+    /// By block: the games that the last step restarted.
+    pub(super) ends: Vec<Ends<P>>,
+}
+
+/// The [`Table`] of one game, whichever it is.
 pub(super) struct Rows(Box<dyn Any + Send + Sync>);
 
 impl Rows {
-    pub(super) fn new<P: Send + Sync + 'static>(rows: Vec<Row<P>>) -> Self {
-        Self(Box::new(rows))
+    pub(super) fn new<P: Send + Sync + 'static>(table: Table<P>) -> Self {
+        Self(Box::new(table))
     }
 
-    pub(super) fn of<G: Game>(&self, _: &G) -> &[Row<G::Position>] {
-        self.0.downcast_ref::<Vec<_>>().expect("a batch keeps to one game")
+    pub(super) fn table<G: Game>(&self, _: &G) -> &Table<G::Position> {
+        self.0.downcast_ref().expect("a batch keeps to one game")
     }
 
-    pub(super) fn of_mut<G: Game>(&mut self, _: &G) -> &mut [Row<G::Position>] {
-        self.0.downcast_mut::<Vec<_>>().expect("a batch keeps to one game")
+    pub(super) fn table_mut<G: Game>(&mut self, _: &G) -> &mut Table<G::Position> {
+        self.0.downcast_mut().expect("a batch keeps to one game")
+    }
+
+    pub(super) fn of<G: Game>(&self, game: &G) -> &[Row<G::Position>] {
+        &self.table(game).rows
+    }
+
+    pub(super) fn of_mut<G: Game>(&mut self, game: &G) -> &mut [Row<G::Position>] {
+        &mut self.table_mut(game).rows
     }
 }

@@ -5,6 +5,7 @@ use super::rows::Row;
 use crate::base::error::{Error, Result};
 use crate::base::json::{self, Generator, require};
 use crate::game::describe::Describe;
+use crate::games::any::{Member, with_game};
 use crate::session::save;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -17,6 +18,9 @@ struct Body {
     /// Each row's position as JSON text, which is far smaller in memory than the tree, with its
     /// dice and its stream of random actions.
     rows: Vec<(String, Generator, Generator)>,
+    /// The rows that the last step restarted, with their last positions.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    ends: Vec<(usize, String)>,
 }
 
 impl Batch {
@@ -38,8 +42,16 @@ impl Batch {
             let Row { position, dice } = self.row(index);
             (self.game.save_position(&position).to_string(), Generator(dice), Generator(picker))
         });
-        let body =
-            Body { autoreset: self.autoreset, threads: self.threads.0, rows: rows.collect() };
+        let ends = self
+            .ends()
+            .into_iter()
+            .map(|(row, end)| (row, self.game.save_position(&end).to_string()));
+        let body = Body {
+            autoreset: self.autoreset,
+            threads: self.threads.0,
+            rows: rows.collect(),
+            ends: ends.collect(),
+        };
         save::with_header("batch", &self.game, json!(body))
     }
 
@@ -49,7 +61,13 @@ impl Batch {
             let rows = body.rows.iter().map(|(position, dice, picker)| {
                 Ok((game.load_position(&json::parse(position)?)?, dice.0, picker.0))
             });
-            Self::assemble(game.clone(), body.autoreset, body.threads, rows)
+            let mut batch = Self::assemble(game.clone(), body.autoreset, body.threads, rows)?;
+            for (row, end) in &body.ends {
+                require!(*row < batch.len(), "ends: there is no row {row}");
+                let end = game.load_position(&json::parse(end)?)?;
+                with_game!(&game, game => batch.rows.table_mut(game).ends[0].push((*row, *game.narrow(&end))));
+            }
+            Ok(batch)
         })
     }
 }

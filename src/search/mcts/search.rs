@@ -5,14 +5,15 @@
 //! means the same at every visit even where it names a slot in a hidden hand.
 
 use super::tree::{Edge, Link, Proof, Tree};
-use crate::base::bitset::{Action, ActionSet};
+use crate::base::bitset::Action;
 use crate::base::cpu::{Cpu, Kernel, with_kernel};
 use crate::base::error::{Error, Result};
-use crate::base::rng::{KeyHasher, Rng};
+use crate::base::rng::Rng;
 use crate::game::analysis::{ActionAnalysis, Analysis};
-use crate::game::rules::{Game, Returns, Turn, lowest_return};
+use crate::game::rules::{Returns, Turn, lowest_return};
 use crate::game::tuned::Tuned;
-use std::hash::{Hash, Hasher};
+use crate::search::information::{is_certain, key};
+use std::hash::Hash;
 
 /// How often a node is estimated before it gets edges.
 const EXPANSION_VISITS: u32 = 2;
@@ -102,7 +103,7 @@ impl<P: Copy + Hash> Search<P> {
                 return self.end_at(Step { node, edge, seat, certain: true }, proof);
             }
             game.apply_on(kernel, &mut position, taken.action());
-            let step = Step { node, edge, seat, certain: self.is_certain(game, seat, &position) };
+            let step = Step { node, edge, seat, certain: is_certain(game, seat, &position) };
             if game.turn(&position) == Turn::Chance {
                 if let Some(proof) = self.prove_chance(game, &position) {
                     return self.end_at(Step { certain: true, ..step }, proof);
@@ -127,16 +128,6 @@ impl<P: Copy + Hash> Search<P> {
     fn end_at(&mut self, step: Step, proof: Proof) -> (Returns, Option<Proof>) {
         self.path.push(step);
         (*self.tree.returns(proof), Some(proof))
-    }
-
-    /// Whether all that `seat` could not tell apart would have led to one node, or to one end.
-    #[inline]
-    fn is_certain(&self, game: &impl Tuned<Position = P>, seat: usize, after: &P) -> bool {
-        match game.turn(after) {
-            Turn::Chance => false,
-            Turn::Seat(mover) if mover != seat => !game.has_secrets(),
-            _ => !game.actions_reveal_secrets(),
-        }
     }
 
     /// The expanded node that a step has led to, or `None` if the walk ends here.
@@ -307,16 +298,4 @@ impl<P: Copy + Hash> Search<P> {
         actions.sort_by_key(|option| option.action);
         Analysis { values: values[..game.num_players()].to_vec(), actions }
     }
-}
-
-/// Names what the mover knows. A redeal depends only on that and on its generator, so with a fixed
-/// generator it turns all the positions that the mover cannot tell apart into the same one.
-fn key<G: Game>(game: &G, position: &G::Position, seat: usize) -> u64 {
-    let (mut known, mut hasher) = (*position, KeyHasher::default());
-    game.redeal(&mut known, seat, &mut Rng(0));
-    known.hash(&mut hasher);
-    // With these, even a game whose hash leaves something out gets only legal actions.
-    let ActionSet(legal) = game.legal(position);
-    legal.into_iter().chain([seat as u64]).for_each(|word| hasher.write_u64(word));
-    hasher.finish()
 }

@@ -1,0 +1,67 @@
+//! NumPy arrays on their way in and out. NumPy loads only when an array is asked for.
+
+use super::convert;
+use crate::base::error::Error;
+use numpy::{
+    Element, PyArray1, PyArray2, PyArrayDescrMethods, PyArrayMethods, PyUntypedArray,
+    PyUntypedArrayMethods,
+};
+use pyo3::exceptions::PyTypeError;
+use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
+
+/// Imports NumPy. The `numpy` crate would panic where that fails, as it can on Ctrl-C.
+pub(super) fn numpy(py: Python<'_>) -> PyResult<&Bound<'_, PyModule>> {
+    static NUMPY: PyOnceLock<Py<PyModule>> = PyOnceLock::new();
+    Ok(NUMPY.get_or_try_init(py, || py.import("numpy").map(Bound::unbind))?.bind(py))
+}
+
+pub(super) fn array<T: Element>(py: Python<'_>, items: Vec<T>) -> PyResult<Bound<'_, PyArray1<T>>> {
+    numpy(py).map(|_| PyArray1::from_vec(py, items))
+}
+
+/// Row-major items as an array of so many rows, which is at least 1.
+pub(super) fn table<T: Element>(
+    py: Python<'_>,
+    items: Vec<T>,
+    rows: usize,
+) -> PyResult<Bound<'_, PyArray2<T>>> {
+    let width = items.len() / rows;
+    array(py, items)?.reshape([rows, width])
+}
+
+/// A one-dimensional array of one of these kinds of dtype, from anything that NumPy can read.
+pub(super) fn vector<'py>(
+    name: &str,
+    value: &Bound<'py, PyAny>,
+    kinds: &[u8],
+    expected: &str,
+) -> PyResult<Bound<'py, PyUntypedArray>> {
+    let array =
+        numpy(value.py())?.call_method1("asarray", (value,))?.cast_into::<PyUntypedArray>()?;
+    if array.ndim() == 0 {
+        return Err(convert::wrong_type(name, &format!("a list or array of {expected}"), value));
+    } else if !kinds.contains(&array.dtype().kind()) && !array.is_empty() {
+        return Err(PyTypeError::new_err(format!(
+            "{name} must be {expected}, not {}",
+            array.dtype()
+        )));
+    } else if array.ndim() != 1 {
+        return Err(Error::option(format!(
+            "{name} must have one dimension, not shape {:?}",
+            array.shape()
+        ))
+        .into());
+    }
+    Ok(array)
+}
+
+/// A copy of the items, converted, whatever their strides and byte order.
+pub(super) fn items<T: Element + Copy>(array: &Bound<'_, PyUntypedArray>) -> PyResult<Vec<T>> {
+    let py = array.py();
+    if let Some(items) = array.cast::<PyArray1<T>>().ok().and_then(|array| array.to_vec().ok()) {
+        return Ok(items);
+    }
+    let copy = numpy(py)?.call_method1("array", (array, T::get_dtype(py)))?;
+    Ok(copy.cast_into::<PyArray1<T>>()?.to_vec()?)
+}

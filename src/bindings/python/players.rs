@@ -1,0 +1,171 @@
+//! Whatever Python may put in a seat: a spec, a `Bot`, a function, a `Policy` or a `Search`.
+
+use super::bots::PyBot;
+use super::convert::{self, Move};
+use super::networks::Network;
+use super::state::PyState;
+use super::watch::Watch;
+use crate::base::bitset::Action;
+use crate::base::error::Result;
+use crate::base::monitor::Monitor;
+use crate::base::rng::{Purpose, Rng};
+use crate::bots::{Agent, Answers, Bot, determinize};
+use crate::game::rules::{Game, mover};
+use crate::game::thinker::Plan;
+use crate::games::any::{AnyGame, AnyPosition, Member, with_game};
+use crate::session::state::State;
+use pyo3::prelude::*;
+use pyo3::types::{PyList, PyString, PyTuple};
+
+pub(super) enum Player {
+    Native(Bot),
+    Function(Py<PyAny>),
+    Network(Network),
+}
+
+impl Player {
+    pub(super) fn new(value: &Bound<'_, PyAny>) -> PyResult<Self> {
+        if let Ok(spec) = value.cast::<PyString>() {
+            Ok(Self::Native(convert::phrase(spec)?.parse()?))
+        } else if let Ok(bot) = value.cast::<PyBot>() {
+            Ok(Self::Native(bot.get().bot))
+        } else if let Some(network) = Network::new(value)? {
+            Ok(Self::Network(network))
+        } else if value.is_callable() {
+            Ok(Self::Function(value.clone().unbind()))
+        } else {
+            Err(convert::wrong_type(
+                "a bot",
+                "a spec, a Bot or a function (state, seed) -> action",
+                value,
+            ))
+        }
+    }
+
+    /// One bot, or a list of them.
+    pub(super) fn all(bots: &Bound<'_, PyAny>) -> PyResult<Vec<Self>> {
+        if bots.is_instance_of::<PyList>() || bots.is_instance_of::<PyTuple>() {
+            bots.try_iter()?.map(|bot| Self::new(&bot?)).collect()
+        } else {
+            Ok(vec![Self::new(bots)?])
+        }
+    }
+
+    /// The Python object that plays, unless the bot is native.
+    pub(super) fn object(&self) -> Option<&Py<PyAny>> {
+        match self {
+            Self::Native(_) => None,
+            Self::Function(object) | Self::Network(Network { object, .. }) => Some(object),
+        }
+    }
+
+    /// Whether they can play on other threads. Python code is called only on the caller's.
+    pub(super) fn are_native(players: &[Self]) -> bool {
+        players.iter().all(|player| player.object().is_none())
+    }
+
+    pub(super) fn seat<'a>(
+        players: &'a [Self],
+        game: &'a AnyGame,
+        watch: &'a Watch,
+    ) -> Vec<Seated<'a>> {
+        players.iter().map(|player| Seated { player, game, watch }).collect()
+    }
+}
+
+/// A player, with what it takes to call Python.
+pub(super) struct Seated<'a> {
+    pub(super) player: &'a Player,
+    pub(super) game: &'a AnyGame,
+    pub(super) watch: &'a Watch,
+}
+
+impl Seated<'_> {
+    /// Shows the function a determinized state, and checks its answer against the real one.
+    fn ask(&self, function: &Py<PyAny>, position: &AnyPosition, word: u64) -> Result<Action> {
+        let mut rng = Rng(word);
+        // Small enough for any library's generator.
+        let seed = rng.word() >> 33;
+        let sampled = determinize(self.game, position, &mut rng)?;
+        let state =
+            PyState(State { game: self.game.clone(), position: sampled, generator: Some(rng) });
+        let answer =
+            self.watch.call(|py| Move::new(function.call1(py, (state, seed))?.bind(py)))?;
+        let mover = self.game.turn(position).number();
+        answer
+            .find(self.game, position)
+            .map_err(|error| error.at(format!("the bot in seat {mover}")))
+    }
+}
+
+impl<G: Member> Agent<G> for Seated<'_> {
+    #[inline]
+    fn decide(
+        &self,
+        game: &G,
+        position: &G::Position,
+        word: u64,
+        monitor: &dyn Monitor,
+    ) -> Result<Plan> {
+        match self.player {
+            Player::Native(bot) => bot.decide(game, position, word, monitor),
+            Player::Function(function) => {
+                self.ask(function, &game.widen(*position), word).map(Plan::from)
+            }
+            Player::Network(_) => {
+                mover(game, position)?;
+                Ok(self.decide_many(game, &[*position], &[word], monitor)?.actions[0].into())
+            }
+        }
+    }
+
+    fn network(&self) -> Option<usize> {
+        let Player::Network(network) = self.player else { return None };
+        Some(network.object.as_ptr().addr())
+    }
+
+    fn decide_many(
+        &self,
+        game: &G,
+        positions: &[G::Position],
+        words: &[u64],
+        _: &dyn Monitor,
+    ) -> Result<Answers> {
+        let Player::Network(network) = self.player else {
+            unreachable!("only a network is asked so")
+        };
+        network.decide(game, positions, words, self.watch)
+    }
+
+    fn is_random(&self) -> bool {
+        matches!(self.player, Player::Native(Bot::Random))
+    }
+
+    fn prepare(&self, game: &G, monitor: &dyn Monitor) -> Result<()> {
+        match self.player {
+            Player::Native(bot) => bot.prepare(game, monitor),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Refuses what is no bot, or has settings that are not allowed.
+#[pyfunction]
+pub(super) fn check_bot(bot: &Bound<'_, PyAny>) -> PyResult<()> {
+    Player::new(bot).map(drop)
+}
+
+/// Any bot's action in one state.
+#[pyfunction]
+pub(super) fn decide(
+    bot: &Bound<'_, PyAny>,
+    state: &Bound<'_, PyState>,
+    seed: Option<&Bound<'_, PyAny>>,
+) -> PyResult<Action> {
+    let (player, state) = (&Player::new(bot)?, PyState::copy(state)?);
+    let word = Rng::apart(convert::seed(seed)?, Purpose::Decision).word();
+    Watch::run(bot.py(), None, |watch| {
+        let seated = Seated { player, game: state.game(), watch };
+        with_game!(state.game(), game => seated.decide(game, game.narrow(state.position()), word, watch)).map(Plan::first)
+    })
+}

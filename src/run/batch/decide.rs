@@ -1,0 +1,92 @@
+//! Asking a bot or a search about every row of a batch, which stays as it is.
+
+use super::{Batch, next};
+use crate::base::bitset::Action;
+use crate::base::error::Result;
+use crate::base::monitor::{self, Monitor};
+use crate::base::rng::{Purpose, Rng};
+use crate::base::workers;
+use crate::bots::queue::Queue;
+use crate::bots::{Agent, Bot};
+use crate::game::rules::Turn;
+use crate::games::any::{Member, with_game};
+use crate::search::guided::{Evaluator, Search, SearchResult};
+use std::sync::Mutex;
+
+/// A row's random word for a decision. Row 0's is the one that [`Bot::step`] takes from the seed.
+fn word(seed: u64, row: usize) -> u64 {
+    Rng::apart(seed, Purpose::Decision).child(row as u64).0
+}
+
+impl Batch {
+    /// A bot's action for each row; 0 for a finished one.
+    pub fn bot_actions(&self, bot: &Bot, seed: u64, monitor: &dyn Monitor) -> Result<Vec<i64>> {
+        with_game!(&self.game, game => self.ask(game, bot, true, seed, monitor))
+    }
+
+    /// As [`bot_actions`](Self::bot_actions). Unless `threaded`, it stays on the calling thread.
+    pub(crate) fn ask<G: Member>(
+        &self,
+        game: &G,
+        agent: &dyn Agent<G>,
+        threaded: bool,
+        seed: u64,
+        monitor: &dyn Monitor,
+    ) -> Result<Vec<i64>> {
+        agent.prepare(game, monitor)?;
+        let (rows, mut actions) = (self.rows.of(game), vec![0; self.len()]);
+        let is_live = |row: usize| game.turn(&rows[row].position) != Turn::Over;
+        let mut queue = Queue::new(&[agent]);
+        if queue.is_needed() {
+            for row in (0..rows.len()).filter(|&row| is_live(row)) {
+                queue.offer(0, row, &rows[row].position, word(seed, row));
+            }
+            queue.answer(game, monitor, |row, action: Action, _| actions[row] = action as i64)?;
+            return Ok(actions);
+        }
+        let threads = if threaded { self.threads.1.min(rows.len()) } else { 1 };
+        let run = (rows.len() / threads / 16).clamp(1, 16);
+        let parts = Mutex::new(actions.chunks_mut(run).enumerate());
+        workers::run(threads, monitor, |monitor| {
+            while let Some((part, actions)) = next(&parts) {
+                monitor::check(monitor)?;
+                for (row, action) in (part * run..).zip(actions).filter(|(row, _)| is_live(*row)) {
+                    *action = agent
+                        .decide(game, &rows[row].position, word(seed, row), monitor)?
+                        .first() as i64;
+                }
+            }
+            Ok(())
+        })?;
+        Ok(actions)
+    }
+
+    /// Searches every row, as its mover sees it. The evaluator is called once a round, with a row
+    /// for each of the batch's.
+    ///
+    /// ```
+    /// use wingbeat::{AnyGame, Batch, Evaluation, Inputs, Search};
+    ///
+    /// let game = AnyGame::load("seeds", &serde_json::json!({}))?;
+    /// let batch = Batch::new(&game, 8, 0, None, true)?;
+    /// let mut uniform = |inputs: Inputs| {
+    ///     Ok(Evaluation { logits: vec![0.0; inputs.mask.len()], values: vec![0.0; inputs.rows] })
+    /// };
+    /// let found = batch.search(&Search::new(32)?, &mut uniform, 0, &())?;
+    /// assert_eq!(found.visits.iter().sum::<u32>(), 8 * 32);
+    /// # Ok::<(), wingbeat::Error>(())
+    /// ```
+    pub fn search(
+        &self,
+        search: &Search,
+        evaluator: &mut dyn Evaluator,
+        seed: u64,
+        monitor: &dyn Monitor,
+    ) -> Result<SearchResult> {
+        let words: Vec<_> = (0..self.len()).map(|row| word(seed, row)).collect();
+        with_game!(&self.game, game => {
+            let positions: Vec<_> = self.rows.of(game).iter().map(|row| row.position).collect();
+            search.run(game, &positions, &words, evaluator, monitor)
+        })
+    }
+}
