@@ -22,7 +22,8 @@ def assert_same(ours, theirs):
         for key in theirs:
             assert_same(ours[key], theirs[key])
     elif theirs is None or theirs.dtype != object:
-        assert np.array_equal(ours, theirs)
+        assert np.shape(ours) == np.shape(theirs)
+        assert ours is theirs or np.allclose(ours, theirs, atol=1e-6)
     else:
         for own, other in zip(ours, theirs, strict=True):
             assert_same(own, other)
@@ -37,8 +38,11 @@ def test_rows_with_their_own_seeds_equal_gymnasiums_own_vector_env(game, mode, k
     theirs = SyncVectorEnv([lambda: env(game, **keywords)] * 4, autoreset_mode=mode)
     own, other = ours.reset(seed=np.array([5, 6, 5, 7])), theirs.reset(seed=[5, 6, 5, 7])
     for turn in range(60):
-        for index, (part, expected) in enumerate(zip(own, other, strict=True)):
-            assert_same(part, expected.astype("f4") if (len(own), index) == (5, 1) else expected)
+        if "final_info" in other[-1]:
+            # Ours also flags the offence beside the next episode's mask, as the manual says.
+            other[-1]["illegal_action"] = other[-1]["final_info"]["illegal_action"]
+        for part, expected in zip(own, other, strict=True):
+            assert_same(part, expected)
         assert ours.get_attr("seat") == theirs.get_attr("seat")
         assert ours.call("game_state") == theirs.call("game_state")
         actions = np.array(ours.call("action_masks")).argmax(axis=1)

@@ -59,7 +59,7 @@ def forces(state, action):
 @each_method
 def test_it_finds_forced_wins_in_ducks(method):
     game, puzzles = wb.Ducks(setup="random"), []
-    for state in (state for seed in range(40) for state in list(walk(game, seed))[-8:-1]):
+    for state in (state for seed in range(200) for state in list(walk(game, seed))[-8:-1]):
         if not wins_now(state) and any(forces(state, a) for a in state.legal_actions()):
             puzzles.append(state)
     assert len(puzzles) >= 5
