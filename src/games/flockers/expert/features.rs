@@ -4,51 +4,12 @@
 //! same weights serve any deck. Only what the seat can see is read.
 
 use super::flock::{Branch, Flock, Recruit};
+use super::tables::{Table, row, tables};
 use crate::base::bitset::bits;
 use crate::games::flockers::cards::{Bird, FLY, GRAZE, LEAD, NAVIGATE, Road, SWAP, WIND};
 use crate::games::flockers::piles::{Card, Row, Vee};
 use crate::games::flockers::position::HAND;
 use crate::games::flockers::{Flockers, FlockersOptions, Phase, Position};
-
-/// Some rows of the network, indexed by `N` small numbers.
-#[derive(Clone, Copy)]
-pub(super) struct Table<const N: usize> {
-    first: usize,
-    shape: [usize; N],
-}
-
-impl<const N: usize> Table<N> {
-    const fn end(self) -> usize {
-        let (mut rows, mut axis) = (1, 0);
-        while axis < N {
-            rows *= self.shape[axis];
-            axis += 1;
-        }
-        self.first + rows
-    }
-
-    /// The row for these numbers. One that is too large counts as the largest.
-    #[inline(always)]
-    fn row(self, numbers: [usize; N]) -> usize {
-        let size = self.shape;
-        self.first
-            + (0..N).fold(0, |row, axis| row * size[axis] + numbers[axis].min(size[axis] - 1))
-    }
-}
-
-/// Lays tables out one after another, and counts their `ROWS`.
-macro_rules! tables {
-    ($first:expr;) => { pub(super) const ROWS: usize = $first; };
-    ($first:expr; $name:ident $shape:tt $($rest:tt)*) => {
-        const $name: Table<{ $shape.len() }> = Table { first: $first, shape: $shape };
-        tables!($name.end(); $($rest)*);
-    };
-}
-
-/// The row that a table has for these numbers or truths.
-macro_rules! row {
-    ($table:ident: $($number:expr),*) => { $table.row([$(usize::from($number)),*]) };
-}
 
 /// The first rows are the output weights, one for each [`Stage`] before and in the last round.
 pub(super) const HEADS: usize = 6;
@@ -229,11 +190,10 @@ fn bird_rows(flock: &Flock, add: &mut impl FnMut(usize)) -> (usize, usize) {
     let (mut sheddable, mut covered) = (0, 0);
     for place in bits(flock.vee.places().into()) {
         let bird = flock.game.bird(flock.vee.get(place));
-        let matches = flock.matches(bird.icons[0].into());
-        let fit = matches + 8 * usize::from(bird.icons[0] == 0);
+        let fit = flock.fit(bird);
         add(row!(BIRD: [0_u8, 1, 2, 2, 1, 2, 2, 2][place % 8], fit));
         sheddable += usize::from(bird.shows_graze());
-        covered |= matches;
+        covered |= fit % 8;
     }
     let [white, blue, grey, yellow] = flock.tally.to_le_bytes();
     add(row!(YOUNG: flock.vee.len().saturating_sub(3), grey + yellow));
@@ -248,9 +208,10 @@ fn bird_rows(flock: &Flock, add: &mut impl FnMut(usize)) -> (usize, usize) {
 #[inline(always)]
 fn branch_rows(flock: &Flock, ahead: &[Card], add: &mut impl FnMut(usize)) {
     for (side, Branch { icons, reach, spare }) in flock.branches.into_iter().enumerate() {
-        let birds = ((flock.vee.places() >> Vee::root(side)) & 0b111).count_ones() as usize;
         let at_end = reach == flock.road.len();
-        add(row!(BRANCH: birds, reach, usize::from(spare == 0) + 2 * usize::from(at_end)));
+        add(
+            row!(BRANCH: flock.birds_on(side), reach, usize::from(spare == 0) + 2 * usize::from(at_end)),
+        );
         if reach > 0 {
             let land = (icons >> (4 * (reach - 1))).trailing_zeros() as usize;
             let area = flock.game.area(ahead[reach - 1], land).unwrap_or(0);

@@ -31,6 +31,7 @@ pub(super) struct Flock<'a> {
 }
 
 /// A card, as if it joined the V next.
+#[derive(Clone, Copy)]
 pub(super) struct Recruit<'a> {
     pub(super) bird: &'a Bird,
     pub(super) verbs: u8,
@@ -57,10 +58,15 @@ impl<'a> Flock<'a> {
     #[inline(always)]
     pub(super) fn of(game: &'a Flockers, position: &Position, seat: usize) -> Self {
         let (vee, road) = (position.vees[seat], Road(position.road(seat).0 & 0xffff_ffff));
-        let tally = game.tally(vee);
         let lands = |slot| game.lands(position.terrain_display.get(slot));
         let face_up = (0..TERRAIN_DISPLAY).fold(0, |all, slot| all | lands(slot));
         let face_up = u64::from(face_up * u8::from(game.may_navigate(position)));
+        Self::new(game, vee, road, face_up)
+    }
+
+    #[inline(always)]
+    pub(super) fn new(game: &'a Flockers, vee: Vee, road: Road, face_up: u64) -> Self {
+        let tally = game.tally(vee);
         let branch = |icons: u64| {
             let reach = road.reach(icons);
             Branch { icons, reach, spare: icons >> (4 * reach) }
@@ -96,20 +102,36 @@ impl<'a> Flock<'a> {
         on(0) | on(1) | on(2)
     }
 
+    /// The cards that a bird's own icon matches, or 8 if it has none.
+    #[inline(always)]
+    pub(super) fn fit(&self, bird: &Bird) -> usize {
+        self.matches(bird.icons[0].into()) + 8 * usize::from(bird.icons[0] == 0)
+    }
+
+    #[inline(always)]
+    pub(super) fn birds_on(&self, side: usize) -> usize {
+        ((self.vee.places() >> Vee::root(side)) & 0b111).count_ones() as usize
+    }
+
+    #[inline(always)]
+    pub(super) fn recruit(&self, card: Card) -> Recruit<'a> {
+        let bird = self.game.bird(card);
+        let icons = u64::from(bird.icons[usize::from(bird.is_live(self.tally + bird.tally))]);
+        // A bird can lengthen only a branch that has room, and whose icons all match.
+        let lengthened = |side: usize| {
+            let Branch { reach, spare, .. } = self.branches[side];
+            let open = (spare == 0) & self.vee.has_room(side);
+            reach + Road((self.road.0 >> (4 * reach)) * u64::from(open)).reach(icons)
+        };
+        Recruit { bird, verbs: self.verbs(card), icons, reach: lengthened(0).max(lengthened(1)) }
+    }
+
     /// Sums up a hand, and shows each of its cards to `each`.
     #[inline(always)]
     pub(super) fn promise(&self, hand: Row, mut each: impl FnMut(Recruit)) -> Promise {
-        // A bird can lengthen only a branch that has room, and whose icons all match.
-        let beyond = |side: usize| {
-            let Branch { reach, spare, .. } = self.branches[side];
-            let open = (spare == 0) & self.vee.has_room(side);
-            (reach, Road((self.road.0 >> (4 * reach)) * u64::from(open)))
-        };
-        let (left, right, mut promise) = (beyond(0), beyond(1), Promise::default());
+        let mut promise = Promise::default();
         for card in hand.iter() {
-            let (bird, verbs) = (self.game.bird(card), self.verbs(card));
-            let icons = u64::from(bird.icons[usize::from(bird.is_live(self.tally + bird.tally))]);
-            let reach = (left.0 + left.1.reach(icons)).max(right.0 + right.1.reach(icons));
+            let recruit @ Recruit { bird, verbs, reach, .. } = self.recruit(card);
             let (flies, navigates) =
                 (verbs & FLY != 0, (verbs & NAVIGATE != 0) & (self.face_up != 0));
             // With no main action, a card's verbs are a choice of one.
@@ -121,7 +143,7 @@ impl<'a> Flock<'a> {
             promise.reach = promise.reach.max(reach);
             promise.flight = promise.flight.max(reach * usize::from(flies) + laid);
             promise.mends |= flies_too & (verbs & (GRAZE | SWAP) != 0);
-            each(Recruit { bird, verbs, icons, reach });
+            each(recruit);
         }
         promise
     }

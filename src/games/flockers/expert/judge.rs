@@ -2,7 +2,8 @@
 
 use super::features::{Rivals, own_rows, race_rows, unused_verbs};
 use super::flock::Flock;
-use super::network::{Network, UNIT, Units, WIN, share};
+use super::hurry::Hurry;
+use super::network::{Network, UNIT, Units, WIN, log_odds, share};
 use crate::base::bitset::Action;
 use crate::base::cpu::{simd_level, with_kernel};
 use crate::base::rng::Rng;
@@ -22,10 +23,6 @@ const SHUFFLES: i32 = 3;
 pub(super) enum Sight {
     /// How far it gets in this turn, and whether it goes bust.
     Turn,
-    /// The table, but not what its hand could do in later turns.
-    Table,
-    /// Everything, but values that differ by less than this may be mistaken for each other.
-    Blurred(i32),
     All,
 }
 
@@ -47,6 +44,7 @@ pub(super) struct Judge<'a> {
     simd: Level,
     seat: usize,
     sight: Sight,
+    hurry: Hurry,
     /// Every step meets the same luck, so that none is preferred for a lucky draw.
     luck: Rng,
     /// The sum of the last race rows, and the token and terrain that they were for.
@@ -74,21 +72,28 @@ impl<'a> Judge<'a> {
             sight,
             luck,
             race,
+            hurry: Hurry::default(),
             race_for: None,
             judged: 0,
         }
     }
 
-    /// The seat's expected share of the win.
+    #[inline]
+    pub(super) fn in_a(self, hurry: Hurry) -> Self {
+        Self { hurry, ..self }
+    }
+
+    /// The seat's expected share of the win, raised by any hurry.
     pub(super) fn value(&mut self, position: &Position) -> i32 {
         self.judged += 1;
-        if position.phase == Phase::Over {
+        let value = if position.phase == Phase::Over {
             result(self.game, position, self.seat)
         } else if self.sight == Sight::Turn {
             self.progress(position)
         } else {
             dispatch!(self.simd, simd => self.learned(simd, position))
-        }
+        };
+        self.hurry.raise(self.game, position, value)
     }
 
     #[inline(always)]
@@ -107,16 +112,15 @@ impl<'a> Judge<'a> {
             (self.race, self.race_for) = ((Units(sum.into()), rivals), key);
         }
         let (mut sum, rivals) = (self.race.0.load(simd), self.race.1);
-        let hand = if self.sight == Sight::Table { Row::EMPTY } else { position.hands[seat] };
         let head = own_rows(
             game,
             position,
-            (seat, hand),
+            (seat, position.hands[seat]),
             rivals,
             #[inline(always)]
             |row| sum += network[row].load(simd),
         );
-        share(network[head].log_odds(simd, sum))
+        share(log_odds(simd, sum, network[head].load(simd)))
     }
 
     /// A beginner's value: fly if you can, lay the path when it runs out, and do not go bust.
@@ -170,7 +174,12 @@ impl<'a> Judge<'a> {
     /// The action that leads to the best value, looking one step ahead, and that value. Ties go by
     /// lot, since the order of actions is that of the cards' numbers.
     pub(super) fn best_step(&mut self, position: &Position) -> (Action, i32) {
-        let blur = if let Sight::Blurred(blur) = self.sight { blur as u64 } else { 1 };
+        self.blurred_step(position, 1)
+    }
+
+    /// Likewise, but values that differ by less than `blur` may be mistaken for each other.
+    #[inline]
+    pub(super) fn blurred_step(&mut self, position: &Position, blur: u64) -> (Action, i32) {
         let (mut best, mut lots) = ((0, 0, 0), self.luck.child(1));
         for action in distinct(self.game, position).iter() {
             let value = self.step(position, action).0;

@@ -1,8 +1,10 @@
 //! Look-ahead over the hidden cards: each plan is played on in the same guessed worlds.
 
+use super::hurry::Hurry;
 use super::judge::{Judge, Sight, resolve_chance, result};
 use super::lines::Line;
-use super::network::{TRAINED, WIN};
+use super::network::WIN;
+use super::weights::TRAINED;
 use crate::base::rng::Rng;
 use crate::game::rules::Game;
 use crate::game::thinker::Plan;
@@ -56,7 +58,7 @@ pub(super) fn drop_stragglers(trials: &mut [Trial]) -> usize {
 pub(super) fn play_out(
     game: &Flockers,
     start: &Position,
-    plan: Plan,
+    (plan, hurry): (Plan, Hurry),
     (rounds, world): (u32, Rng),
     judged: &mut u32,
 ) -> i32 {
@@ -69,7 +71,9 @@ pub(super) fn play_out(
         game.apply(&mut position, action);
         resolve(game, &mut position, &mut dice, world);
     }
-    let last_turn = start.turns + rounds * game.options.players as u32;
+    let planned = position;
+    let raised = |value| hurry.raise(game, &planned, value);
+    let last_turn = start.turns.saturating_add(rounds * game.options.players as u32);
     while position.phase != Phase::Over {
         let (mover, turn, mut value) = (position.seat(), position.turns, 0);
         let mut judge = Judge::new(game, &TRAINED, mover, Sight::All, dice_for(&position).child(9));
@@ -85,14 +89,14 @@ pub(super) fn play_out(
         *judged += judge.judged;
         if turn >= last_turn && position.triggered_by.is_none() && position.phase != Phase::Over {
             if mover == seat {
-                return value;
+                return raised(value);
             } else if position.bust.contains(seat) {
-                return Judge::new(game, &TRAINED, seat, Sight::All, dice).value(&position);
+                return raised(Judge::new(game, &TRAINED, seat, Sight::All, dice).value(&position));
             }
         }
     }
     *judged += 1;
-    result(game, &position, seat)
+    raised(result(game, &position, seat))
 }
 
 /// Takes the chance steps that are due. The card that refills a turn is the same for every plan.

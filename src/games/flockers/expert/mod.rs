@@ -1,31 +1,41 @@
 //! The `expert` bot: a learned value, a search through the turn, and look-ahead at high levels.
 
+#[cfg(feature = "train")]
+mod adam;
 mod features;
 mod flock;
+mod hurry;
+mod instinct;
 mod judge;
 mod lines;
 mod lookahead;
 mod network;
 #[cfg(feature = "train")]
 mod random_games;
+mod tables;
 #[cfg(feature = "train")]
 pub(super) mod train;
+mod weights;
 
 pub(super) use features::supply;
 
 use super::greedy::distinct;
-use super::{Flockers, Position};
+use super::{Flockers, Phase, Position};
 use crate::base::bitset::{Action, ActionSet};
+use crate::base::cpu::Portable;
 use crate::base::error::Result;
 use crate::base::rng::Rng;
 use crate::game::analysis::{ActionAnalysis, Analysis};
 use crate::game::rules::Game;
 use crate::game::thinker::{Effort, Plan, Thinker};
+use crate::game::tuned::Tuned;
+use hurry::Hurry;
 use judge::{Judge, Sight};
 use lines::Beam;
 use lookahead::{Trial, drop_stragglers, leader, play_out};
-use network::{TRAINED, WIN};
+use network::WIN;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use weights::{INSTINCT, TRAINED};
 
 /// What a level does.
 #[derive(Clone, Copy)]
@@ -44,16 +54,15 @@ impl Level {
     fn new(level: Option<u8>) -> Self {
         let (sight, width, plans, rounds, budget) = match level {
             Some(..=1) => (Sight::Turn, 1, 1, 0, 0),
-            Some(2) => (Sight::Table, 1, 1, 0, 0),
-            Some(3) => (Sight::Blurred(WIN / 12), 1, 1, 0, 0),
-            Some(4) => (Sight::All, 1, 1, 0, 0),
+            // Levels 2 and 3 play by instinct, which gives no values, so they analyze as level 4.
+            Some(2..=4) => (Sight::All, 1, 1, 0, 0),
             Some(5) => (Sight::All, 6, 1, 0, 0),
-            Some(6) => (Sight::All, 8, 4, 1, 3_000),
-            Some(7) => (Sight::All, 12, 6, 1, 12_000),
-            Some(8) => (Sight::All, 16, 8, 1, 45_000),
-            Some(9) => (Sight::All, 24, 12, 2, 160_000),
-            Some(_) => (Sight::All, 32, 16, 2, 600_000),
-            None => (Sight::All, 32, 16, 2, u64::MAX),
+            Some(6) => (Sight::All, 8, 4, 1, 2_000),
+            Some(7) => (Sight::All, 8, 6, 1, 8_000),
+            Some(8) => (Sight::All, 12, 8, 1, 30_000),
+            Some(9) => (Sight::All, 16, 12, 2, 120_000),
+            Some(_) => (Sight::All, 24, 16, 2, 450_000),
+            None => (Sight::All, 24, 16, 2, u64::MAX),
         };
         Self { sight, width, plans, rounds, budget }
     }
@@ -68,11 +77,21 @@ pub(super) fn at_once(
     word: u64,
 ) -> Option<Action> {
     let Level { sight, width, .. } = Level::new(Some(level));
-    (width == 1).then(|| best_step(game, position, sight, Rng(word)))
+    Some(match level {
+        // Level 2 takes any goose, and does not see past the next card of the path.
+        2 if position.phase == Phase::Take => game.random_action(Portable, position, word),
+        2 => instinct::choose(game, position, (&TRAINED, &INSTINCT), 1, Rng(word)),
+        3 => instinct::choose(game, position, (&TRAINED, &INSTINCT), 8, Rng(word)),
+        _ if width == 1 => best_step(game, position, sight, Rng(word)),
+        _ => return None,
+    })
 }
 
 fn best_step(game: &Flockers, position: &Position, sight: Sight, luck: Rng) -> Action {
-    Judge::new(game, &TRAINED, position.seat(), sight, luck).best_step(position).0
+    Judge::new(game, &TRAINED, position.seat(), sight, luck)
+        .in_a(Hurry::of(game, position))
+        .best_step(position)
+        .0
 }
 
 /// One decision: first the search for plans, and then look-ahead to choose among them.
@@ -80,6 +99,7 @@ pub(super) struct Search {
     position: Position,
     level: Level,
     analyze: bool,
+    hurry: Hurry,
     luck: Rng,
     /// The search under way. An analysis has one for each action, and these are still to come.
     beam: Option<Beam>,
@@ -99,6 +119,8 @@ impl Search {
             position: *position,
             level: Level::new(effort.level),
             analyze: effort.analyze,
+            // An analysis gives true values.
+            hurry: if effort.analyze { Hurry::default() } else { Hurry::of(game, position) },
             luck,
             beam: None,
             unsearched: if effort.analyze {
@@ -124,7 +146,7 @@ impl Search {
 
     /// Searches the turn a little further. True once the plans are found.
     fn find_plans(&mut self, game: &Flockers) -> bool {
-        let mut judge = self.judge(game, self.position.seat());
+        let mut judge = self.judge(game, self.position.seat()).in_a(self.hurry);
         while judge.judged < SLICE {
             let mut beam = match self.beam.take() {
                 Some(beam) => beam,
@@ -154,7 +176,8 @@ impl Search {
         while judged < SLICE {
             if let Some(trial) = self.found.get(self.values.len()) {
                 let world = (self.level.rounds, self.luck.child(2 + self.world));
-                let value = || play_out(game, &self.position, trial.plan, world, &mut judged);
+                let value =
+                    || play_out(game, &self.position, (trial.plan, self.hurry), world, &mut judged);
                 self.values.push((!trial.dropped).then(value));
                 continue;
             }

@@ -1,32 +1,39 @@
-//! Learns the network by self-play, with TD(λ) and Adam.
-//!
-//! Games are played by the integer network, and gradients kept in floats. Those are only added,
-//! multiplied, divided and rooted, in a fixed order, so every platform writes the same weights.
+//! Learns the value network by self-play with TD(λ), and then the instinct by imitating it.
 
+use super::adam::{Adam, Floats};
 use super::features::{HEADS, ROWS, own_rows, race_rows};
+use super::flock::Flock;
+use super::instinct::{self, Instinct, action_rows, hidden_units};
 use super::judge::{Judge, Sight, Then, resolve_chance, result};
-use super::network::{LIMIT, Network, UNIT, Units, WIDTH, WIN, share};
+use super::network::{Network, UNIT, Units, WIDTH, WIN, log_odds, share};
 use super::random_games::random_game;
+use crate::base::bitset::Action;
 use crate::base::cpu::simd_level;
 use crate::base::rng::Rng;
 use crate::game::rules::Game;
+use crate::games::flockers::greedy::distinct;
 use crate::games::flockers::{Flockers, FlockersOptions, Phase, Position};
-use fearless_simd::{dispatch, f32x16, prelude::*};
+use arrayvec::ArrayVec;
+use fearless_simd::{dispatch, prelude::*};
 
 /// The games between two updates, each with its own options.
 const BATCH: usize = 16;
-/// The first learning rate, which falls evenly to 0.
+/// The first learning rates, which fall evenly to 0.
 const RATE: f32 = 0.003;
+const INSTINCT_RATE: f32 = 0.008;
 /// How much of a later step's surprise is passed back to the step before.
 const LAMBDA: f32 = 0.85;
 /// One step in this many is chosen with blurred values, so that second-best steps are learned too.
 const EXPLORE: u64 = 8;
-const BLUR: i32 = WIN / 6;
-
-type Floats = Vec<[f32; WIDTH]>;
+const BLUR: u64 = WIN as u64 / 6;
+/// The instinct learns to like an action twice as much for each such gain in value.
+const DOUBLING: i32 = WIN / 20;
+/// How much the value that it gives up counts, beside its disagreement with the value network.
+const AMBITION: f32 = 10.0;
 
 /// A seat's decision.
 struct Step {
+    seat: usize,
     /// The position after the action, and the value that it was given.
     after: Position,
     value: i32,
@@ -34,129 +41,173 @@ struct Step {
     best: i32,
 }
 
-struct Learner {
-    network: Box<Network>,
-    weights: Floats,
-    gradient: Floats,
-    /// Adam's running means of the gradient and of its square.
-    momentum: Floats,
-    energy: Floats,
+/// Trains the Flockers expert, and returns the bytes of its `weights.bin`. The value is learned
+/// from this many games, and the instinct from a twentieth as many.
+pub fn train_flockers(games: usize, seed: u64) -> Vec<u8> {
+    let network = learn_value(games, Rng::new(seed));
+    let instinct = learn_instinct(&network, games / 20, Rng::new(!seed));
+    network.iter().chain(&*instinct).flat_map(|row| row.0).flat_map(i16::to_le_bytes).collect()
 }
 
-impl Learner {
-    fn new(rng: &mut Rng) -> Self {
-        let mut random = |size: f32| size * (rng.below(2001) as f32 / 1000.0 - 1.0);
-        let row = |row| std::array::from_fn(|_| random(if row < HEADS { 0.2 } else { 0.05 }));
-        let mut weights: Floats = (0..ROWS).map(row).collect();
-        // The stages start with the same output weights, so that they come to share hidden units.
-        let first = weights[0];
-        weights[..HEADS].fill(first);
-        let zeros = vec![[0.0; WIDTH]; ROWS];
-        let network = Box::new([Units::default(); ROWS]);
-        Self { network, weights, gradient: zeros.clone(), momentum: zeros.clone(), energy: zeros }
+/// Improves some weights over this many random games, from each of which `play` adds a gradient.
+fn descend<const N: usize>(
+    weights: Vec<Floats>,
+    (games, rate): (usize, f32),
+    mut rng: Rng,
+    mut play: impl FnMut(&mut Adam<N>, &Flockers, &mut Rng),
+) -> Box<[Units; N]> {
+    let (mut adam, usual, batches) =
+        (Adam::new(weights), FlockersOptions::default(), games / BATCH);
+    let mut pool: Vec<_> = (0..BATCH).map(|_| random_game(&usual, &mut rng)).collect();
+    for batch in 0..batches {
+        adam.update(rate * (1.0 - batch as f32 / batches as f32));
+        pool[batch % BATCH] = random_game(&usual, &mut rng);
+        pool.iter().for_each(|game| play(&mut adam, game, &mut rng));
     }
+    adam.rounded
+}
 
-    /// Plays a game against itself, and learns from each seat's steps.
-    fn play(&mut self, game: &Flockers, steps: &mut [Vec<Step>; 5], rng: &mut Rng) {
+fn learn_value(games: usize, mut rng: Rng) -> Box<Network> {
+    let mut random = |size: f32| size * (rng.below(2001) as f32 / 1000.0 - 1.0);
+    let row = |row| std::array::from_fn(|_| random(if row < HEADS { 0.2 } else { 0.05 }));
+    let mut weights: Vec<Floats> = (0..ROWS).map(row).collect();
+    // The stages start with the same output weights, so that they come to share hidden units.
+    let first = weights[0];
+    weights[..HEADS].fill(first);
+    let mut steps = Vec::new();
+    descend(weights, (games, RATE), rng, |adam, game, rng| {
+        let end = self_play(game, &adam.rounded, &mut steps, rng);
+        for seat in 0..game.options.players {
+            let mut target = result(game, &end, seat) as f32;
+            for step in steps.iter().rev().filter(|step| step.seat == seat) {
+                if step.after.phase != Phase::Over {
+                    dispatch!(simd_level(), simd => correct_value(simd, adam, game, step, target));
+                }
+                target = step.best as f32 + LAMBDA * (target - step.value as f32);
+            }
+        }
+    })
+}
+
+/// Plays a game of the network against itself into `steps`, and returns its end.
+fn self_play(game: &Flockers, network: &Network, steps: &mut Vec<Step>, rng: &mut Rng) -> Position {
+    steps.clear();
+    let mut position = game.initial_position();
+    resolve_chance(game, &mut position, rng);
+    while position.phase != Phase::Over {
+        let (seat, luck) = (position.seat(), Rng(rng.word()));
+        let mut judge = Judge::new(game, network, seat, Sight::All, luck);
+        let (mut action, best) = judge.best_step(&position);
+        let mut value = best;
+        if rng.below(EXPLORE) == 0 {
+            (action, value) = judge.blurred_step(&position, BLUR);
+        }
+        // The step meets other luck than it was chosen with.
+        let referee = Judge::new(game, network, seat, Sight::All, Rng(rng.word()));
+        if referee.advance(&mut position, action) == Then::Shuffle {
+            resolve_chance(game, &mut position, rng);
+        }
+        steps.push(Step { seat, after: position, value, best });
+        resolve_chance(game, &mut position, rng);
+    }
+    position
+}
+
+/// Adds the gradient of the cross-entropy between a step's value and its target.
+#[inline(always)]
+fn correct_value<S: Simd>(
+    simd: S,
+    adam: &mut Adam<ROWS>,
+    game: &Flockers,
+    step: &Step,
+    target: f32,
+) {
+    let (position, seat, mut rows) = (&step.after, step.seat, ArrayVec::<usize, 128>::new());
+    let rivals = race_rows(game, position, seat, |row| rows.push(row));
+    let head = own_rows(game, position, (seat, position.hands[seat]), rivals, |row| rows.push(row));
+    let mut sum = Units::default().load(simd);
+    for &row in &rows {
+        sum += adam.rounded[row].load(simd);
+    }
+    let value = share(log_odds(simd, sum, adam.rounded[head].load(simd)));
+    let (error, sum) = ((value as f32 - target) / WIN as f32, Units(sum.into()));
+    adam.add(simd, head, &head_slope(error, &sum));
+    let mut back = adam.weights[head];
+    for (back, unit) in back.iter_mut().zip(sum.0) {
+        *back = if unit > 0 { error * *back } else { 0.0 };
+    }
+    for &row in &rows {
+        adam.add(simd, row, &back);
+    }
+}
+
+/// The gradient of a head whose output, for this sum of rows, has this error.
+#[inline(always)]
+fn head_slope(error: f32, sum: &Units) -> Floats {
+    let mut slope = [0.0; WIDTH];
+    for (slope, unit) in slope.iter_mut().zip(sum.0) {
+        *slope = error * f32::from(unit.max(0)) / UNIT as f32;
+    }
+    slope
+}
+
+/// The instinct plays the games, so that it is corrected in the positions that it comes to.
+fn learn_instinct(network: &Network, games: usize, rng: Rng) -> Box<Instinct> {
+    descend(vec![[0.0; WIDTH]; instinct::ROWS], (games, INSTINCT_RATE), rng, |adam, game, rng| {
         let mut position = game.initial_position();
         resolve_chance(game, &mut position, rng);
         while position.phase != Phase::Over {
-            let (seat, luck) = (position.seat(), Rng(rng.word()));
-            let judge = |sight| Judge::new(game, &self.network, seat, sight, luck);
-            let (mut action, best) = judge(Sight::All).best_step(&position);
-            let mut value = best;
-            if rng.below(EXPLORE) == 0 {
-                (action, value) = judge(Sight::Blurred(BLUR)).best_step(&position);
-            }
-            // The step meets other luck than it was chosen with.
-            let referee = Judge::new(game, &self.network, seat, Sight::All, Rng(rng.word()));
-            if referee.advance(&mut position, action) == Then::Shuffle {
-                resolve_chance(game, &mut position, rng);
-            }
-            steps[seat].push(Step { after: position, value, best });
+            let luck = Rng(rng.word());
+            let action = dispatch!(simd_level(), simd => imitate(simd, adam, network, game, &position, luck));
+            game.apply(&mut position, action);
             resolve_chance(game, &mut position, rng);
         }
-        for (seat, steps) in steps.iter_mut().enumerate().take(game.options.players) {
-            let mut target = result(game, &position, seat) as f32;
-            for Step { after, value, best } in steps.drain(..).rev() {
-                if after.phase != Phase::Over {
-                    dispatch!(simd_level(), simd => self.learn(simd, game, &after, seat, target));
-                }
-                target = best as f32 + LAMBDA * (target - value as f32);
-            }
-        }
-    }
-
-    /// Adds the gradient of the cross-entropy between a position's value and its target.
-    #[inline(always)]
-    fn learn<S: Simd>(
-        &mut self,
-        simd: S,
-        game: &Flockers,
-        position: &Position,
-        seat: usize,
-        target: f32,
-    ) {
-        let mut rows = arrayvec::ArrayVec::<usize, 128>::new();
-        let rivals = race_rows(game, position, seat, |row| rows.push(row));
-        let own = (seat, position.hands[seat]);
-        let head = own_rows(game, position, own, rivals, |row| rows.push(row));
-        let mut sum = Units::default().load(simd);
-        for &row in &rows {
-            sum += self.network[row].load(simd);
-        }
-        let error = (share(self.network[head].log_odds(simd, sum)) as f32 - target) / WIN as f32;
-        let sum = Units(sum.into());
-        let mut back = [0.0; WIDTH];
-        for (unit, back) in back.iter_mut().enumerate() {
-            self.gradient[head][unit] += error * f32::from(sum.0[unit].max(0)) / UNIT as f32;
-            *back = if sum.0[unit] > 0 { error * self.weights[head][unit] } else { 0.0 };
-        }
-        for &row in &rows {
-            for (total, back) in self.gradient[row].chunks_exact_mut(16).zip(back.chunks_exact(16))
-            {
-                (f32x16::from_slice(simd, total) + f32x16::from_slice(simd, back))
-                    .store_slice(total);
-            }
-        }
-    }
-
-    /// Takes a step down the gradient, and rounds the weights for play.
-    #[inline(always)]
-    fn update(&mut self, rate: f32) {
-        const MOST: f32 = LIMIT as f32 / UNIT as f32;
-        // Adding this rounds a float to a whole number, which its low bits then hold.
-        const ROUND: f32 = 12_582_912.0;
-        for row in 0..ROWS {
-            let gradient = std::mem::replace(&mut self.gradient[row], [0.0; WIDTH]);
-            let (mut momentum, mut energy) = (self.momentum[row], self.energy[row]);
-            let mut weights = self.weights[row];
-            for unit in 0..WIDTH {
-                // The tiny terms keep the means of unused rows from becoming subnormal, and slow.
-                momentum[unit] = 0.8 * momentum[unit] + 0.2 * gradient[unit] + 1e-20;
-                energy[unit] =
-                    0.995 * energy[unit] + 0.005 * gradient[unit] * gradient[unit] + 1e-9;
-                weights[unit] -= rate * momentum[unit] / (energy[unit].sqrt() + 0.01);
-                weights[unit] = weights[unit].clamp(-MOST, MOST);
-            }
-            self.network[row].0 =
-                weights.map(|weight| (weight * UNIT as f32 + ROUND).to_bits() as i16);
-            (self.weights[row], self.momentum[row], self.energy[row]) = (weights, momentum, energy);
-        }
-    }
+    })
 }
 
-/// Trains the Flockers expert on this many games, and returns the bytes of its `weights.bin`.
-pub fn train_flockers(games: usize, seed: u64) -> Vec<u8> {
-    let (mut rng, usual) = (Rng::new(seed), FlockersOptions::default());
-    let (mut learner, mut steps) = (Learner::new(&mut rng), Default::default());
-    let mut pool: Vec<_> = (0..BATCH).map(|_| random_game(&usual, &mut rng)).collect();
-    let batches = games / BATCH;
-    for batch in 0..batches {
-        let rate = RATE * (1.0 - batch as f32 / batches as f32);
-        dispatch!(simd_level(), _simd => learner.update(rate));
-        pool[batch % BATCH] = random_game(&usual, &mut rng);
-        pool.iter().for_each(|game| learner.play(game, &mut steps, &mut rng));
+/// Adds the gradient of the cross-entropy between the instinct's liking for each action and the
+/// value network's, and of the value that those likings give up. Returns the instinct's choice.
+#[inline(always)]
+fn imitate<S: Simd>(
+    simd: S,
+    adam: &mut Adam<{ instinct::ROWS }>,
+    network: &Network,
+    game: &Flockers,
+    position: &Position,
+    luck: Rng,
+) -> Action {
+    let (hidden, seat) = (hidden_units(simd, network, game, position), position.seat());
+    let flock = Flock::of(game, position, seat);
+    let mut judge = Judge::new(game, network, seat, Sight::All, luck);
+    let (mut actions, mut scores, mut values) = (Vec::new(), Vec::new(), Vec::new());
+    for action in distinct(game, position).iter() {
+        let (mut rows, mut head) = (ArrayVec::<usize, 8>::new(), Units::default().load(simd));
+        action_rows(&flock, position, action, |row| rows.push(row));
+        for &row in &rows {
+            head += adam.rounded[row].load(simd);
+        }
+        actions.push((action, rows));
+        scores.push(log_odds(simd, hidden, head));
+        values.push(judge.step(position, action).0);
     }
-    learner.network.iter().flat_map(|row| row.0).flat_map(i16::to_le_bytes).collect()
+    let (liked, due) = (softmax(&scores, UNIT * UNIT), softmax(&values, DOUBLING));
+    let expected: f32 = liked.iter().zip(&values).map(|(liked, &value)| liked * value as f32).sum();
+    for (index, (_, rows)) in actions.iter().enumerate() {
+        let regret = liked[index] * (expected - values[index] as f32) / DOUBLING as f32;
+        let slope =
+            head_slope(liked[index] - due[index] + AMBITION * regret, &Units(hidden.into()));
+        for &row in rows {
+            adam.add(simd, row, &slope);
+        }
+    }
+    actions.iter().zip(scores).max_by_key(|&(_, score)| score).expect("a mover has an action").0.0
+}
+
+/// Probabilities that double with each `doubling` of score.
+fn softmax(scores: &[i32], doubling: i32) -> Vec<f32> {
+    let best = scores.iter().fold(i32::MIN, |best, &score| best.max(score)) as f32;
+    let odds = |&score: &i32| libm::exp2f(((score as f32 - best) / doubling as f32).max(-30.0));
+    let odds: Vec<f32> = scores.iter().map(odds).collect();
+    let total: f32 = odds.iter().sum();
+    odds.into_iter().map(|odds| odds / total).collect()
 }

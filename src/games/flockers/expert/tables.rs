@@ -1,0 +1,43 @@
+//! Small tables of weights, laid out as the rows of a network.
+
+/// Some rows of a network, indexed by `N` small numbers.
+#[derive(Clone, Copy)]
+pub(super) struct Table<const N: usize> {
+    pub(super) first: usize,
+    pub(super) shape: [usize; N],
+}
+
+impl<const N: usize> Table<N> {
+    pub(super) const fn end(self) -> usize {
+        let (mut rows, mut axis) = (1, 0);
+        while axis < N {
+            rows *= self.shape[axis];
+            axis += 1;
+        }
+        self.first + rows
+    }
+
+    /// The row for these numbers. One that is too large counts as the largest.
+    #[inline(always)]
+    pub(super) fn row(self, numbers: [usize; N]) -> usize {
+        let size = self.shape;
+        self.first
+            + (0..N).fold(0, |row, axis| row * size[axis] + numbers[axis].min(size[axis] - 1))
+    }
+}
+
+/// Lays tables out one after another, and counts their `ROWS`.
+macro_rules! tables {
+    ($first:expr;) => { pub(super) const ROWS: usize = $first; };
+    ($first:expr; $name:ident $shape:tt $($rest:tt)*) => {
+        const $name: Table<{ $shape.len() }> = Table { first: $first, shape: $shape };
+        tables!($name.end(); $($rest)*);
+    };
+}
+
+/// The row that a table has for these numbers or truths.
+macro_rules! row {
+    ($table:ident: $($number:expr),*) => { $table.row([$(usize::from($number)),*]) };
+}
+
+pub(super) use {row, tables};

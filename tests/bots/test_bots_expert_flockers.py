@@ -1,0 +1,178 @@
+"""The Flockers expert plays any deck and variant, by what the cards do."""
+
+import hashlib
+import json
+import random
+from collections import Counter
+
+import pytest
+from bot_games import after, decisions, transcript
+
+import wingbeat as wb
+from core.core_games import GAMES, goose, land, over, some, wild
+
+
+def expert(level):
+    return f"expert:level={level}"
+
+
+def replays(game, level, games):
+    """Simulates games, which follows plans unchecked, and then checks each step of each."""
+    results = wb.simulate(game, games, bots=expert(level), seed=1, threads=1, record=True)
+    for number in range(games):
+        state = after(game.new_initial_state(explicit_chance=True), *transcript(results, number))
+        assert state.is_terminal()
+        assert state.scores() == results.per_game.scores[number].tolist()
+
+
+def share_against_greedy(game, level, games):
+    """The share of the wins that one expert takes, from each seat in turn."""
+    seats, won = range(game.num_players()), 0
+    for seat in seats:
+        bots = [expert(level) if other == seat else "greedy" for other in seats]
+        won += wb.simulate(game, games // len(seats), bots=bots, threads=1).wins[seat]
+    return won / games
+
+
+@over("flockers")
+@pytest.mark.parametrize(("level", "games"), [(1, 3), (2, 3), (3, 5), (4, 5), (5, 10), (6, 1)])
+def test_every_variant_is_played_legally_to_its_end(game, level, games):
+    replays(game, level, games)
+
+
+ODD_GEESE = {
+    "blank": [goose("white", copies=70)],
+    "long flights": [
+        goose("white", "fly", "lake", 1, "lake+lake+lake", 20),
+        goose("white", "navigate", "lake", 1, "lake+lake+lake", 20),
+        goose("white", "navigate", "lake", 1, "navigate/graze", 88),
+    ],
+    "long turns": [
+        goose("grey", "lead", "lake", 1, "lead", 35),
+        goose("blue", "swap", "field", 1, "swap/graze", 35),
+    ],
+    "four navigations": [
+        goose("grey", "lead", "lake", 1, "lead", 35),
+        goose("blue", "navigate", "field", 1, "navigate/fly", 35),
+    ],
+    "grazers": [goose("yellow", "graze", "lake", 1, "fly/navigate", 70)],
+}
+
+
+@pytest.mark.parametrize("geese", ODD_GEESE.values(), ids=ODD_GEESE)
+@pytest.mark.parametrize("area", ["x", "fox", "eagle", "wind", "decoy"])
+def test_plans_stay_legal_on_odd_decks(geese, area):
+    terrain = [land(lake=area, field=area, copies=12), land(lake=area, copies=8)]
+    for options in ({"players": 5, "track": 20}, {"bust_loses": True, "blind_draw": True}):
+        game = wb.Flockers(geese=geese, terrain=terrain, max_turns=40, **options)
+        for level in range(1, 7):
+            replays(game, level, 1)
+
+
+def test_the_longest_flight_is_seen():
+    geese = [goose("white", "fly", "lake", 1, "lake+lake+lake", 20)]
+    geese += [goose("white", "navigate", None, 1, "navigate/graze", 20)]
+    geese += [goose("white", "graze", None, 1, "navigate", 20)]
+    game = wb.Flockers(geese=geese, terrain=[land("x", "x", copies=30)], track=20)
+    rng = random.Random(0)
+
+    def rank(state, action):
+        """Lays the whole path, and keeps the fliers on the left, without ever flying."""
+        words = state.action_to_string(action).split()
+        flier = words[-1].isdigit() and int(words[-1]) <= 20
+        if words[0] == "play":
+            return (int(words[1]) <= 20) == (words[2] != "right"), rng.random()
+        tastes = {"navigate": 2, "graze": 3 - 4 * flier, "shed": 3 - 4 * flier, "fly": -2}
+        return sum(tastes.get(word, 0) for word in words), rng.random()
+
+    for seed in range(200):
+        state = game.new_initial_state(seed)
+        while not state.is_terminal():
+            actions = state.legal_actions()
+            if "main fly left 16" in map(state.action_to_string, actions):
+                for level in range(1, 7):
+                    assert wb.Bot(expert(level)).step(state, 0) in actions
+                return
+            state.apply_action(max(actions, key=lambda action: rank(state, action)))
+    pytest.fail("no game came to a flight of 16 cards")
+
+
+TWO_LANDS = wb.Flockers(
+    geese=[
+        goose(kind, action, terrain, spot, bonus, 2)
+        for kind in ("white", "grey")
+        for terrain in ("lake", "field")
+        for action, spot, bonus in [
+            ("fly", None, None),
+            ("fly", 4, "lake+field"),
+            ("navigate", 3, "swap"),
+            ("graze", 2, "navigate"),
+            ("lead", None, None),
+        ]
+    ],
+    terrain=[land(lake="x", copies=8), land(field="x", copies=8), land(None, "eagle", None, "fox")],
+)
+
+
+@pytest.mark.parametrize("game", [TWO_LANDS, wild(track=8)], ids=["two lands", "wild"])
+def test_it_beats_greedy_on_decks_that_training_never_saw(game):
+    assert share_against_greedy(game, 5, 200) > 0.6
+
+
+@pytest.mark.parametrize("players", [2, 3, 4, 5])
+def test_it_wins_more_than_its_share_against_greedy(players):
+    assert share_against_greedy(wb.Flockers(players=players), 5, 60) > 1.4 / players
+
+
+def test_a_seat_left_alone_flies_on_to_the_finish():
+    bots = [expert(5), "random"]
+    results = wb.simulate(wb.Flockers(bust_loses=True), 50, bots=bots, threads=1)
+    assert results.wins[0] >= 45
+    assert results.truncated == 0
+
+
+@over(named=["flockers-4", "flockers-5", "flockers-wild", "flockers-wild-3"])
+@pytest.mark.parametrize("level", range(1, 7))
+def test_experts_do_not_wait_for_one_another_for_ever(game, level):
+    game = wb.Flockers(**game.options | {"max_turns": 100 * game.num_players()})
+    assert wb.simulate(game, 10 if level < 6 else 1, bots=expert(level), threads=1).truncated == 0
+
+
+@pytest.mark.parametrize("level", range(1, 7))
+def test_a_cards_number_does_not_sway_it(level):
+    state = wb.Flockers(geese=[goose("blue", "swap", copies=40)]).new_initial_state(0)
+    counts = Counter(wb.Bot(expert(level)).step(state, seed) for seed in range(200))
+    assert len(counts) == 5
+    assert min(counts.values()) > 20
+
+
+def choices(level):
+    """A digest of a level's choices, and of whole games if it is quick enough."""
+    bot, seen = wb.Bot(expert(level)), []
+    for label in ("flockers", "flockers-3", "flockers-wild-blind"):
+        states = some(decisions(GAMES[label], [0]), 40 if level <= 7 else 2)
+        seen.append([bot.step(state, seed) for seed, state in enumerate(states)])
+        if level <= 6:
+            results = wb.simulate(GAMES[label], 4, bots=expert(level), threads=1, record=True)
+            seen.append(results.per_game.steps.tolist())
+    return hashlib.sha256(json.dumps(seen).encode()).hexdigest()[:12]
+
+
+# Only new weights, or a change that is meant to alter a level's play, should change these.
+DIGESTS = {
+    1: "ed3948c1db71",
+    2: "5d4660b20aa5",
+    3: "3d317fd6e93b",
+    4: "b08cd8f1c5c8",
+    5: "11a7cd63bed5",
+    6: "39d17e1ed285",
+    7: "9866c1814b08",
+    8: "cd99bf215590",
+    9: "3fa9d9658c9a",
+    10: "371f7f6db45e",
+}
+
+
+@pytest.mark.parametrize("level", range(1, 11))
+def test_each_level_chooses_as_recorded(level):
+    assert choices(level) == DIGESTS[level]
