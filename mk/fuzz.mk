@@ -4,12 +4,13 @@
 VENV ?= .venv
 FUZZ_SECONDS ?= 300
 FUZZ_TARGETS := $(addprefix fuzz-,$(basename $(notdir $(wildcard fuzz/targets/*.rs))))
+PYTHON_FUZZ_TARGETS := $(addprefix fuzz-,$(basename $(notdir $(wildcard fuzz/*.py))))
 FUZZ_FLAGS = -max_total_time=$(FUZZ_SECONDS) -max_len=16384 -timeout=60 -print_final_stats=1
 CARGO_FUZZ_VERSION := 0.13.2
 CARGO_FUZZ ?= build/tools/cargo-fuzz-$(CARGO_FUZZ_VERSION)/bin/cargo-fuzz
 
-.PHONY: fuzz fuzz-read_deck $(FUZZ_TARGETS) installed
-fuzz: $(FUZZ_TARGETS) fuzz-read_deck
+.PHONY: fuzz $(PYTHON_FUZZ_TARGETS) $(FUZZ_TARGETS) installed
+fuzz: $(FUZZ_TARGETS) $(PYTHON_FUZZ_TARGETS)
 
 build/tools/cargo-fuzz-%/bin/cargo-fuzz:
 	cargo install --quiet --locked --debug --root build/tools/cargo-fuzz-$* cargo-fuzz@$*
@@ -20,8 +21,8 @@ $(FUZZ_TARGETS): fuzz-%: $(CARGO_FUZZ)
 	$(CARGO_FUZZ) run --sanitizer none --codegen-units 16 --no-trace-compares $* -- \
 		$(FUZZ_FLAGS) -len_control=0 -mutate_depth=2
 
-fuzz-read_deck: installed
+$(PYTHON_FUZZ_TARGETS): fuzz-%: installed
 	$(VENV)/bin/python -m pip install --quiet atheris
-	mkdir -p fuzz/corpus/read_deck fuzz/artifacts/read_deck
-	$(VENV)/bin/python fuzz/read_deck.py $(FUZZ_FLAGS) \
-		-artifact_prefix=fuzz/artifacts/read_deck/ fuzz/corpus/read_deck
+	mkdir -p fuzz/corpus/$* fuzz/artifacts/$*
+	$(VENV)/bin/python fuzz/$*.py $(FUZZ_FLAGS) \
+		-artifact_prefix=fuzz/artifacts/$*/ fuzz/corpus/$*

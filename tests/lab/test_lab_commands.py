@@ -22,20 +22,6 @@ LAND = "forest,lake,mountain,field,copies\nx,x,x,x,30\n"
 QUICK = "--bots random --games 60"
 
 
-@pytest.fixture
-def run(tmp_path, monkeypatch, capsys):
-    """Runs a command line in an empty folder, and gives its output, or its error."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(line, status=0):
-        program, *words = shlex.split(line)
-        assert (program, main(words)) == ("wingbeat", status)
-        printed = capsys.readouterr()
-        return printed.err if status else printed.out
-
-    return run
-
-
 def test_a_report_writes_a_page_and_prints_its_verdicts(run):
     printed = run("wingbeat report seeds --games 200 --ladder-games 4")
     expected = report(wb.Seeds(), 200, ladder_games=4)
@@ -62,6 +48,10 @@ def test_json_and_csv_need_no_matplotlib(run, monkeypatch):
         f"report flockers --geese=-odd.csv {QUICK} --no-ladder",
         f'compare flockers --geese=-odd.csv {QUICK} --vs geese= --vs "geese=it\'s $a deck.csv"',
         f"compare seeds --no-repeat {QUICK} --vs no-repeat=off players=3 --vs wind_shadow",
+        f"report seeds {QUICK} --across greedy --across-games 9",
+        f"report flockers {QUICK} --no-across --no-ladder --card-bots greedy --card-games 3",
+        f"sweep seeds {QUICK} --vary height=4..8:2 no-repeat bots=random,greedy --target lost=7%",
+        f'sweep flockers {QUICK} --vary "geese=built-in,it\'s $a deck.csv" --track 2',
         f"compare seeds {QUICK} --vs bots=mcts:iterations=5,greedy --vs players=2",
     ],
 )
@@ -134,6 +124,29 @@ def test_each_vs_changes_the_first_setting(run):
         ("compare ducks --vs players=3 -o new/", "'new/' is a folder"),
         ("report ducks --ladder greedy", "two bots or more"),
         ("report ducks --ladder-games 0", "ladder_games must be from 1"),
+        ("report flockers --cards-csv nowhere/c.csv", "nowhere/c.csv: No such file"),
+        ("report ducks --cards-csv c.csv", "ducks has no cards"),
+        ("report ducks --checkpoint same --csv same", "already a deck or another output"),
+        ("simulate ducks --checkpoint nowhere/c", "nowhere/c: No such file"),
+        ("simulate ducks --checkpoint deck.csv", "not a checkpoint"),
+        ("simulate ducks --bots mine.py:bot", "there is no file 'mine.py'"),
+        ("simulate ducks --bots mine.py", "as in 'mine.py:my_bot'"),
+        ("tournament ducks --bots greedy", "two bots or more"),
+        ("tournament ducks --csv nowhere/t.csv", "nowhere/t.csv: No such file"),
+        ("compare ducks --vs players=3 --csv nowhere/c.csv", "nowhere/c.csv: No such file"),
+        ("sweep flockers --vary geese=built-in,deck.csv --csv deck.csv", "already a deck"),
+        ("sweep flockers --vary trak=1..3", "did you mean 'track'"),
+        ("sweep flockers --vary track", "a value is missing"),
+        ("sweep flockers --vary track=9..6", "must go upwards"),
+        ("sweep flockers --vary track=1..5:0", "must go upwards"),
+        ("sweep flockers --vary track=1..x", "'x' is not a whole number"),
+        ("sweep flockers --vary track=1..3,2", "'2' twice"),
+        ("sweep flockers --vary track=19..21", "track=21: "),
+        ("sweep flockers --vary max_turns=1..9e99", "up to 1,000 settings"),
+        ("sweep flockers --vary max_turns=1..99 track=1..20", "up to 1,000 settings"),
+        ("sweep flockers --vary track=1,2 --target lenght=3", "did you mean 'length'"),
+        ("sweep flockers --vary track=1,2 --target busts=10", "0.25 is 25%"),
+        ("sweep flockers --vary track=1,2 --target length=nan", "FIGURE=NUMBER"),
         ("compare ducks", "--vs"),
         ("compare ducks --vs --players 3", "expected at least one argument"),
         ("compare ducks --vs player=3", "did you mean 'players'"),

@@ -7,7 +7,7 @@ import pytest
 
 import wingbeat as wb
 from browser import chromium, page  # noqa: F401
-from wingbeat.lab import compare, report
+from wingbeat.lab import compare, report, sweep, tournament
 
 # ruff: noqa: F811
 
@@ -79,6 +79,9 @@ def test_a_users_text_stays_text(page, tmp_path):
     for result in (
         report(seeds, 5, bot, ladder=[bot, "random", bot]),
         compare({MARKUP: seeds, "<b>": (wb.Seeds(height=5), bot)}, 40),
+        tournament(seeds, {MARKUP: "random", "<b>": bot}, 4),
+        sweep(seeds, {"height": {MARKUP: 4, "<b>": 5}}, {"length": 5}, 40),
+        sweep(seeds, {"height": {MARKUP: 4, "<b>": 5}, "players": [1, 2]}, games=4),
     ):
         assert MARKUP[:-2] + r"\x00\ud800" in show(page, result, tmp_path)
         assert page.locator("script, img").count() == 0

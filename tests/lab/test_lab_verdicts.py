@@ -255,3 +255,49 @@ def test_too_few_games_give_no_verdict():
 def test_bad_settings_are_refused(settings, error, message):
     with pytest.raises(error, match=message):
         compare(settings, 10**12)
+
+
+def test_a_step_down_the_ladder_is_named():
+    ladder = report(wb.Seeds(), 2000, ladder=["random", "perfect", "greedy"]).to_dict()["ladder"]
+    assert "But greedy is clearly worse than perfect" in ladder["verdict"]
+
+
+def test_more_players_is_not_called_a_loss_for_seat_0_and_a_last_seat_behind_is_named():
+    weak_last = (wb.Seeds(players=3), ["greedy", "greedy", "random"])
+    result = compare([wb.Seeds(), weak_last], 3000)
+    data = result.to_dict()
+    assert data["differences"][0]["win_share_0"]["verdict"] == "incomparable"
+    assert [seats["disadvantaged"] for seats in data["seats"]] == [[], [2]]
+    assert "Seat 2 has a disadvantage" in " ".join(str(result).split())
+
+
+def test_the_summary_tells_of_tie_breaks():
+    result = report(wb.Flockers(track=1), 200, "random", ladder=[], across=[])
+    share = result.to_dict()["flockers"]["tie_breaks"]["value"]
+    assert share > 0.2
+    assert f"{share:.1%} of games go to a tie-break" in " ".join(str(result).split())
+
+
+def test_figures_that_move_with_skill_are_told_from_those_that_hold():
+    game, bots = wb.Seeds(), ["random", "greedy"]
+    data = report(game, 10, across=bots, across_games=3000).to_dict()
+    found, (moved, held) = data["across"], data["across"]["verdict"].split("These hold")
+    assert data["ladder"]["bots"] == bots
+    assert "seeds that choke" in moved
+    assert "the first seat's edge" in held
+    for bot, estimate in zip(bots, found["figures"]["length"]["by_bot"], strict=True):
+        alone = figures(game, 3000, bot)["length"]["mean"]
+        assert estimate["interval"] == pytest.approx(alone["interval"])
+
+
+def test_equal_players_seldom_seem_to_move_a_figure():
+    def chooser(salt):
+        return lambda state, seed: state.legal_actions()[(seed >> salt) % 3]
+
+    runs = [
+        report(wb.Seeds(height=3), 1, seed=seed, ladder=[], across=bots, across_games=150)
+        for seed in range(40)
+        for bots in [[chooser(0), chooser(20), chooser(40)]]
+    ]
+    verdicts = [run.to_dict()["across"]["verdict"] for run in runs]
+    assert sum("no figure clearly moves" not in verdict for verdict in verdicts) <= 4

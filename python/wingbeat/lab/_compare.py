@@ -19,7 +19,7 @@ from wingbeat.lab._paired import differences, paired_task
 from wingbeat.lab._repeat import Command, bot_words
 from wingbeat.lab._result import TabularResult, header
 from wingbeat.lab._stats import Json, flat
-from wingbeat.lab._survey import Run
+from wingbeat.lab._survey import Run, plain
 
 if TYPE_CHECKING:
     from wingbeat._native import _Bots
@@ -108,7 +108,7 @@ def compare(
         executor: A Dask client or a `concurrent.futures.Executor`, as for `simulate`.
         checkpoint: A file that keeps the progress, so that the same call goes on from there.
     """
-    named, seed = _named(settings), seed_of(checkpoint, seed)
+    named, seed = _named(plain(settings)), seed_of(checkpoint, seed)
     count = 1 if games is None else games
     runs: list[Run] = []
     for letter, (_, setting) in zip(LETTERS, named, strict=False):

@@ -36,7 +36,7 @@ class _Ducks(Study):
     named_measures = MappingProxyType({"first_breadcrumb": tuple(_CENTRES)})
     greedy_games = 8_000
     # Stronger bots also play longer games, which these figures allow for.
-    costs = Costs(6, 5, [2, 3, 4, 30, 200, 600, 1_800, 5_000, 15_000, 45_000])
+    costs = Costs(15, 5, [0.3, 0.3, 2, 25, 300, 900, 2_700, 8_000, 24_000, 70_000])
 
     def figures(self, run: Run, counts: Counts, runner: Runner) -> Json:
         # A bot throws where the ring suits it, which would flatter its favourite cells.

@@ -29,8 +29,8 @@ class _Flockers(Study):
         }
     )
     greedy_games = 4_000
-    costs = Costs(8, 2, [1, 1.5, 2, 5, 15, 50, 150, 500, 1_500, 5_000])
-    card_bot = "expert:level=3"
+    costs = Costs(10, 2, [0.4, 1, 2, 2.5, 12, 300, 1_200, 4_500, 16_000, 60_000])
+    card_bot = "expert:level=4"
 
     def redundant_metrics(self, players: int) -> list[str]:
         return ["furthest"] if players == 1 else []

@@ -35,7 +35,7 @@ class _Seeds(Study):
         {name: Measure(label, True, True) for name, (label, _) in _FATES.items()}
     )
     greedy_games = 1_000_000
-    costs = Costs(0.2, 0.3, [0.2] * 10)
+    costs = Costs(0.2, 0.3, [0.05] * 10)
 
     def redundant_metrics(self, players: int) -> list[str]:
         solo = ["ending_only_seedling", "seedlings"] if players == 1 else []  # Each is a win.

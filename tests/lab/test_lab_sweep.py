@@ -1,0 +1,111 @@
+"""Sweeps find the best setting, and do not flatter it."""
+
+import csv
+import io
+import itertools
+import json
+from statistics import fmean
+
+import numpy as np
+import pytest
+
+import wingbeat as wb
+from wingbeat.lab import compare, report, sweep, tournament
+
+QUICK = {"bots": "random", "games": 800}
+
+
+def test_the_closest_setting_wins_and_gets_the_games():
+    vary = {"height": range(3, 10), "players": [2, 3]}
+    aim = report(wb.Seeds(height=6, players=3), **QUICK, ladder=[], across=[]).to_dict()
+    target = {"length": aim["length"]["mean"]["value"], "choked": 0.4}
+    result = sweep(wb.Seeds(), vary, {"length": target["length"]}, **QUICK)
+    best, *rest = rows = result.rows
+    assert (best["height"], best["players"], best["games"], best["miss"]) == (6, 3, 800, 0)
+    assert best["choked"] == pytest.approx(aim["seeds"]["fates"]["choked"]["share"]["value"])
+    assert best["unfairness"] == max(abs(s["edge"]["value"]) for s in aim["seats"]["by_seat"])
+    assert [row["miss"] for row in rows] == sorted(row["miss"] for row in rows)
+    assert len(rows) == 14
+    assert {row["games"] for row in rest if row["height"] != 6} == {100}
+    assert all(row.keys() == best.keys() for row in rest)
+    both = sweep(wb.Seeds(), vary, target, **QUICK).rows[0]
+    gaps = (both["length"] / target["length"] - 1, both["choked"] - 0.4)
+    assert both["miss"] == pytest.approx(np.hypot(*gaps))
+
+
+def test_the_check_is_on_fresh_seeds_and_is_not_flattered():
+    # Turning the deck round changes every game, but no chance of anything.
+    geese, game = wb.Flockers().options["geese"], wb.Flockers(track=2)
+    vary = {"geese": [geese[cut:] + geese[:cut] for cut in range(0, 80, 10)]}
+    runs = [sweep(game, vary, {"busts": 0}, 30, "random", seed, 1).to_dict() for seed in range(15)]
+    truth = report(game, 20_000, "random", ladder=[], across=[], card_games=0).to_dict()
+    truth = truth["flockers"]["busts"]["value"]
+    picked = fmean(run["settings"][0]["miss"]["value"] for run in runs)
+    checked = fmean(run["check"]["miss"]["value"] for run in runs)
+    assert picked < truth - 0.05 < checked < truth + 0.05
+
+
+def test_an_impossible_combination_is_skipped_and_told():
+    result = sweep(wb.Seeds(), {"players": [2, 3], "bots": ["random", "perfect"]}, games=5)
+    assert [(row["players"], row["bots"], row["games"]) for row in result.rows] == [
+        (2, "random", 5),
+        (2, "perfect", 5),
+        (3, "random", 5),
+    ]
+    assert "1 setting cannot be played, as players=3 bots=perfect" in str(result)
+
+
+def test_a_setting_without_the_figure_comes_last():
+    result = sweep(wb.Ducks(setup="01" * 12), {"max_turns": [1, 500]}, {"length": 1}, 40, "random")
+    assert [(row["max_turns"], row["miss"] is None) for row in result.rows] == [
+        (500, False),
+        (1, True),
+    ]
+    assert "No setting gave" in str(sweep(wb.Ducks(), {"max_turns": [1]}, {"length": 1}, 2))
+
+
+def test_numpy_values_are_taken_as_pythons_are():
+    game, number = wb.Seeds(), np.int64
+    vary = {"height": np.arange(4, 6), "no_repeat": [np.True_], "bots": np.array(["random"])}
+    found = sweep(game, vary, {"length": np.float32(5)}, number(40), seed=number(2))
+    plain = {"height": [4, 5], "no_repeat": [True], "bots": ["random"]}
+    assert found == sweep(game, plain, {"length": 5}, 40, seed=2)
+    bots = np.array(["random", "greedy"])
+    for result in (
+        found,
+        tournament(game, bots, number(4), number(1), number(2)),
+        report(game, number(4), bots, across=bots, across_games=number(3), ladder_games=number(2)),
+        compare(np.array([game, game]), number(4), bots, number(1), number(2)),
+    ):
+        assert json.loads(json.dumps(result.to_dict(), allow_nan=False)) == result.to_dict()
+
+
+@pytest.mark.parametrize(
+    ("vary", "target", "error", "message"),
+    [
+        ([], None, TypeError, "vary must be a dict"),
+        ({}, None, wb.OptionError, "at least one option"),
+        ({"height": 4}, None, TypeError, "must be a list"),
+        ({"height": []}, None, wb.OptionError, "no values"),
+        ({"height": itertools.count()}, None, wb.OptionError, "up to 1,000"),
+        ({"height": range(10**30)}, None, wb.OptionError, "up to 1,000"),
+        ({"height": [4]}, {"length": "5"}, TypeError, "must be a number"),
+        ({"height": [4]}, {"length": float("nan")}, wb.OptionError, "must be from"),
+        ({"height": [4]}, {"length": 10**400}, wb.OptionError, "must be from"),
+    ],
+)
+def test_bad_arguments_are_refused_before_the_games(vary, target, error, message):
+    with pytest.raises(error, match=message):
+        sweep(wb.Seeds(), vary, target, 10**12)
+
+
+def test_a_name_is_never_a_formula_in_a_spreadsheet():
+    name, game = "=1+1", wb.Seeds()
+    for result in (
+        sweep(game, {"height": {name: 4}}, games=3),
+        compare({"old": game, name: wb.Seeds(height=4)}, 3),
+        tournament(game, {name: "random", "other": "random"}, 2),
+    ):
+        table = list(csv.reader(io.StringIO(result.to_csv())))
+        assert (table[0], len(table)) == (list(result.rows[0]), len(result.rows) + 1)
+        assert table[1][0] == "'=1+1"
