@@ -79,9 +79,10 @@ def test_a_bonus_is_live_as_its_spot_allows():
 
 
 def test_a_plainly_better_card_is_ranked_in_the_top_three():
-    best = {"goose": "white", "action": "fly", "terrain": "forest", "spot": 1}
-    geese = [best | {"bonus": "fly/navigate"}, *wb.Flockers().options["geese"][1:]]
-    cards = report(wb.Flockers(geese=geese), 1, card_games=12_000, **ALONE).cards
+    best = {"goose": "white", "action": "graze", "terrain": "forest", "spot": 1}
+    plain = [row | {"spot": None, "bonus": None} for row in wb.Flockers().options["geese"][1:]]
+    geese = [best | {"bonus": "fly/navigate"}, *plain]
+    cards = report(wb.Flockers(geese=geese, track=4), 1, card_games=12_000, **ALONE).cards
     assert [1] in [row["cards"] for row in cards[:3]]
     assert [row["edge"] for row in cards] == sorted((row["edge"] for row in cards), reverse=True)
 

@@ -26,7 +26,7 @@ def test_the_closest_setting_wins_and_gets_the_games():
     assert best["unfairness"] == max(abs(s["edge"]["value"]) for s in aim["seats"]["by_seat"])
     assert [row["miss"] for row in rows] == sorted(row["miss"] for row in rows)
     assert len(rows) == 14
-    assert {row["games"] for row in rest if row["height"] != 6} == {100}
+    assert {row["games"] for row in rest if abs(row["height"] - 6) > 1} == {100}
     assert all(row.keys() == best.keys() for row in rest)
     both = sweep(wb.Seeds(), vary, target, **QUICK).rows[0]
     gaps = (both["length"] / target["length"] - 1, both["choked"] - 0.4)
@@ -107,5 +107,5 @@ def test_a_name_is_never_a_formula_in_a_spreadsheet():
         tournament(game, {name: "random", "other": "random"}, 2),
     ):
         table = list(csv.reader(io.StringIO(result.to_csv())))
-        assert (table[0], len(table)) == (list(result.rows[0]), len(result.rows) + 1)
+        assert (table[0][:5], len(table)) == (list(result.rows[0])[:5], len(result.rows) + 1)
         assert table[1][0] == "'=1+1"

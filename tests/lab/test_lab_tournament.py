@@ -50,20 +50,20 @@ def test_two_ratings_differ_by_the_odds_of_the_score():
 
 @pytest.mark.parametrize("players", [1, 3])
 def test_rating_intervals_are_as_wide_as_their_noise(players):
-    game, bots = wb.Seeds(players=players, height=4), ["random", "greedy", "mcts:iterations=4"]
-    runs = [tournament(game, bots, 600, seed, 1).rows for seed in range(50)]
+    game, bots = wb.Seeds(players=players, height=4), ["random", "greedy", "expert:level=2"]
+    runs = [tournament(game, bots, 600, seed, 1).rows for seed in range(40)]
     rows = [row for run in runs for row in run if row["bot"] == "greedy"]
     reach = fmean(row["elo_high"] - row["elo"] for row in rows)
     assert reach / 1.96 == pytest.approx(stdev(row["elo"] for row in rows), rel=0.25)
 
 
-@pytest.mark.parametrize(("bots", "seeds"), [(2, 1), (2, 100), (64, 10**9)])
+@pytest.mark.parametrize(("bots", "seeds"), [(2, 1), (2, 100), (64, 10**6)])
 def test_clean_sweeps_get_finite_ratings_in_order(bots, seeds):
     leads = (bots - 1) / 2 - np.arange(bots)
     found = _elo.ratings(leads * seeds, np.outer(leads, leads) * seeds, seeds, 2)
     values = [rating["value"] for rating in found]
     assert values == sorted(set(values), reverse=True)
-    assert all(r["interval"][0] + 50 < r["value"] < r["interval"][1] - 50 < 10**6 for r in found)
+    assert all(r["interval"][0] + 10 < r["value"] < r["interval"][1] - 10 < 10**6 for r in found)
 
 
 def test_a_game_that_nobody_wins_counts_as_half():

@@ -1,6 +1,7 @@
 """Planted effects are found, and absent ones are not."""
 
 import random
+from itertools import combinations
 from math import hypot
 from statistics import fmean, stdev
 
@@ -20,8 +21,8 @@ def equal_deck(action, copies):
     return [{**face, "copies": copies} for face in faces]
 
 
-def figures(game, games, bots="random", seed=0):
-    return report(game, games, bots, seed, ladder=[], across=[]).to_dict()
+def figures(game, games, bots="random", seed=0, **more):
+    return report(game, games, bots, seed, 1, ladder=[], across=[], **more).to_dict()
 
 
 @pytest.mark.parametrize(("bots", "games"), [("random", 2000), ("greedy", 600)])
@@ -71,7 +72,7 @@ def test_a_card_that_only_winners_play_is_not_flattered():
 def test_card_intervals_are_as_wide_as_their_noise(players, copies):
     geese = equal_deck("fly", copies)
     game = wb.Flockers(players=players, geese=geese, terrain=TERRAIN, track=1)
-    runs = [figures(game, 200, seed=seed)["flockers"] for seed in range(60)]
+    runs = [figures(game, 200, seed=seed, card_games=0)["flockers"] for seed in range(60)]
     assert sum(any(g["verdict"] != "noise" for g in r["cards"] + r["traits"]) for r in runs) <= 7
     # Many geese of one colour are dealt in each game, so this fails if seats count as independent.
     for name in ("cards", "traits"):
@@ -79,6 +80,17 @@ def test_card_intervals_are_as_wide_as_their_noise(players, copies):
         reach = fmean(edge["interval"][1] - edge["interval"][0] for edge in edges) / 2
         z = 3.038  # For 16 faces, 1 action and 4 colours.
         assert reach / z == pytest.approx(stdev(edge["value"] for edge in edges), rel=0.15)
+
+
+def test_equal_cards_raise_no_alarm_in_paired_games():
+    # No land or colour is better than another, but which ones a hand holds decides many games.
+    terrain = [{a: "x", b: "x", "copies": 3} for a, b in combinations(LANDS, 2)]
+    game = wb.Flockers(geese=equal_deck("fly", 3), terrain=terrain, track=1)
+    runs = [figures(game, 1, "greedy", seed, card_games=300)["flockers"] for seed in range(40)]
+    assert sum(any(g["verdict"] != "noise" for g in r["cards"] + r["traits"]) for r in runs) <= 5
+    edges = [card["edge"] for run in runs for card in run["cards"]]
+    reach = fmean(edge["interval"][1] - edge["interval"][0] for edge in edges) / 2
+    assert reach / 3.038 == pytest.approx(stdev(edge["value"] for edge in edges), rel=0.15)
 
 
 def test_a_fair_game_is_seldom_called_unfair():
@@ -297,7 +309,7 @@ def test_equal_players_seldom_seem_to_move_a_figure():
     runs = [
         report(wb.Seeds(height=3), 1, seed=seed, ladder=[], across=bots, across_games=150)
         for seed in range(40)
-        for bots in [[chooser(0), chooser(20), chooser(40)]]
+        for bots in [[chooser(0), chooser(8), chooser(16)]]
     ]
     verdicts = [run.to_dict()["across"]["verdict"] for run in runs]
     assert sum("no figure clearly moves" not in verdict for verdict in verdicts) <= 4

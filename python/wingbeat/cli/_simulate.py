@@ -26,7 +26,7 @@ from wingbeat.cli._scheduler import connect
 _VERSION = 1
 # By the slowest bot at the table. Any bot that is not here searches.
 _DEFAULT_GAMES = {"random": 1_000_000, "greedy": 10_000, "perfect": 10_000}
-_DEFAULT_GAMES |= {f"expert:level={level}": 10_000 if level < 5 else 1_000 for level in range(1, 7)}
+_DEFAULT_GAMES |= {f"expert:level={level}": 10_000 if level < 5 else 1_000 for level in range(1, 6)}
 _SEARCHED_GAMES = 100
 
 

@@ -1,5 +1,6 @@
 """Default numbers of games. They come from fixed estimates of cost, and never from the clock."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 from statistics import fmean
@@ -36,8 +37,14 @@ def affordable(seconds: float, each: float, least: int, most: int) -> int:
 def game_seconds(game: Game, bots: Sequence[Any]) -> float:
     """Roughly the CPU time of one game between these bots."""
     costs = study_of(game.name).costs
-    step = fmean(_microseconds(bot, costs) for bot in bots) / 1e6
-    return _steps(game) * step + _ROW_SECONDS
+    each = (_microseconds(bot, costs) * _steps(game, _stand_in(bot)) for bot in bots)
+    return fmean(each) / 1e6 + _ROW_SECONDS
+
+
+def _stand_in(bot: Any) -> str:
+    """A quick bot whose games are about as long as this one's."""
+    level = re.match(r"expert:level=(\d+)", bot) if isinstance(bot, str) else None
+    return f"expert:level={min(int(level[1]), 4)}" if level else "greedy"
 
 
 def _microseconds(bot: Any, costs: Costs) -> float:
@@ -64,6 +71,6 @@ def _fewer_if_long(games: int, game: Game) -> int:
 
 
 @lru_cache(maxsize=1024)
-def _steps(game: Game) -> float:
+def _steps(game: Game, bot: str = "greedy") -> float:
     """A game's length, from a few games that are always the same."""
-    return simulate(game, 8, "greedy", 0, 1).steps / 8
+    return simulate(game, 8, bot, 0, 1).steps / 8

@@ -25,15 +25,15 @@ def ratings(totals: Any, products: Any, seeds: int, games: int) -> list[Json]:
         return np.diag(weights.sum(axis=1)) - weights
 
     rating = np.zeros(bots)
-    for _ in range(200):  # Newton's method, in steps that are short enough to be safe.
-        expected = 1 / (1 + np.exp(rating[None, :] - rating[:, None]))
+    for _ in range(2000):  # Newton's method, in steps that are short enough to be safe.
+        expected = np.exp(-np.logaddexp(0, rating[None, :] - rating[:, None]))
         information = (seeds * games + draws) * laplacian(expected * expected.T)
         # The ratings' mean is free. The constant fixes it, and is then taken out again.
         mean = np.full((bots, bots), 1 / bots)
         inverse = np.linalg.inv(information + mean) - mean
         step = inverse @ (games * totals - (seeds * games + draws) * (expected - 0.5).sum(axis=1))
         rating += step / max(1, np.abs(step).max())
-        if np.abs(step).max() < 1e-9:
+        if np.abs(step).max() < 1e-6:
             break
     # Games on one seed share their luck, so the variance is the sandwich estimate over seeds.
     if seeds >= MIN_GAMES:

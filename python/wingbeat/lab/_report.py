@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 
 _Path: TypeAlias = "str | PathLike[str]"
 # The CPU seconds that each later stage takes by default, roughly.
-_ACROSS_SECONDS, _LADDER_SECONDS, _CARD_SECONDS = 12, 8, 30
+_ACROSS_SECONDS, _LADDER_SECONDS, _CARD_SECONDS = 10, 6, 26
 _MOST_GAMES = 100_000  # By default, for each bot or pairing.
 _CARD_GAMES = 50  # By default at most this many for each main game, when a quicker bot plays them.
 

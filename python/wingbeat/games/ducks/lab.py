@@ -35,8 +35,8 @@ class _Ducks(Study):
     )
     named_measures = MappingProxyType({"first_breadcrumb": tuple(_CENTRES)})
     greedy_games = 8_000
-    # Stronger bots also play longer games, which these figures allow for.
-    costs = Costs(15, 5, [0.3, 0.3, 2, 25, 300, 900, 2_700, 8_000, 24_000, 70_000])
+    # Levels above 4 also play longer games, which these figures allow for.
+    costs = Costs(15, 5, [0.8, 0.8, 2, 30, 350, 1_000, 3_000, 9_000, 27_000, 80_000])
 
     def figures(self, run: Run, counts: Counts, runner: Runner) -> Json:
         # A bot throws where the ring suits it, which would flatter its favourite cells.

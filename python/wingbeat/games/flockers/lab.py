@@ -29,7 +29,7 @@ class _Flockers(Study):
         }
     )
     greedy_games = 4_000
-    costs = Costs(10, 2, [0.4, 1, 2, 2.5, 12, 300, 1_200, 4_500, 16_000, 60_000])
+    costs = Costs(10, 2, [0.4, 1, 1.3, 1.4, 7, 200, 800, 3_000, 10_000, 40_000])
     card_bot = "expert:level=4"
 
     def redundant_metrics(self, players: int) -> list[str]:
