@@ -25,7 +25,8 @@ def check(path: Path, saved: bytes, data: bytes) -> None:
     try:
         result = JOB(checkpoint=path)
     except wb.WingbeatError as error:
-        assert str(path) in str(error)
+        if str(path) not in str(error):  # Every refusal names the file.
+            raise
         assert path.read_bytes() == damaged
     else:
         assert result == JOB()

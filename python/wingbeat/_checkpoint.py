@@ -93,7 +93,8 @@ def _describe(thing: Any) -> Any:
     """A game by its options, and a Python bot by its name and whatever code it shows."""
     if isinstance(thing, _native.Game):
         return [thing.name, thing.options]
-    origin, code = origin_of(thing), getattr(thing, "__code__", None)
+    function = getattr(thing, "fn", None) or getattr(thing, "evaluate", thing)
+    origin, code = origin_of(thing), getattr(function, "__code__", None)
     if origin:
         return [origin[1], sha256(origin[2]).hexdigest()]
     if code is None:

@@ -103,7 +103,8 @@ def test_names_reach_the_report_and_the_spreadsheet_reads_as_the_deck(run):
     def cards(rows):
         return Counter(str({**row, "copies": 1}) for row in rows for _ in range(row["copies"]))
 
-    assert cards(wb.read_deck("c.csv")) == cards(deck := wb.read_deck("deck.csv"))
+    deck = wb.read_deck("deck.csv")
+    assert cards(wb.read_deck("c.csv")) == cards(deck)
     assert cards(wb.read_deck("t.csv")) == cards(wb.Flockers().options["terrain"])
     assert deck[0].keys() == wb.Flockers().options["geese"][0].keys()
     named = report(wb.Flockers(geese=deck), 2, "random", names="deck.csv", **ALONE)

@@ -109,3 +109,19 @@ def test_a_worker_needs_no_copy_of_a_bots_file(tmp_path):
     file.unlink()
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         assert tournament(wb.Seeds(), bots, 40, executor=pool) == tournament(wb.Seeds(), bots, 40)
+
+
+def test_a_policy_is_rated_as_the_same_function_is_and_keeps_its_calls_large():
+    sizes = []
+
+    def lowest(observation, mask, seeds):
+        sizes.append(len(mask))
+        return mask.argmax(axis=1)
+
+    def first(state, seed):
+        return state.legal_actions()[0]
+
+    results = [tournament(wb.Seeds(), [bot, "greedy"], 400) for bot in (wb.Policy(lowest), first)]
+    batched, plain = (result.to_dict()["scores"]["greedy"] for result in results)
+    assert batched == {repr(wb.Policy(lowest)): plain["first()"]}
+    assert (sizes[0], results[0].command) == (200, None)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, SupportsIndex, TextIO, TypeAlias
 from wingbeat import Game, Match, OptionError
 from wingbeat._checkpoint import seed_of
 from wingbeat._decks._path import split_sheet
-from wingbeat._file_bots import bot_name
+from wingbeat._file_bots import bot_name, is_batched
 from wingbeat._results import replay
 from wingbeat._runner import Progress, Runner
 from wingbeat._wording import printable
@@ -229,6 +229,8 @@ def _card_trials(run: Run, bots: Any, games: Any) -> Run | None:
     trials = run.seated(usual if bots is None else bots)
     if games is not None:
         games = checked_count("card_games", games, 0)
+    elif bots is None and any(map(is_batched, trials.bots)):
+        games = 0  # Paired games would call a network for one row at a time.
     elif trials.bots == run.bots:
         games = run.games
     else:

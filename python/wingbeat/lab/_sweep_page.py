@@ -102,7 +102,7 @@ def page(data: Json) -> str:
     draw = _draw_curve if len(options) == 1 else _draw_heat_map
     height = 2.6 if len(options) == 1 else min(1.1 + 0.4 * len(data["vary"][options[1]]), 5)
     figures = []
-    for name in _shown(data):
+    for name in data["target"] or _shown(data):
         title = f"{data['figures'][name]['label']}, by {listing(options, 'and')}"
         figures.append(charts.chart(title, height, partial(draw, data, name, options)))
     return render_page(
