@@ -119,8 +119,8 @@ def test_a_signal_leaves_a_checkpoint_and_no_draft(number, tmp_path):
             process.kill()
     assert [path.name for path in tmp_path.iterdir()] == ["job"]
     if number != signal.SIGKILL:
-        assert process.returncode == 128 + number
-        assert "A game lasts" in out
+        assert (process.returncode, out) == (128 + number, "")
+        assert "A game lasts" in errors
         assert "Run the same command again to go on from job" in errors
 
 

@@ -4,7 +4,7 @@ import argparse
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, redirect_stdout, suppress
 from pathlib import Path
 from typing import Any
 
@@ -38,9 +38,12 @@ def showing_what_is_known(args: argparse.Namespace, show: Callable[[Any], None])
         yield
     except BaseException as error:
         if (result := vars(error).get("result")) is not None:
-            with suppress(OSError):
+            stopped = not isinstance(error, Exception)
+            # A program that reads the output must not take part of a run for the whole.
+            aside = stopped and not (sys.stdout and sys.stdout.isatty())
+            with suppress(OSError), redirect_stdout(sys.stderr if aside else sys.stdout):
                 show(result)
-                if args.checkpoint and not isinstance(error, Exception):
+                if args.checkpoint and stopped:
                     kept = printable(str(args.checkpoint))
                     print(f"Run the same command again to go on from {kept}.", file=sys.stderr)
         raise

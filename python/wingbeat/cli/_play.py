@@ -37,7 +37,7 @@ def run(args: argparse.Namespace) -> int:
     specs = None if args.seats is None else split_bots(args.seats)
     seed = secrets.randbits(64) if args.seed is None else args.seed
     match = _new(args, specs, seed) if args.resume is None else _resumed(args)
-    players = match.game.num_players()
+    players, adviser = match.game.num_players(), Bot("expert", level=_HINT_LEVEL, seed=seed)
     if specs is None:
         you = 0 if args.resume is None else max(match.state.current_player(), 0)
         specs = [HUMAN if seat == you else "expert" for seat in range(players)]
@@ -47,7 +47,7 @@ def run(args: argparse.Namespace) -> int:
             f"not {len(specs)}"
         )
     seats = [_seat(spec, match) for spec in specs] * (players // len(specs))
-    return Table(match, seats, Bot("expert", level=_HINT_LEVEL), seed, args.resume).play()
+    return Table(match, seats, adviser, seed, args.resume).play()
 
 
 def _new(args: argparse.Namespace, specs: list[str] | None, seed: int) -> Match:
