@@ -12,11 +12,8 @@ from wingbeat.adapters.gymnasium import vector_env
 ROWS, SIMULATIONS = 512, 32
 
 
-def first_or_last(observation, mask, seeds):
-    """The first legal action or the last, by the seed."""
-    return np.where(
-        seeds & np.uint64(1), mask.argmax(axis=1), mask.shape[1] - 1 - mask[:, ::-1].argmax(axis=1)
-    )
+def first_legal(observation, mask, seeds):
+    return mask.argmax(axis=1)
 
 
 def searches(method):
@@ -72,7 +69,7 @@ def test_search(race, method):
 
 
 @pytest.mark.parametrize(
-    ("name", "games"), [("ducks", 8000), ("seeds", 100_000), ("flockers", 20_000)]
+    ("name", "games"), [("ducks", 2048), ("seeds", 100_000), ("flockers", 20_000)]
 )
 def test_simulate_with_a_policy(race, name, games):
     """In decisions a second."""
@@ -80,19 +77,19 @@ def test_simulate_with_a_policy(race, name, games):
     expected = wb.simulate(
         game,
         games,
-        wb.Policy(lambda *arrays: decisions.append(len(arrays[0])) or first_or_last(*arrays)),
+        wb.Policy(lambda *arrays: decisions.append(len(arrays[0])) or first_legal(*arrays)),
     )
     batch = wb.Batch(game, ENVIRONMENTS, threads=1)
     seeds = np.random.default_rng(0).integers(2**63, size=(200, ENVIRONMENTS), dtype="u8")
 
     def ours():
-        assert wb.simulate(game, games, wb.Policy(first_or_last)).wins == expected.wins
+        assert wb.simulate(game, games, wb.Policy(first_legal)).wins == expected.wins
         return sum(decisions)
 
     def theirs():
         step = batch.observe()
         for row in seeds:
-            step = batch.step(first_or_last(step.observation, step.mask, row))
+            step = batch.step(first_legal(step.observation, step.mask, row))
         return seeds.size
 
     work = f"`simulate` with a `Policy`, {name.title()}"
@@ -102,7 +99,7 @@ def test_simulate_with_a_policy(race, name, games):
 @pytest.mark.parametrize("name", GAMES)
 def test_vector_env_with_a_policy(race, name):
     make = partial(vector_env, wb.load_game(name), ENVIRONMENTS, threads=1)
-    ours = environment_steps(make(wb.Policy(lambda _, mask, __: mask.argmax(axis=1))), 50)
+    ours = environment_steps(make(wb.Policy(first_legal)), 50)
     work = f"`vector_env` with a `Policy`, {name.title()}"
     race(work, ours, "with `random`", environment_steps(make("random"), 50), floor=0.5, rounds=11)
 

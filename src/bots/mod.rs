@@ -1,5 +1,6 @@
 //! Bots for any [`Game`].
 
+pub(crate) mod consult;
 pub(crate) mod expert;
 mod perfect;
 pub(crate) mod queue;

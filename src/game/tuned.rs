@@ -1,6 +1,6 @@
 //! What tuned loops ask of a game: its steps, with the CPU kernel as a parameter.
 
-use crate::base::bitset::Action;
+use crate::base::bitset::{Action, ActionSet};
 use crate::base::cpu::Kernel;
 use crate::base::rng::Rng;
 use crate::game::rules::{Game, Turn, draw_outcome, pick};
@@ -24,6 +24,12 @@ pub(crate) trait Tuned: Game {
     #[inline(always)]
     fn random_action(&self, _kernel: impl Kernel, position: &Self::Position, word: u64) -> Action {
         pick(&self.legal(position), word)
+    }
+
+    /// The legal actions that end the game, and perhaps some other legal ones.
+    #[inline(always)]
+    fn may_end(&self, position: &Self::Position) -> ActionSet {
+        self.legal(position)
     }
 
     /// Takes chance steps until there is none, showing `seen` each one before it is taken.

@@ -1,10 +1,10 @@
 //! Numbered games played side by side, so that a network decides for many in one call.
 
-use super::simulation::consult;
 use crate::base::cpu::{Cpu, with_kernel};
 use crate::base::error::Result;
 use crate::base::monitor::{self, Monitor};
 use crate::bots::Agent;
+use crate::bots::consult::consult;
 use crate::bots::queue::Queue;
 use crate::game::playout::{Observer, Ongoing, Series};
 use crate::game::rules::Turn;

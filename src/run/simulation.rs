@@ -5,14 +5,14 @@ use super::results::{Counter, PerGame, Results};
 use crate::base::bitset::{Action, MAX_PLAYERS};
 use crate::base::cpu::{Cpu, Portable, with_kernel};
 use crate::base::error::{Result, in_range};
-use crate::base::monitor::{Monitor, Poller};
+use crate::base::monitor::Monitor;
 use crate::base::workers;
+use crate::bots::consult::consult;
 use crate::bots::queue::Queue;
 use crate::bots::{Agent, Bot, agents, seat_agents};
 use crate::game::engine::Engine;
 use crate::game::playout::{self, Observer, Series};
 use crate::game::rules::Game;
-use crate::game::thinker::Plan;
 use crate::games::any::{AnyGame, Member, with_engine, with_game};
 use crate::session::matches::Match;
 use std::sync::Mutex;
@@ -147,28 +147,6 @@ impl Simulation {
             observer.flush();
             Ok(())
         })
-    }
-}
-
-/// Asks the seats' agents for decisions, and the monitor whether to go on. It follows a plan to its
-/// end, so a seat's run of decisions must not be interleaved with another game's.
-pub(crate) fn consult<'a, G: Game>(
-    game: &'a G,
-    seats: &'a [&dyn Agent<G>],
-    monitor: &'a dyn Monitor,
-) -> impl FnMut(&G::Position, usize, u64) -> Result<Action> {
-    let (mut poller, mut plan) = (Poller::new(monitor, 8), Plan::default());
-    move |position, seat, word| {
-        let action = match plan.next() {
-            Some(action) => action,
-            None => {
-                poller.tick()?;
-                plan = seats[seat].decide(game, position, word, monitor)?;
-                plan.next().expect("a plan has an action")
-            }
-        };
-        debug_assert!(game.legal(position).contains(action));
-        Ok(action)
     }
 }
 

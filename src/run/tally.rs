@@ -16,7 +16,8 @@ use crate::game::rules::Game;
 use crate::game::study::Study;
 use crate::game::thinker::Plan;
 use crate::games::any::with_engine;
-use crate::run::simulation::{Simulation, consult};
+use crate::run::simulation::Simulation;
+use crate::bots::consult::consult;
 
 /// What [`Simulation::tally`] does beyond counting. Start from the default and set what differs.
 #[derive(Clone, Copy, Debug, Default)]

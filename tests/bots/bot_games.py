@@ -4,7 +4,8 @@ import wingbeat as wb
 from core.core_games import walk
 
 SEARCH = "mcts:iterations=60"
-NATIVE = ["random", "greedy", SEARCH]
+EXPERTS = [f"expert:level={level}" for level in (1, 3, 6)]
+NATIVE = ["random", "greedy", SEARCH, *EXPERTS]
 DUCKS = wb.Ducks(setup="random")
 
 

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
-from bot_games import NATIVE, SEARCH, after, decisions, transcript
+from bot_games import EXPERTS, NATIVE, SEARCH, after, decisions, transcript
 
 import wingbeat as wb
 from core.core_games import each_kind, over, run_python, some
@@ -21,7 +21,7 @@ def test_a_choice_depends_only_on_the_view_and_the_seed(game, spec):
             assert other.view(seat) == state.view(seat)
             assert other.to_dict() != state.to_dict()
             assert bot.step(other, seed) == bot.step(state, seed)
-            if spec == SEARCH:
+            if spec in (SEARCH, *EXPERTS):
                 assert bot.analyze(other, seed) == bot.analyze(state, seed)
 
 
@@ -92,7 +92,7 @@ def test_every_bot_meets_the_same_dice_in_a_simulation():
 def test_no_decision_rests_on_the_platforms_mathematics():
     inexact = r"(\.|f32::|f64::)(ln|log|exp|pow[fi]|a?sin|a?cos|a?tan|cbrt|hypot)(h|2|10|_\w+)?\("
     source = Path(__file__).parents[2] / "src"
-    files = [*source.glob("*.rs"), *source.glob("bots/**/*.rs"), *source.glob("games/**/*.rs")]
+    files = list(source.rglob("*.rs"))
     assert len(files) > 30
     assert [file for file in files if re.search(inexact, file.read_text("utf-8"))] == []
 
@@ -101,7 +101,8 @@ def test_the_portable_kernel_makes_the_same_choices():
     code = """
         import json, wingbeat as wb
         games = [wb.Ducks(), wb.Seeds(), wb.Flockers()]
-        runs = [wb.simulate(game, 1, bots=["greedy", "mcts:iterations=60"]) for game in games]
+        pairs = [["greedy", "mcts:iterations=60"], ["expert:level=3", "expert:level=6"]]
+        runs = [wb.simulate(game, 1, bots) for game in games for bots in pairs]
         print(json.dumps([results.match(0).to_dict()["steps"] for results in runs]))
     """
     assert json.loads(run_python(code, WINGBEAT_PORTABLE="1")) == json.loads(run_python(code))

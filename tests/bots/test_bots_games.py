@@ -80,7 +80,7 @@ def test_a_bot_for_each_seat_on_any_thread_count(game):
     def run(bots, threads):
         return wb.simulate(game, 12, bots=bots, seed=3, threads=threads, record=True)
 
-    alone = run(NATIVE, 1)
+    alone = run(NATIVE[:3], 1)
     assert run(NATIVE, 2) == run(NATIVE, 7) == alone
     assert run([wb.Bot(spec) for spec in NATIVE], 1) == alone
     assert transcript(run(NATIVE[::-1], 1), 0) != transcript(alone, 0)

@@ -60,7 +60,7 @@ def forces(state, action):
 def test_it_finds_forced_wins_in_ducks(method):
     game, puzzles = wb.Ducks(setup="random"), []
     for state in (state for seed in range(200) for state in list(walk(game, seed))[-8:-1]):
-        if not wins_now(state) and any(forces(state, a) for a in state.legal_actions()):
+        if not wins_now(state) and forces(state, wb.Bot("expert").step(state, 0)):
             puzzles.append(state)
     assert len(puzzles) >= 5
     out = wb.Search(uniform, 3000, method=method).run(batch_of(puzzles))

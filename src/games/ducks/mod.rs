@@ -1,6 +1,7 @@
 //! Feed the Ducks.
 
 mod bitboard;
+mod children;
 mod expert;
 mod greedy;
 mod lanes;
@@ -182,6 +183,17 @@ impl Tuned for Ducks {
     #[inline(always)]
     fn random_action(&self, kernel: impl Kernel, position: &Position, word: u64) -> Action {
         with_rules!(self, kernel, rules => rules.random_action(position, word))
+    }
+
+    #[inline(always)]
+    fn may_end(&self, position: &Position) -> ActionSet {
+        match position.phase {
+            Phase::Place => ActionSet::default(),
+            Phase::Breadcrumb if position.turns + 1 < self.options.max_turns => {
+                with_rules!(self, Portable, rules => ActionSet::from_word(0, children::may_finish(rules, position)))
+            }
+            _ => self.legal(position),
+        }
     }
 
     #[inline(always)]

@@ -12,7 +12,7 @@ use crate::bots::queue::Queue;
 use crate::bots::{Agent, Bot, agents, seat_agents};
 use crate::game::rules::{Game, Turn};
 use crate::games::any::{Member, with_game};
-use crate::run::simulation::consult;
+use crate::bots::consult::consult;
 use std::sync::Mutex;
 
 /// What happens in a row before the bots play.

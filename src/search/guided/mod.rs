@@ -1,12 +1,14 @@
 //! AlphaZero's search, over many games at once: a network gives priors and values, and is asked
 //! once a round for one leaf of every game.
 
+mod choice;
 mod noise;
 mod root;
 mod select;
 mod tree;
 
 use crate::base::bitset::Action;
+use crate::base::cpu::{Cpu, with_kernel};
 use crate::base::error::{Error, Result, in_range};
 use crate::base::memory;
 use crate::base::monitor::{self, Monitor};
@@ -15,7 +17,7 @@ use crate::game::inputs::Inputs;
 use crate::game::tuned::Tuned;
 use root::Root;
 use std::ops::RangeInclusive;
-use tree::{BYTES_AN_ACTION, Forest, Values};
+use tree::{Forest, Values, bytes_a_simulation};
 
 pub(crate) const SIMULATIONS: RangeInclusive<u32> = 1..=1_000_000;
 
@@ -105,7 +107,7 @@ impl Search {
         monitor: &dyn Monitor,
     ) -> Result<SearchResult> {
         let (rows, actions) = (positions.len(), game.num_distinct_actions());
-        let tree = (self.simulations as usize + 1).saturating_mul(BYTES_AN_ACTION * (actions + 8));
+        let tree = (self.simulations as usize + 1).saturating_mul(bytes_a_simulation(actions));
         let row = tree.saturating_add(game.layout().size + 2 * size_of::<G::Position>());
         let group = (GROUP_BYTES / row).clamp(1, rows.max(1));
         let what = format!("a search of {rows} rows with {} simulations", self.simulations);
@@ -118,37 +120,41 @@ impl Search {
         };
         for first in (0..rows).step_by(group) {
             let span = first..rows.min(first + group);
-            let (mut forest, mut leaves) = (Forest::default(), positions[span.clone()].to_vec());
+            let (mut forest, mut leaves) = (
+                Forest::new(span.len() * (self.simulations as usize + 1), actions),
+                positions[span.clone()].to_vec(),
+            );
             let mut roots: Vec<_> = (0..span.len())
                 .map(|row| Root::new(game, row, &leaves[row], words[first + row]))
                 .collect();
             // The first round evaluates the roots. A row with no leaf shows its root again, so that
             // the evaluator always gets arrays of one shape.
-            for round in 0..=self.simulations {
-                monitor::check(monitor)?;
-                let mut wanted = false;
-                for (root, leaf) in roots.iter_mut().zip(&mut leaves) {
-                    let Some(root) = root else { continue };
-                    wanted |= round == 0 || root.descend(self, game, &mut forest, leaf);
-                }
-                if !wanted {
-                    continue;
-                }
-                let evaluation = evaluator.evaluate(Inputs::new(game, &leaves))?;
-                evaluation.check(leaves.len(), actions, game.num_players(), first)?;
-                for (row, (root, leaf)) in roots.iter_mut().zip(&leaves).enumerate() {
-                    let Some(root) = root.as_mut().filter(|root| root.is_waiting()) else {
+            with_kernel!(Cpu::best(), kernel => {
+                for round in 0..=self.simulations {
+                    monitor::check(monitor)?;
+                    let mut wanted = false;
+                    for (root, leaf) in roots.iter_mut().zip(&mut leaves) {
+                        let Some(root) = root else { continue };
+                        wanted |= round == 0 || root.descend(self, game, kernel, &mut forest, leaf);
+                    }
+                    if !wanted {
                         continue;
-                    };
-                    let values = evaluation.values(row, leaves.len(), game.num_players());
-                    let logits = &evaluation.logits[row * actions..][..actions];
-                    root.expand(self, game, &mut forest, leaf, logits, values)
-                        .map_err(|error| error.at(format!("row {}", first + row)))?;
+                    }
+                    let evaluation = evaluator.evaluate(Inputs::new(game, &leaves))?;
+                    evaluation.check(leaves.len(), actions, game.num_players(), first)?;
+                    for (row, (root, leaf)) in roots.iter_mut().zip(&leaves).enumerate() {
+                        let Some(root) = root else { continue };
+                        let values = evaluation.values(row, leaves.len(), game.num_players());
+                        let logits = &evaluation.logits[row * actions..][..actions];
+                        root.expand(self, game, kernel, &mut forest, leaf, (logits, values))
+                            .map_err(|error| error.at(format!("row {}", first + row)))?;
+                    }
                 }
-            }
+                Ok::<_, Error>(())
+            })?;
             for (row, root) in span.zip(roots) {
                 if let Some(mut root) = root {
-                    root.conclude(self, &forest, game.num_players(), row, &mut result);
+                    root.conclude(self, game, &forest, row, &mut result);
                 }
             }
         }
@@ -158,6 +164,7 @@ impl Search {
 
 impl Evaluation {
     /// Refuses arrays of the wrong size, and numbers that cannot be used. `first` is row 0's number.
+    #[inline(always)]
     fn check(&self, rows: usize, actions: usize, players: usize, first: usize) -> Result<()> {
         let (logits, values) = (self.logits.len(), self.values.len());
         if logits != rows * actions || (values != rows * players && (values != rows || players > 2))
@@ -185,6 +192,7 @@ impl Evaluation {
     }
 
     /// One row's values, counted from the observer.
+    #[inline(always)]
     fn values(&self, row: usize, rows: usize, players: usize) -> Values {
         let mut values = Values::default();
         if self.values.len() == rows {

@@ -1,8 +1,9 @@
 //! Choosing an edge: Gumbel search's rule and PUCT's. A proven edge needs no more visits.
 
 use super::Method;
-use super::noise::softmax;
+use super::noise::{exp, highest};
 use super::tree::{Edge, Forest};
+use crate::base::bitset::Action;
 
 /// What a node's edges say together, for completing the values of those that have none.
 pub(super) struct Completion {
@@ -21,22 +22,22 @@ impl Completion {
         const SCALE: f32 = 0.1;
         /// Values that differ by less than this are not stretched further, since it is mostly noise.
         const LEAST_RANGE: f32 = 0.05;
-        let node = &forest.nodes[node];
         let (mut visits, mut most, mut priors, mut sum) = (0, 0, f32::MIN_POSITIVE, 0.0);
         let (mut lowest, mut highest) = (f32::MAX, f32::MIN);
-        for edge in forest.edges[node.edges()].iter().filter(|edge| edge.visits > 0) {
+        for (_, edge) in forest.edges_of(node).filter(|(_, edge)| edge.visits > 0) {
             (visits, most) = (visits + edge.visits, most.max(edge.visits));
             (priors, sum) = (priors + edge.prior, sum + edge.prior * edge.value);
             (lowest, highest) = (lowest.min(edge.value), highest.max(edge.value));
         }
-        let mixed = (node.value + visits as f32 * (sum / priors)) / (visits + 1) as f32;
+        let mixed =
+            (forest.nodes[node].value + visits as f32 * (sum / priors)) / (visits + 1) as f32;
         let range = (highest.max(mixed) - lowest.min(mixed)).max(LEAST_RANGE);
         Self { visits, mixed, scale: (VISIT + most as f32) * SCALE / range }
     }
 
     #[inline(always)]
     pub(super) fn value(&self, edge: &Edge) -> f32 {
-        if edge.has_value() { edge.value } else { self.mixed }
+        if edge.visits > 0 || edge.proven { edge.value } else { self.mixed }
     }
 
     /// What the search adds to an edge's logit.
@@ -46,38 +47,61 @@ impl Completion {
     }
 }
 
-/// The first of the edges with the highest score.
+/// The first of the choices with the highest score.
 #[inline(always)]
-pub(super) fn best(scores: impl Iterator<Item = (usize, f32)>) -> Option<usize> {
-    scores.reduce(|best, next| if next.1 > best.1 { next } else { best }).map(|best| best.0)
+pub(super) fn best<T>(scores: impl Iterator<Item = (T, f32)>) -> Option<(T, f32)> {
+    scores.reduce(|best, next| if next.1 > best.1 { next } else { best })
 }
 
-/// The edge to visit at a node that has edges and no proof.
+/// The edge to visit at a node that has been entered and has no proof. `action` gives a rank's id.
 #[inline(always)]
-pub(super) fn select(forest: &mut Forest, node: usize, method: Method) -> usize {
-    let (completion, node) = (Completion::new(forest, node), forest.nodes[node]);
-    let (edges, visits) = (&forest.edges[node.edges()], completion.visits as f32);
-    let open = edges.iter().enumerate().filter(|(_, edge)| !edge.proven);
-    let rank = match method {
-        // Visits go to the edge that is furthest below its share of the improved policy.
+pub(super) fn select(
+    forest: &mut Forest,
+    node: usize,
+    method: Method,
+    action: impl FnOnce(usize) -> Action,
+) -> usize {
+    // The actions without an edge all have one value, so only the likeliest of them can be chosen.
+    let logits = &forest.logits[forest.nodes[node].logits()];
+    let fresh = highest(logits);
+    let (completion, scale) = (Completion::new(forest, node), forest.nodes[node].scale);
+    let (edges, visits) = (|| forest.edges_of(node), completion.visits as f32);
+    let open = || edges().filter(|(_, edge)| !edge.proven);
+    let (old, fresh_score) = match method {
+        // Visits go to the action that is furthest below its share of the improved policy.
         Method::Gumbel => {
-            let (policy, logits) = (&mut forest.scratch, &forest.logits[node.logits()]);
-            policy.clear();
-            policy.extend(
-                logits.iter().zip(edges).map(|(logit, edge)| logit + completion.bonus(edge)),
-            );
-            softmax(policy);
-            let each = 1.0 / (visits + 1.0);
-            best(open.map(|(rank, edge)| (rank, policy[rank] - edge.visits as f32 * each)))
+            let improved = |edge: &Edge| edge.logit + completion.bonus(edge);
+            let (highest, untried) = edges().fold((fresh, 1.0), |(highest, untried), (_, edge)| {
+                (highest.max(improved(edge)), untried - edge.prior)
+            });
+            // The untried actions together weigh this many times as much as the likeliest of them.
+            let crowd = (untried / (scale * exp(fresh))).clamp(1.0, logits.len() as f32);
+            let tried: f32 = edges().map(|(_, edge)| exp(improved(edge) - highest)).sum();
+            let total = tried + crowd * exp(fresh - highest);
+            let lack = |logit, own: u32| exp(logit - highest) - total * own as f32 / (visits + 1.0);
+            (
+                best(open().map(|(index, edge)| (index, lack(improved(edge), edge.visits)))),
+                lack(fresh, 0),
+            )
         }
         Method::Puct => {
             /// AlphaZero's constant, doubled because values span 2 here.
             const EXPLORATION: f32 = 2.5;
             let weight = EXPLORATION * (visits + 1.0).sqrt();
-            best(open.map(|(rank, edge)| {
-                (rank, completion.value(edge) + weight * edge.prior / (edge.visits + 1) as f32)
-            }))
+            let score = |edge: &Edge| {
+                completion.value(edge) + weight * edge.prior / (edge.visits + 1) as f32
+            };
+            (
+                best(open().map(|(index, edge)| (index, score(edge)))),
+                completion.mixed + weight * scale * exp(fresh),
+            )
         }
     };
-    node.edges().start + rank.expect("a node with no proof has an open edge")
+    match old {
+        Some((edge, score)) if score >= fresh_score || fresh == f32::NEG_INFINITY => edge,
+        _ => {
+            let rank = logits.iter().take_while(|&&logit| logit < fresh).count();
+            forest.add_edge(node, rank, action(rank))
+        }
+    }
 }

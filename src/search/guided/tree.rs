@@ -1,10 +1,15 @@
 //! The nodes and edges of all the rows' trees, and what is proven in them.
+//!
+//! Most actions are never tried, so a node keeps only a logit for each, and an edge is made when an
+//! action is first chosen. An action's *rank* is its place among the node's legal ones.
 
-use super::noise::softmax;
-use crate::base::bitset::{ActionSet, MAX_PLAYERS};
+use super::noise::{exp, highest};
+use crate::base::bitset::{Action, ActionSet, MAX_PLAYERS, bits};
+use crate::base::cpu::Kernel;
 use crate::base::error::{Error, Result};
 use crate::base::rng::KeyHasher;
 use crate::game::rules::{Game, Turn};
+use crate::game::tuned::Tuned;
 use std::collections::HashMap;
 use std::hash::BuildHasherDefault;
 use std::ops::Range;
@@ -12,66 +17,62 @@ use std::ops::Range;
 /// A return for each seat.
 pub(super) type Values = [f32; MAX_PLAYERS];
 
-/// The most that a node takes for each of its actions, given that vectors double as they grow.
-pub(super) const BYTES_AN_ACTION: usize = 2 * (size_of::<Edge>() + size_of::<f32>());
+/// About the most that a simulation adds to a tree, given that vectors double as they grow.
+pub(super) fn bytes_a_simulation(actions: usize) -> usize {
+    2 * (actions * size_of::<f32>()
+        + size_of::<Node>()
+        + 4 * size_of::<Edge>()
+        + size_of::<Values>())
+}
 
 const NONE: u32 = u32::MAX;
 
-/// One seat's decision. Most nodes are visited only once, so edges wait for the second visit.
+/// One seat's decision.
 #[derive(Clone, Copy)]
 pub(super) struct Node {
     pub(super) seat: u8,
-    /// Its actions, and those of them whose value is not proven.
+    /// Whether its values are exact: every action is proven, or one is a proven win.
+    pub(super) is_proven: bool,
+    /// Its actions, and those of them that are not proven.
     count: u16,
     open: u16,
     first_logit: u32,
-    first_edge: u32,
+    /// The newest of its edges, which each name the one before.
+    last_edge: u32,
+    /// In `Forest::proofs`: the values of the proven edge that is best for the seat.
+    best_proven: u32,
     /// The network's value for the seat.
     pub(super) value: f32,
-    /// Of the proven edges, the values of the one that is best for the seat.
-    pub(super) best_proven: Option<Values>,
+    /// What turns `exp(logit)` into a prior. It is 0 until the node has been entered.
+    pub(super) scale: f32,
 }
 
 impl Node {
-    /// Its exact values, once every edge is proven or one is a proven win.
-    #[inline(always)]
-    pub(super) fn proof(&self) -> Option<Values> {
-        self.best_proven.filter(|values| self.open == 0 || values[usize::from(self.seat)] >= 1.0)
-    }
-
-    #[inline(always)]
-    pub(super) fn edges(&self) -> Range<usize> {
-        self.first_edge as usize..self.first_edge as usize + usize::from(self.count)
-    }
-
     #[inline(always)]
     pub(super) fn logits(&self) -> Range<usize> {
         self.first_logit as usize..self.first_logit as usize + usize::from(self.count)
     }
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Edge {
     pub(super) action: u8,
+    pub(super) rank: u8,
     pub(super) proven: bool,
+    pub(super) logit: f32,
     pub(super) prior: f32,
     pub(super) visits: u32,
     /// For the node's seat: the mean of the visits, or the exact value if it is proven.
     pub(super) value: f32,
     /// The node that it always leads to, if there is one and it has been made.
     child: u32,
-}
-
-impl Edge {
-    #[inline(always)]
-    pub(super) fn has_value(&self) -> bool {
-        self.visits > 0 || self.proven
-    }
+    previous: u32,
 }
 
 /// Where a node hangs.
 #[derive(Clone, Copy)]
 pub(super) enum Place {
+    Root,
     /// Under this edge, whatever the dice and secrets.
     Edge(usize),
     /// Wherever its row and its seat's knowledge give this key. So no seat in the tree can act on
@@ -83,25 +84,51 @@ pub(super) enum Place {
 pub(super) struct Forest {
     pub(super) nodes: Vec<Node>,
     pub(super) edges: Vec<Edge>,
-    /// Each node's, for its legal actions, less the highest.
+    /// Each node's, by rank, less the highest. One whose action has an edge is minus infinity.
     pub(super) logits: Vec<f32>,
+    proofs: Vec<Values>,
     keys: HashMap<u64, u32, BuildHasherDefault<KeyHasher>>,
-    /// Room for a number for each of one node's edges.
-    pub(super) scratch: Vec<f32>,
 }
 
 impl Forest {
+    /// With room for about this many nodes.
+    pub(super) fn new(nodes: usize, actions: usize) -> Self {
+        let (edges, logits) =
+            (Vec::with_capacity(nodes), Vec::with_capacity(nodes * actions.min(48)));
+        Self { nodes: Vec::with_capacity(nodes), edges, logits, ..Self::default() }
+    }
+
     #[inline(always)]
     pub(super) fn find(&self, place: Place) -> Option<usize> {
         let node = match place {
+            Place::Root => NONE,
             Place::Edge(edge) => self.edges[edge].child,
             Place::Key(key) => self.keys.get(&key).copied().unwrap_or(NONE),
         };
         (node != NONE).then_some(node as usize)
     }
 
+    /// A node's edges, each with its index.
+    #[inline(always)]
+    pub(super) fn edges_of(&self, node: usize) -> impl Iterator<Item = (usize, &Edge)> {
+        let edge = |index: u32| Some((index as usize, self.edges.get(index as usize)?));
+        std::iter::successors(edge(self.nodes[node].last_edge), move |last| edge(last.1.previous))
+    }
+
+    /// The values of a node's proven edge that is best for its seat.
+    #[inline(always)]
+    pub(super) fn best_proven(&self, node: usize) -> Option<Values> {
+        self.proofs.get(self.nodes[node].best_proven as usize).copied()
+    }
+
+    /// A node's exact values.
+    #[inline(always)]
+    pub(super) fn proof(&self, node: usize) -> Option<Values> {
+        self.best_proven(node).filter(|_| self.nodes[node].is_proven)
+    }
+
     /// Adds a node that has been evaluated. `logits` has one for every action id.
-    #[inline]
+    #[inline(always)]
     pub(super) fn add(
         &mut self,
         place: Place,
@@ -112,77 +139,98 @@ impl Forest {
     ) -> Result<usize> {
         /// So far below the highest logit that only a proof can raise an action from there.
         const LOWEST: f32 = -1e4;
-        let (node, first, count) = (self.nodes.len(), self.logits.len(), legal.len());
-        self.logits.resize(first + count, 0.0);
-        let (own, mut highest) = (&mut self.logits[first..], f32::NEG_INFINITY);
-        for (logit, action) in own.iter_mut().zip(legal.iter()) {
-            *logit = logits[action];
-            highest = if *logit > highest { *logit } else { highest };
+        let (node, first) = (self.nodes.len(), self.logits.len());
+        for (word, logits) in legal.0.into_iter().zip(logits.chunks(64)) {
+            let mut ids = bits(word);
+            self.logits.extend((0..word.count_ones()).map(|_| logits[ids.next().unwrap_or(0)]));
         }
+        let own = &mut self.logits[first..];
+        let highest = highest(own);
         if highest == f32::NEG_INFINITY {
             return Err(Error::option("the evaluator's logits hold -inf for every legal action"));
         }
         own.iter_mut().for_each(|logit| *logit = (*logit - highest).max(LOWEST));
         self.nodes.push(Node {
             seat: seat as u8,
-            count: count as u16,
-            open: count as u16,
+            is_proven: false,
+            count: own.len() as u16,
+            open: own.len() as u16,
             first_logit: first as u32,
-            first_edge: NONE,
+            last_edge: NONE,
+            best_proven: NONE,
             value,
-            best_proven: None,
+            scale: 0.0,
         });
         match place {
+            Place::Root => {}
             Place::Edge(edge) => self.edges[edge].child = node as u32,
             Place::Key(key) => drop(self.keys.insert(key, node as u32)),
         }
         Ok(node)
     }
 
-    /// Gives a node its edges if it has none, and proves those that end the game at once.
+    /// Makes the edge for an action that has none.
     #[inline(always)]
-    pub(super) fn open<G: Game>(
+    pub(super) fn add_edge(&mut self, node: usize, rank: usize, action: Action) -> usize {
+        let (node, index) = (&mut self.nodes[node], self.edges.len());
+        let logit = std::mem::replace(&mut self.logits[node.logits()][rank], f32::NEG_INFINITY);
+        self.edges.push(Edge {
+            action: action as u8,
+            rank: rank as u8,
+            logit,
+            prior: exp(logit) * node.scale,
+            child: NONE,
+            previous: std::mem::replace(&mut node.last_edge, index as u32),
+            ..Edge::default()
+        });
+        index
+    }
+
+    /// The first time that a node is entered, finds its priors, and proves the actions that end the
+    /// game. Most nodes never are.
+    #[inline(always)]
+    pub(super) fn enter<G: Tuned>(
         &mut self,
         game: &G,
+        kernel: impl Kernel,
         node: usize,
         position: &G::Position,
-        apply: impl Fn(&mut G::Position, usize),
     ) {
-        if self.nodes[node].first_edge != NONE {
+        if self.nodes[node].scale != 0.0 {
             return;
         }
-        self.nodes[node].first_edge = self.edges.len() as u32;
-        self.scratch.clear();
-        self.scratch.extend_from_slice(&self.logits[self.nodes[node].logits()]);
-        softmax(&mut self.scratch);
-        for (rank, action) in game.legal(position).iter().enumerate() {
-            let prior = self.scratch[rank];
-            self.edges.push(Edge {
-                action: action as u8,
-                proven: false,
-                prior,
-                visits: 0,
-                value: 0.0,
-                child: NONE,
-            });
-            if !game.actions_reveal_secrets() {
-                let mut next = *position;
-                apply(&mut next, action);
-                if game.turn(&next) == Turn::Over {
-                    self.prove(node, self.edges.len() - 1, returns(game, &next));
-                }
+        let (eights, rest) = self.logits[self.nodes[node].logits()].as_chunks::<8>();
+        let (mut last, mut sums) = ([f32::MIN; 8], [0.0; 8]);
+        last[..rest.len()].copy_from_slice(rest);
+        for eight in eights.iter().chain([&last]) {
+            sums.iter_mut().zip(eight).for_each(|(sum, &logit)| *sum += exp(logit));
+        }
+        self.nodes[node].scale = 1.0 / sums.iter().sum::<f32>();
+        if game.actions_reveal_secrets() {
+            return;
+        }
+        for action in game.may_end(position).iter() {
+            let mut next = *position;
+            game.apply_on(kernel, &mut next, action);
+            if game.turn(&next) == Turn::Over {
+                let rank = game.legal(position).iter().take_while(|&id| id < action).count();
+                let edge = self.add_edge(node, rank, action);
+                self.prove(node, edge, returns(game, &next));
             }
         }
     }
 
     /// Records an edge's exact values.
     pub(super) fn prove(&mut self, node: usize, edge: usize, values: Values) {
+        let best = self.best_proven(node);
         let (node, edge) = (&mut self.nodes[node], &mut self.edges[edge]);
         let seat = usize::from(node.seat);
         node.open -= u16::from(!edge.proven);
+        node.is_proven |= node.open == 0 || values[seat] >= 1.0;
         (edge.proven, edge.value) = (true, values[seat]);
-        if node.best_proven.is_none_or(|best| values[seat] > best[seat]) {
-            node.best_proven = Some(values);
+        if best.is_none_or(|best| values[seat] > best[seat]) {
+            node.best_proven = self.proofs.len() as u32;
+            self.proofs.push(values);
         }
     }
 }

@@ -6,10 +6,11 @@ use crate::base::rng::Rng;
 use crate::game::rules::Game;
 use crate::games::ducks::Ducks;
 use crate::games::ducks::bitboard::{self, CELLS, POND};
-use crate::games::ducks::lanes::{self, CODES, Crumbs, Folded, ROWS, Rows};
+use crate::games::ducks::children::Children;
+use crate::games::ducks::lanes::{self, Folded};
 use crate::games::ducks::rules::{Phase, Position, Rules};
 use crate::search::alpha_beta::{Moves, SKIP, Tree, WIN};
-use fearless_simd::{mask8x64, prelude::*, u8x64};
+use fearless_simd::prelude::*;
 
 /// What is counted of a colour: its groups; those beyond two, and beyond four; touching pairs; lone
 /// ducks; the water next to it; and its ducks at least two, three and four cells from the centre.
@@ -63,47 +64,6 @@ fn worth<S: Simd>(
         sum += count.cast_signed() * weight;
     }
     sum
-}
-
-/// A position's legal breadcrumbs, to be dropped a vector at a time.
-struct Children<const P: usize> {
-    ducks: [[u16; ROWS]; P],
-    cells: [u8; 64],
-    codes: [u16; 64],
-    count: usize,
-}
-
-impl<const P: usize> Children<P> {
-    #[inline(always)]
-    fn of<S: Simd>(simd: S, position: &Position) -> Self {
-        let open = Rules::<Portable, P>::open_cells(position.ducks, position.barred());
-        let mask = mask8x64::from_bitmask(simd, open);
-        let cells = u8x64::from_fn(simd, |cell| cell as u8).compress(mask).to_array();
-        let (low, high) = u8x64::from_slice(simd, &CODES).compress(mask).widen();
-        let (mut ducks, mut codes) = ([[0; ROWS]; P], [0; 64]);
-        low.store_slice(&mut codes[..32]);
-        high.store_slice(&mut codes[32..]);
-        for (rows, cells) in ducks.iter_mut().zip(position.ducks) {
-            for (index, row) in rows.iter_mut().enumerate() {
-                *row = lanes::row(cells, index);
-            }
-        }
-        Self { ducks, cells, codes, count: open.count_ones() as usize }
-    }
-
-    /// The children from number `first` on, one in each lane.
-    #[inline(always)]
-    fn make<S: Simd>(&self, simd: S, first: usize) -> [Rows<S>; P] {
-        let mut ducks = [[S::u16s::splat(simd, 0); ROWS]; P];
-        for (vectors, rows) in ducks.iter_mut().zip(&self.ducks) {
-            for (vector, &row) in vectors.iter_mut().zip(rows) {
-                *vector = S::u16s::splat(simd, row);
-            }
-        }
-        let codes = S::u16s::from_slice(simd, &self.codes[first..][..S::u16s::LEN]);
-        lanes::swim(simd, &mut ducks, Crumbs::new(simd, codes));
-        ducks
-    }
 }
 
 /// The game of `P` players as one seat searches it.

@@ -1,0 +1,188 @@
+//! The choice at a root: its noise, sequential halving, and the result.
+
+use super::noise::{self, normalize, softmax};
+use super::select::{Completion, best};
+use super::tree::{Edge, Forest};
+use super::{Method, Search, SearchResult};
+use crate::base::bitset::ActionSet;
+use crate::base::rng::Rng;
+use crate::game::rules::lowest_return;
+
+#[derive(Default)]
+pub(super) struct Choice {
+    pub(super) node: usize,
+    legal: ActionSet,
+    /// For Gumbel search, by rank: the logit with its noise.
+    scores: Vec<f32>,
+    /// Sequential halving visits these edges in turn, and after each phase drops the worse half.
+    /// Each comes with its score as the phase began.
+    candidates: Vec<(usize, f32)>,
+    next: usize,
+    phases: u32,
+    /// The simulations that are left in this phase.
+    left: u32,
+}
+
+impl Choice {
+    /// The choice at a node that has yet to be entered.
+    pub(super) fn new(
+        search: &Search,
+        forest: &mut Forest,
+        node: usize,
+        legal: ActionSet,
+        rng: &mut Rng,
+    ) -> Self {
+        let logits = &mut forest.logits[forest.nodes[node].logits()];
+        let mut scores = logits.to_vec();
+        match search.method {
+            _ if !search.explore => {}
+            Method::Gumbel => noise::add_gumbel(&mut scores, rng),
+            // A quarter of each prior is replaced by Dirichlet noise.
+            Method::Puct => {
+                let shape = (10.0 / scores.len() as f32).min(1.0);
+                scores.iter_mut().for_each(|share| *share = noise::gamma(shape, rng));
+                normalize(&mut scores);
+                softmax(logits);
+                logits
+                    .iter_mut()
+                    .zip(&scores)
+                    .for_each(|(prior, share)| *prior = noise::ln(0.75 * *prior + 0.25 * share));
+            }
+        }
+        Self { node, legal, scores, ..Self::default() }
+    }
+
+    /// The edge that sequential halving visits next.
+    #[inline(always)]
+    pub(super) fn next_candidate(&mut self, search: &Search, forest: &mut Forest) -> usize {
+        loop {
+            if self.left == 0 || self.candidates.is_empty() {
+                self.begin_phase(search, forest);
+            }
+            self.next = if self.next < self.candidates.len() { self.next } else { 0 };
+            let edge = self.candidates[self.next].0;
+            if !forest.edges[edge].proven {
+                (self.next, self.left) = (self.next + 1, self.left - 1);
+                return edge;
+            }
+            self.candidates.remove(self.next);
+        }
+    }
+
+    fn begin_phase(&mut self, search: &Search, forest: &mut Forest) {
+        let by_score = |a: &(usize, f32), b: &(usize, f32)| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0));
+        if self.candidates.is_empty() {
+            // The actions that have no edge come first. Once all have one, those dropped return.
+            let logits = &forest.logits[forest.nodes[self.node].logits()];
+            self.candidates.reserve(logits.len());
+            self.candidates.extend(
+                self.scores
+                    .iter()
+                    .copied()
+                    .enumerate()
+                    .filter(|&(rank, _)| logits[rank].is_finite()),
+            );
+            // The paper considers 16 actions. A long search can afford them all.
+            let width = (search.simulations / 8).max(16).min(search.simulations) as usize;
+            if width < self.candidates.len() {
+                self.candidates.select_nth_unstable_by(width, by_score);
+                self.candidates.truncate(width);
+            }
+            self.candidates.sort_unstable_by_key(|candidate| candidate.0);
+            let mut actions = self.legal.iter().enumerate();
+            for (place, _) in &mut self.candidates {
+                let (rank, action) =
+                    actions.find(|(rank, _)| rank == place).expect("a rank is legal");
+                *place = forest.add_edge(self.node, rank, action);
+            }
+            if self.candidates.is_empty() {
+                self.candidates.extend(forest.edges_of(self.node).map(|(edge, _)| (edge, 0.0)));
+            }
+            self.phases = self.candidates.len().next_power_of_two().ilog2().max(1);
+        } else {
+            let completion = Completion::new(forest, self.node);
+            for (edge, score) in &mut self.candidates {
+                let edge = &forest.edges[*edge];
+                *score = self.scores[usize::from(edge.rank)] + completion.bonus(edge);
+            }
+            self.candidates.sort_unstable_by(by_score);
+            self.candidates.truncate(self.candidates.len().div_ceil(2).max(2));
+        }
+        let width = self.candidates.len() as u32;
+        (self.next, self.left) = (0, (search.simulations / self.phases / width).max(1) * width);
+    }
+
+    /// Writes the result into its row.
+    pub(super) fn conclude(
+        &self,
+        search: &Search,
+        forest: &Forest,
+        players: usize,
+        rng: &mut Rng,
+        row: usize,
+        result: &mut SearchResult,
+    ) {
+        let (root, completion) = (forest.nodes[self.node], Completion::new(forest, self.node));
+        let mut edges = vec![Edge::default(); root.logits().len()];
+        for (rank, (edge, action)) in edges.iter_mut().zip(self.legal.iter()).enumerate() {
+            (edge.action, edge.rank, edge.logit) =
+                (action as u8, rank as u8, forest.logits[root.logits()][rank]);
+        }
+        let first = row * (result.policy.len() / result.action.len());
+        let mut unspent = search.simulations;
+        for (_, edge) in forest.edges_of(self.node) {
+            edges[usize::from(edge.rank)] = *edge;
+            result.visits[first + usize::from(edge.action)] = edge.visits;
+            unspent -= edge.visits;
+        }
+        // Proofs outrank priors. A proven edge is ruled out if it loses, or another is proven better.
+        let best_proven =
+            forest.best_proven(self.node).map_or(-1.0, |best| best[usize::from(root.seat)]);
+        let loses = |edge: &Edge| !root.is_proven && edge.value <= lowest_return(players) as f32;
+        edges.retain(|edge| {
+            if edge.proven { edge.value >= best_proven && !loses(edge) } else { !root.is_proven }
+        });
+
+        let mut policy: Vec<_> =
+            edges.iter().map(|edge| edge.logit + completion.bonus(edge)).collect();
+        softmax(&mut policy);
+        if search.method == Method::Puct
+            && !root.is_proven
+            && edges.iter().any(|edge| edge.visits > 0)
+        {
+            // A proven edge stopped getting visits, so it counts as the best of those that it beats.
+            let beaten = edges.iter().filter(|edge| edge.value <= best_proven);
+            let most = beaten.map(|edge| edge.visits).max().unwrap_or(0);
+            for (share, edge) in policy.iter_mut().zip(&edges) {
+                *share = if edge.proven { most + 1 } else { edge.visits } as f32;
+            }
+            normalize(&mut policy);
+        }
+        let score = |edge: &Edge| {
+            (edge.action, self.scores[usize::from(edge.rank)] + completion.bonus(edge))
+        };
+        let shares = edges.iter().map(|edge| edge.action).zip(policy.iter().copied());
+        let chosen = match search.method {
+            Method::Puct if search.explore => best(
+                shares
+                    .filter(|(_, share)| *share > 0.0)
+                    .map(|(action, share)| (action, share / -noise::ln(noise::uniform(rng)))),
+            ),
+            Method::Puct => best(shares),
+            Method::Gumbel => {
+                let survivors = self.candidates.iter().map(|&(edge, _)| &forest.edges[edge]);
+                let open = survivors.filter(|edge| !edge.proven && !root.is_proven);
+                best(open.chain(edges.iter().filter(|edge| edge.proven)).map(score))
+                    .or_else(|| best(edges.iter().map(score)))
+            }
+        };
+        let action = usize::from(chosen.expect("some action is not ruled out").0);
+        result.action[row] = action;
+        // The simulations that a proof made needless go to the action chosen.
+        result.visits[first + action] += unspent;
+        for (edge, share) in edges.iter().zip(policy) {
+            result.policy[first + usize::from(edge.action)] = share;
+            result.value[row] += share * completion.value(edge);
+        }
+    }
+}
