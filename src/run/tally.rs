@@ -9,6 +9,7 @@ use crate::base::cpu::Portable;
 use crate::base::error::Result;
 use crate::base::monitor::Monitor;
 use crate::base::workers;
+use crate::bots::consult::consult;
 use crate::bots::{Agent, Answers, agents, seat_agents};
 use crate::game::engine::Engine;
 use crate::game::playout::{Series, Streams};
@@ -17,7 +18,6 @@ use crate::game::study::Study;
 use crate::game::thinker::Plan;
 use crate::games::any::with_engine;
 use crate::run::simulation::Simulation;
-use crate::bots::consult::consult;
 
 /// What [`Simulation::tally`] does beyond counting. Start from the default and set what differs.
 #[derive(Clone, Copy, Debug, Default)]

@@ -8,11 +8,11 @@ use crate::base::error::{Result, in_range};
 use crate::base::monitor::Monitor;
 use crate::base::rng::Rng;
 use crate::base::workers;
+use crate::bots::consult::consult;
 use crate::bots::queue::Queue;
 use crate::bots::{Agent, Bot, agents, seat_agents};
 use crate::game::rules::{Game, Turn};
 use crate::games::any::{Member, with_game};
-use crate::bots::consult::consult;
 use std::sync::Mutex;
 
 /// What happens in a row before the bots play.
