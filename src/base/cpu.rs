@@ -163,35 +163,6 @@ pub(crate) fn prefetch(_address: *const u8) {
     }
 }
 
-/// Proof that this CPU also has AVX-512 with 64-bit multiplies and bit counts.
-#[cfg(target_arch = "x86_64")]
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Avx512(());
-
-#[cfg(target_arch = "x86_64")]
-impl Avx512 {
-    fn detect(_: Bmi2) -> Option<Self> {
-        let present = is_x86_feature_detected!("avx512f")
-            && is_x86_feature_detected!("avx512bw")
-            && is_x86_feature_detected!("avx512dq")
-            && is_x86_feature_detected!("avx512vl")
-            && is_x86_feature_detected!("avx512vpopcntdq");
-        (present && !is_set("WINGBEAT_NO_AVX512")).then_some(Self(()))
-    }
-
-    /// Calls `work`, whose loops the compiler may vectorise as far as it is inlined.
-    #[inline(always)]
-    pub(crate) fn run<R>(self, work: impl FnOnce() -> R) -> R {
-        #[target_feature(enable = "bmi1,bmi2,lzcnt,popcnt")]
-        #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl,avx512vpopcntdq")]
-        fn enabled<R>(work: impl FnOnce() -> R) -> R {
-            work()
-        }
-        // SAFETY: an `Avx512` exists only where `detect` was given a `Bmi2` and found the rest.
-        unsafe { enabled(work) }
-    }
-}
-
 /// The widest SIMD instructions that lanes may use. It is chosen once in a process.
 ///
 /// `WINGBEAT_PORTABLE` holds x86 to 128 bits, the width that Arm and WebAssembly have.
@@ -210,6 +181,21 @@ pub(crate) fn simd_level() -> Level {
     })
 }
 
+/// Every level that this CPU has.
+#[cfg(test)]
+pub(crate) fn simd_levels() -> impl Iterator<Item = Level> {
+    let best = Level::new();
+    #[cfg(target_arch = "x86_64")]
+    let lower = [
+        best.as_sse2().map(Level::Sse2),
+        best.as_sse4_2().map(Level::Sse4_2),
+        best.as_avx512().and(best.as_avx2()).map(Level::Avx2),
+    ];
+    #[cfg(not(target_arch = "x86_64"))]
+    let lower = [None];
+    lower.into_iter().flatten().chain([best])
+}
+
 fn is_set(variable: &str) -> bool {
     std::env::var_os(variable).is_some_and(|value| !value.is_empty() && value != "0")
 }
@@ -219,7 +205,7 @@ fn is_set(variable: &str) -> bool {
 pub(crate) enum Cpu {
     Portable,
     #[cfg(target_arch = "x86_64")]
-    Bmi2(Bmi2, Option<Avx512>),
+    Bmi2(Bmi2),
 }
 
 impl Cpu {
@@ -232,7 +218,7 @@ impl Cpu {
             }
             #[cfg(target_arch = "x86_64")]
             if let Some(bmi2) = Bmi2::detect() {
-                return Self::Bmi2(bmi2, Avx512::detect(bmi2));
+                return Self::Bmi2(bmi2);
             }
             Self::Portable
         })
@@ -247,9 +233,9 @@ pub fn kernel() -> &'static str {
     match Cpu::best() {
         Cpu::Portable => "portable",
         #[cfg(target_arch = "x86_64")]
-        Cpu::Bmi2(_, None) => "bmi2",
+        Cpu::Bmi2(_) if simd_level().as_avx512().is_none() => "bmi2",
         #[cfg(target_arch = "x86_64")]
-        Cpu::Bmi2(_, Some(_)) => "bmi2+avx512",
+        Cpu::Bmi2(_) => "bmi2+avx512",
     }
 }
 
@@ -262,7 +248,7 @@ macro_rules! with_kernel {
                 $work
             }
             #[cfg(target_arch = "x86_64")]
-            $crate::base::cpu::Cpu::Bmi2($kernel, _) => $kernel.run(
+            $crate::base::cpu::Cpu::Bmi2($kernel) => $kernel.run(
                 #[inline(always)]
                 || $work,
             ),

@@ -9,4 +9,5 @@ pub(crate) mod memory;
 pub(crate) mod monitor;
 pub(crate) mod options;
 pub(crate) mod rng;
+pub(crate) mod rng_lanes;
 pub(crate) mod workers;

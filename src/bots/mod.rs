@@ -14,6 +14,7 @@ use crate::base::monitor::Monitor;
 use crate::base::rng::{Purpose, Rng};
 use crate::game::analysis::Analysis;
 use crate::game::engine::Engine;
+use crate::game::playout::TableBot;
 use crate::game::rules::{Game, mover};
 use crate::game::thinker::{Effort, Plan, Thinker};
 use crate::games::any::{Member, own_position, with_engine, with_game};
@@ -225,6 +226,11 @@ pub(crate) trait Agent<G: Game>: Sync {
     /// Whether it is [`Bot::Random`], for which games have a faster path.
     fn is_random(&self) -> bool;
 
+    /// Which bot it is, if it is one that a playout in lanes can run.
+    fn table_bot(&self) -> Option<TableBot> {
+        None
+    }
+
     /// Refuses a game that it cannot play, and does once what every thread would otherwise repeat.
     fn prepare(&self, game: &G, monitor: &dyn Monitor) -> Result<()>;
 }
@@ -246,6 +252,15 @@ impl<G: Engine> Agent<G> for Bot {
 
     fn is_random(&self) -> bool {
         *self == Self::Random
+    }
+
+    fn table_bot(&self) -> Option<TableBot> {
+        match self {
+            Self::Random => Some(TableBot::Random),
+            Self::Expert(expert) => expert.fixed_level().map(TableBot::Expert),
+            Self::Perfect => Some(TableBot::Perfect),
+            _ => None,
+        }
     }
 
     fn prepare(&self, game: &G, monitor: &dyn Monitor) -> Result<()> {

@@ -6,7 +6,7 @@ use crate::base::error::{Error, Result};
 use crate::base::monitor::Monitor;
 use crate::base::rng::Rng;
 use crate::game::analysis::Analysis;
-use crate::game::playout::{self, Observer, Series};
+use crate::game::playout::{self, Decide, Observer, Series, TableBot};
 use crate::game::rules::{Game, Returns, Turn};
 use crate::game::study::{PlainStudy, Study};
 use crate::game::thinker::{Effort, Thinker};
@@ -47,6 +47,18 @@ pub(crate) trait Engine: Tuned + Sized {
         monitor: &dyn Monitor,
     ) -> Result<()> {
         with_kernel!(Cpu::best(), kernel => playout::random_games(self, kernel, series, observer, monitor))
+    }
+
+    /// Plays a series with these bots in the seats, or gives false if it has no quicker way than
+    /// one game at a time. `decide` is the same bots, for positions that no table holds yet.
+    fn table_games<O: Observer<Self::Position>>(
+        &self,
+        _series: Series,
+        _bots: &[TableBot],
+        _observer: &mut O,
+        _decide: &mut Decide<'_, Self::Position>,
+    ) -> Result<bool> {
+        Ok(false)
     }
 }
 

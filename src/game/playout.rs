@@ -5,8 +5,10 @@ use crate::base::cpu::Kernel;
 use crate::base::error::Result;
 use crate::base::monitor::{Monitor, Poller};
 use crate::base::rng::Rng;
+use crate::base::rng_lanes;
 use crate::game::rules::{Game, LONGEST_ROLLOUT, Returns, Turn};
 use crate::game::tuned::Tuned;
+use fearless_simd::Simd;
 use std::ops::Range;
 
 /// Some of the numbered games that a seed gives.
@@ -35,6 +37,22 @@ impl Streams {
     pub(crate) fn seat(self, seat: usize) -> Rng {
         self.0.child(1 + seat as u64)
     }
+
+    /// The states of the generators of `N` games from `first` on, for SIMD lanes.
+    #[inline(always)]
+    pub(crate) fn in_lanes<const N: usize>(
+        simd: impl Simd,
+        (seed, first): (u64, u64),
+        chance: &mut [u64; N],
+        seats: &mut [[u64; N]],
+    ) {
+        let mut keys = [0; N];
+        rng_lanes::siblings(simd, Rng::new(seed), first, &mut keys);
+        rng_lanes::children(simd, &keys, 0, chance);
+        for (index, states) in (1..).zip(seats) {
+            rng_lanes::children(simd, &keys, index, states);
+        }
+    }
 }
 
 /// Sees the games of a series. Several may be under way at once, and they may end in any order,
@@ -42,6 +60,14 @@ impl Streams {
 pub(crate) trait Observer<P> {
     /// What is kept about one game until it ends.
     type Notes: Default;
+
+    /// Whether it must see each step. If not, a playout may skip the chance steps, and report a
+    /// game's decisions through [`decisions`](Self::decisions).
+    const SEES_STEPS: bool = true;
+
+    /// There were `count` decisions that each had this many `choices`.
+    #[inline(always)]
+    fn decisions(&mut self, _notes: &mut Self::Notes, _choices: usize, _count: u64) {}
 
     /// `seat` takes `action`. `choices()` counts the actions that it had.
     #[inline(always)]
@@ -69,6 +95,18 @@ pub(crate) trait Observer<P> {
     /// A run of games is over, and none is under way.
     fn flush(&mut self) {}
 }
+
+/// A bot that a playout in lanes can run by itself, from the game's tables.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum TableBot {
+    Random,
+    /// With its level.
+    Expert(u8),
+    Perfect,
+}
+
+/// Decides for a seat, given the position and a word of that seat's stream.
+pub(crate) type Decide<'a, P> = dyn FnMut(&P, usize, u64) -> Result<Action> + 'a;
 
 /// A numbered game under way, with its generators and its observer's notes.
 pub(crate) struct Ongoing<P, N> {
@@ -222,5 +260,49 @@ pub(crate) fn perft<G: Game>(
             game.apply(&mut next, action);
             Ok(count + perft(game, &next, depth - 1, poller)?)
         }),
+    }
+}
+
+/// Keeps all that an observer can see of each game, so that tests can compare two playouts.
+#[cfg(test)]
+#[derive(Debug, PartialEq)]
+pub(crate) struct Transcripts<P, const STEPS: bool>(
+    pub(crate) std::collections::BTreeMap<u64, (Transcript<P>, P, u64)>,
+);
+
+/// Each step's position and id, and the decisions by their number of choices.
+#[cfg(test)]
+type Transcript<P> = (Vec<(P, Action)>, std::collections::BTreeMap<usize, u64>);
+
+#[cfg(test)]
+impl<P: Copy, const STEPS: bool> Observer<P> for Transcripts<P, STEPS> {
+    type Notes = Transcript<P>;
+
+    const SEES_STEPS: bool = STEPS;
+
+    fn decisions(&mut self, notes: &mut Self::Notes, choices: usize, count: u64) {
+        if count > 0 {
+            *notes.1.entry(choices).or_default() += count;
+        }
+    }
+
+    fn decision(
+        &mut self,
+        notes: &mut Self::Notes,
+        before: &P,
+        _: usize,
+        choices: impl FnOnce() -> usize,
+        action: Action,
+    ) {
+        self.decisions(notes, choices(), 1);
+        self.chance(notes, before, action);
+    }
+
+    fn chance(&mut self, notes: &mut Self::Notes, before: &P, outcome: Action) {
+        notes.0.extend(STEPS.then_some((*before, outcome)));
+    }
+
+    fn finish(&mut self, notes: Self::Notes, number: u64, end: &P, steps: u64) {
+        assert!(self.0.insert(number, (notes, *end, steps)).is_none());
     }
 }

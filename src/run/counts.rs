@@ -173,6 +173,16 @@ impl<'a, G: Engine> Counts<'a, G> {
 impl<G: Engine> Observer<G::Position> for Counts<'_, G> {
     type Notes = Notes<<G::Study as Study<G>>::Notes>;
 
+    // A study can keep what it sees of a decision only in its notes.
+    const SEES_STEPS: bool = size_of::<<G::Study as Study<G>>::Notes>() > 0;
+
+    #[inline(always)]
+    fn decisions(&mut self, notes: &mut Self::Notes, choices: usize, count: u64) {
+        self.choices[choices] += count;
+        notes.decisions += count;
+        notes.choices += choices as u64 * count;
+    }
+
     #[inline(always)]
     fn decision(
         &mut self,
@@ -182,10 +192,7 @@ impl<G: Engine> Observer<G::Position> for Counts<'_, G> {
         choices: impl FnOnce() -> usize,
         action: Action,
     ) {
-        let choices = choices();
-        self.choices[choices] += 1;
-        notes.decisions += 1;
-        notes.choices += choices as u64;
+        self.decisions(notes, choices(), 1);
         G::Study::decision(&mut notes.own, before, action);
     }
 

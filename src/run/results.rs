@@ -122,6 +122,8 @@ impl<'a, G: Game> Counter<'a, G> {
 impl<G: Game> Observer<G::Position> for Counter<'_, G> {
     type Notes = ();
 
+    const SEES_STEPS: bool = false;
+
     #[inline(always)]
     fn finish(&mut self, (): (), number: u64, end: &G::Position, steps: u64) {
         self.by_winners[usize::from(self.game.winners(end).0)] += 1;

@@ -135,11 +135,16 @@ impl Simulation {
             return Ok(vec![observer]);
         }
         let random = seats.iter().all(|agent| agent.is_random());
+        let tabled: Option<Vec<_>> = seats.iter().map(|agent| agent.table_bot()).collect();
         workers::share(numbers, threads, monitor, new_observer, |numbers, observer, monitor| {
+            let series = Series { seed, numbers: numbers.clone() };
+            let mut decide = consult(game, &seats, monitor);
             if random {
-                game.random_games(Series { seed, numbers }, observer, monitor)?;
-            } else {
-                let mut decide = consult(game, &seats, monitor);
+                game.random_games(series, observer, monitor)?;
+            } else if !tabled
+                .as_ref()
+                .map_or(Ok(false), |bots| game.table_games(series, bots, observer, &mut decide))?
+            {
                 for number in numbers {
                     with_kernel!(Cpu::best(), kernel => playout::play(game, kernel, seed, number, observer, &mut decide))?;
                 }

@@ -12,7 +12,7 @@ use crate::base::workers;
 use crate::bots::consult::consult;
 use crate::bots::{Agent, Answers, agents, seat_agents};
 use crate::game::engine::Engine;
-use crate::game::playout::{Series, Streams};
+use crate::game::playout::{Series, Streams, TableBot};
 use crate::game::rules::Game;
 use crate::game::study::Study;
 use crate::game::thinker::Plan;
@@ -74,6 +74,10 @@ impl<G: Engine> Agent<G> for Opener<'_, G> {
 
     fn is_random(&self) -> bool {
         self.agent.is_random()
+    }
+
+    fn table_bot(&self) -> Option<TableBot> {
+        self.agent.table_bot().filter(|_| !self.at_random)
     }
 
     fn prepare(&self, game: &G, monitor: &dyn Monitor) -> Result<()> {

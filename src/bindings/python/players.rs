@@ -10,6 +10,7 @@ use crate::base::error::Result;
 use crate::base::monitor::Monitor;
 use crate::base::rng::{Purpose, Rng};
 use crate::bots::{Agent, Answers, Bot, determinize};
+use crate::game::playout::TableBot;
 use crate::game::rules::{Game, mover};
 use crate::game::thinker::Plan;
 use crate::games::any::{AnyGame, AnyPosition, Member, with_game};
@@ -139,6 +140,11 @@ impl<G: Member> Agent<G> for Seated<'_> {
 
     fn is_random(&self) -> bool {
         matches!(self.player, Player::Native(Bot::Random))
+    }
+
+    fn table_bot(&self) -> Option<TableBot> {
+        let Player::Native(bot) = &self.player else { return None };
+        Agent::<G>::table_bot(bot)
     }
 
     fn prepare(&self, game: &G, monitor: &dyn Monitor) -> Result<()> {

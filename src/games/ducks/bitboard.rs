@@ -38,6 +38,22 @@ pub(super) fn in_ring_order(cells: u64) -> u64 {
     bytes.fold(0, |ring, (table, byte)| ring | table[usize::from(byte)]).into()
 }
 
+/// The reverse of [`in_ring_order`].
+#[inline(always)]
+pub(super) fn from_ring_order(ring: u32) -> u64 {
+    static BY_BYTE: [[u64; 256]; 3] = {
+        let (mut table, mut index) = ([[0; 256]; 3], 0);
+        while index < 256 * RING.len() {
+            let (byte, place) = (index % 256, index / 256);
+            table[place / 8][byte] |= ((byte as u64 >> (place % 8)) & 1) << RING[place];
+            index += 1;
+        }
+        table
+    };
+    let bytes = BY_BYTE.iter().zip(ring.to_le_bytes());
+    bytes.fold(0, |cells, (table, byte)| cells | table[usize::from(byte)])
+}
+
 #[cfg(target_arch = "x86_64")]
 pub(super) const NORTH_WEST: usize = 0;
 pub(super) const WEST: usize = 1;

@@ -3,7 +3,7 @@
 //! A colour is nine vectors, one for each row, in which a cell is the bit of its axial column. The
 //! three lines through a cell are then a row, a column and a diagonal, and no PEXT is needed.
 
-use super::bitboard::{CELLS, ROW_STARTS, indent, row_of};
+use super::bitboard::{CELLS, POND, ROW_STARTS, indent, row_of};
 use fearless_simd::prelude::*;
 
 pub(super) const ROWS: usize = 9;
@@ -18,6 +18,12 @@ pub(super) const fn row(cells: u64, row: usize) -> u16 {
     (((cells >> ROW_STARTS[row]) & ((1 << width) - 1)) << indent(row)) as u16
 }
 
+/// The reverse of [`row`].
+#[inline(always)]
+pub(super) const fn cells(bits: u16, row: usize) -> u64 {
+    ((bits >> indent(row)) as u64) << ROW_STARTS[row]
+}
+
 /// By cell: its column in the low four bits, and its diagonal, from 4 to 12, in the high four.
 pub(super) static CODES: [u8; 64] = {
     let (mut codes, mut cell) = ([0x40; 64], 0);
@@ -29,6 +35,59 @@ pub(super) static CODES: [u8; 64] = {
     }
     codes
 };
+
+/// Each byte's entry in a table of 16.
+#[inline(always)]
+fn look_up<S: Simd>(simd: S, table: [u8; 16], indexes: S::u16s) -> S::u16s {
+    let table = S::u8s::block_splat(fearless_simd::u8x16::load_array(simd, table));
+    table.swizzle_dyn_within_blocks(indexes.to_bytes()).bitcast()
+}
+
+/// The [`CODES`] of the cell in each lane.
+#[inline(always)]
+pub(super) fn codes<S: Simd>(simd: S, cells: S::u16s) -> S::u16s {
+    let mut codes = cells;
+    for (index, table) in (0..).zip(CODES.as_chunks().0) {
+        codes = (cells >> 4).simd_eq(index).select(look_up(simd, *table, cells & 15), codes);
+    }
+    codes & 0xff
+}
+
+/// In each lane, the index of the set bit that has `rank` set bits below it.
+#[inline(always)]
+pub(super) fn select<S: Simd>(simd: S, mut set: S::u16s, mut rank: S::u16s) -> S::u16s {
+    const COUNTS: [u8; 16] = [0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4];
+    let mut index = S::u16s::splat(simd, 0);
+    for half in [8_u16, 4, 2, 1] {
+        let low = set & ((1 << half) - 1);
+        let count = if half > 4 { low.count_ones() } else { look_up(simd, COUNTS, low) };
+        let is_low = rank.cast_signed().simd_lt(count.cast_signed());
+        let is_high = !is_low.to_vector().cast_unsigned();
+        set = is_low.select(set, set >> u32::from(half));
+        rank -= count & is_high;
+        index |= is_high & half;
+    }
+    index
+}
+
+/// The cells that have no duck and are on no line of the breadcrumb, as a bitboard's quarters.
+#[inline(always)]
+pub(super) fn open<S: Simd>(simd: S, ducks: &[Rows<S>], crumbs: Crumbs<S>) -> [S::u16s; 4] {
+    let mut quarters = [S::u16s::splat(simd, 0); 4];
+    for (index, &start) in ROW_STARTS[..ROWS].iter().enumerate() {
+        let [own_row, column, diagonal] = crumbs.lines(simd, index);
+        let mut closed = own_row | column | diagonal;
+        for rows in ducks {
+            closed |= rows[index];
+        }
+        let open = (!closed & row(POND, index)) >> indent(index) as u32;
+        quarters[start / 16] |= open << (start % 16) as u32;
+        if (ROW_STARTS[index + 1] - 1) / 16 > start / 16 {
+            quarters[start / 16 + 1] |= open >> (16 - start % 16) as u32;
+        }
+    }
+    quarters
+}
 
 /// A breadcrumb in each lane, as the bits of its column and of its diagonal.
 #[derive(Clone, Copy)]
@@ -163,6 +222,17 @@ impl<S: Simd> Folded<S> {
     pub(super) fn later(&self, index: usize) -> S::u16s {
         let below = if index == 4 { self.0[0] >> FOLD } else { self.0[index + 1] };
         ((self.0[index] | below) >> 1) | below
+    }
+
+    /// Whether some duck touches no other.
+    #[inline(always)]
+    pub(super) fn has_loner(&self, simd: S) -> S::mask16s {
+        let mut loners = S::u16s::splat(simd, 0);
+        for index in 0..5 {
+            let [west, north_west, north_east] = self.earlier(index);
+            loners |= self.0[index] & !(west | north_west | north_east | self.later(index));
+        }
+        loners.simd_ne(0)
     }
 
     /// As [`swim::euler_number`](super::swim::euler_number), in each lane.

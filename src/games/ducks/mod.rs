@@ -11,6 +11,7 @@ mod rings;
 mod rules;
 mod save;
 mod simd_playout;
+mod simd_setup;
 mod statistics;
 mod swim;
 mod symmetry;
@@ -23,7 +24,7 @@ pub use options::{DucksOptions, Setup};
 pub(crate) use rules::{Phase, Position};
 
 use crate::base::bitset::{Action, ActionSet, Seats};
-use crate::base::cpu::{Cpu, Kernel, Portable, with_kernel};
+use crate::base::cpu::{Cpu, Kernel, Portable, simd_level, with_kernel};
 use crate::base::error::Result;
 use crate::base::monitor::Monitor;
 use crate::base::rng::Rng;
@@ -237,9 +238,9 @@ impl Engine for Ducks {
         monitor: &dyn Monitor,
     ) -> Result<()> {
         match self.options.players {
-            2 => simd_playout::random_games::<2>(self, series, observer, monitor),
-            3 => simd_playout::random_games::<3>(self, series, observer, monitor),
-            _ => simd_playout::random_games::<4>(self, series, observer, monitor),
+            2 => simd_playout::random_games::<_, 2>(self, simd_level(), series, observer, monitor),
+            3 => simd_playout::random_games::<_, 3>(self, simd_level(), series, observer, monitor),
+            _ => simd_playout::random_games::<_, 4>(self, simd_level(), series, observer, monitor),
         }
     }
 }

@@ -1,237 +1,284 @@
-//! The SIMD playout: random games side by side, each in a lane.
+//! The SIMD playout: random games side by side, each in a 16-bit lane.
 //!
-//! One game is a chain of steps that each wait for the last. Here each part of a turn is done for
-//! many games in a row, so the CPU overlaps them, and the compiler can vectorise the arithmetic.
-//! Setups, and any turn that may end a game, go through the ordinary rules.
+//! A lane whose game has ended takes the next one, since lengths differ widely. Whatever may end a
+//! game is judged by the ordinary rules. The vector code knows no observer, so that it is compiled
+//! only once for each SIMD level and number of players. The positions that an observer is shown
+//! are made where it is inlined, and the compiler drops whatever it does not look at.
 
+use super::Ducks;
+use super::bitboard::{NO_CELL, POND};
+use super::lanes::{self, Crumbs, Folded, ROWS, Rows};
 use super::rules::{Phase, Position, Rules};
-use super::{Ducks, bitboard, swim};
-use crate::base::bitset::{MAX_PLAYERS, bits};
-use crate::base::cpu::{Cpu, Kernel, Portable};
+use super::simd_setup::Setups;
+use crate::base::bitset::{bits, low_bits};
+use crate::base::cpu::Portable;
 use crate::base::error::Result;
 use crate::base::monitor::{Monitor, Poller};
-use crate::base::rng::{Rng, choose};
+use crate::base::rng::Rng;
+use crate::base::rng_lanes;
 use crate::game::playout::{Observer, Ongoing, Series};
-use crate::game::rules::Turn;
+use fearless_simd::{Level, dispatch, prelude::*};
 use std::array::from_fn;
 
-const LANES: usize = 32;
-
-pub(super) fn random_games<const P: usize>(
-    game: &Ducks,
-    series: Series,
-    observer: &mut impl Observer<Position>,
-    monitor: &dyn Monitor,
-) -> Result<()> {
-    let portable = Rules::<_, P> { game, kernel: Portable };
-    match game.cpu {
-        Cpu::Portable => play(portable, portable, series, observer, monitor),
-        #[cfg(target_arch = "x86_64")]
-        Cpu::Bmi2(kernel, wide) => {
-            let rules = Rules::<_, P> { game, kernel };
-            match wide {
-                // PEXT has no vector form, but the portable shifts do.
-                Some(wide) => wide.run(
-                    #[inline(always)]
-                    || play(rules, portable, series, observer, monitor),
-                ),
-                None => kernel.run(
-                    #[inline(always)]
-                    || play(rules, rules, series, observer, monitor),
-                ),
-            }
-        }
-    }
-}
+pub(super) const LANES: usize = 64;
 
 /// Games in their breadcrumb phase, a field at a time.
 #[repr(C, align(64))]
-struct Lanes<N, const P: usize> {
-    ducks: [[u64; LANES]; P],
+struct Ponds<const P: usize> {
+    ducks: [[[u16; LANES]; ROWS]; P],
+    /// The cells on which a breadcrumb may fall, as the four quarters of a bitboard.
+    open: [[u16; LANES]; 4],
+    /// How many those are.
+    choices: [u16; LANES],
+    /// The breadcrumb that lies there, and the one that is about to fall.
+    crumbs: [u16; LANES],
+    picks: [u16; LANES],
+    turns: [u32; LANES],
     /// Row `round % P` holds the streams of the seats that move in that round.
-    streams: [[Rng; LANES]; P],
-    barred: [u64; LANES],
-    /// The round in which each game began.
-    began: [u64; LANES],
-    numbers: [u64; LANES],
-    setup_steps: [u64; LANES],
-    crumbs: [u8; LANES],
-    notes: [N; LANES],
-    round: u64,
+    streams: [[u64; LANES]; P],
+    /// The position of each game that has just left its breadcrumb phase.
+    ends: [Position; LANES],
+    round: usize,
+    /// The lanes that hold a game, as bits.
+    live: u64,
 }
 
-impl<N: Default, const P: usize> Lanes<N, P> {
-    #[inline(always)]
-    fn ducks(&self, lane: usize) -> [u64; 4] {
-        from_fn(|colour| if colour < P { self.ducks[colour][lane] } else { 0 })
-    }
-
-    /// A lane's position, with the mover as it was `ago` rounds back.
-    #[inline(always)]
-    fn position(&self, lane: usize, ago: u64) -> Position {
-        let turns = self.round - self.began[lane];
-        Position {
-            ducks: self.ducks(lane),
-            turns: turns as u32,
-            crumb: self.crumbs[lane],
-            mover: ((turns - ago) % P as u64) as u8,
-            phase: Phase::Breadcrumb,
-            ..Position::EMPTY
+pub(super) fn random_games<O: Observer<Position>, const P: usize>(
+    game: &Ducks,
+    level: Level,
+    series: Series,
+    observer: &mut O,
+    monitor: &dyn Monitor,
+) -> Result<()> {
+    let rules = Rules::<_, P> { game, kernel: Portable };
+    let (mut ponds, mut setups) = (Ponds::<P>::EMPTY, Setups::<P>::new(series));
+    let mut notes: [O::Notes; LANES] = from_fn(|_| Default::default());
+    // Each lane's game number, and the steps of its setup.
+    let mut games = [(0, 0); LANES];
+    let mut poller = Poller::new(monitor, Poller::STEPS / LANES as u32);
+    loop {
+        for lane in bits(!ponds.live) {
+            let Some(next) = setups.next(rules, level, observer) else { break };
+            ponds.put(lane, &next);
+            (games[lane], notes[lane]) = ((next.number, next.steps), next.notes);
         }
+        if ponds.live == 0 {
+            return Ok(());
+        }
+        poller.tick()?;
+        ponds.pick(level);
+        for lane in bits(ponds.live).map(|lane| lane % LANES) {
+            let (before, choices) = (ponds.position(lane), || ponds.choices[lane].into());
+            let (seat, cell) = (before.mover.into(), ponds.picks[lane].into());
+            observer.decision(&mut notes[lane], &before, seat, choices, cell);
+        }
+        for lane in bits(ponds.feed(level, game)) {
+            let (mut end, mut notes) = (ponds.ends[lane], std::mem::take(&mut notes[lane]));
+            let mut steps = games[lane].1 + u64::from(end.turns);
+            if end.phase == Phase::Winner {
+                let word = Rng(ponds.streams[(ponds.round + P - 1) % P][lane]).word();
+                let action = rules.random_action(&end, word);
+                observer.decision(
+                    &mut notes,
+                    &end,
+                    end.mover.into(),
+                    || end.finishers.len(),
+                    action,
+                );
+                rules.apply(&mut end, action);
+                steps += 1;
+            }
+            observer.finish(notes, games[lane].0, &end, steps);
+        }
+    }
+}
+
+impl<const P: usize> Ponds<P> {
+    const EMPTY: Self = Self {
+        ducks: [[[0; _]; _]; _],
+        open: [[0; _]; _],
+        choices: [0; _],
+        crumbs: [0; _],
+        picks: [0; _],
+        turns: [0; _],
+        streams: [[0; _]; _],
+        ends: [Position::EMPTY; _],
+        round: 0,
+        live: 0,
+    };
+
+    #[inline(always)]
+    fn position(&self, lane: usize) -> Position {
+        let mut ducks = [0; 4];
+        for (cells, rows) in ducks.iter_mut().zip(&self.ducks) {
+            for (index, row) in rows.iter().enumerate() {
+                *cells |= lanes::cells(row[lane], index);
+            }
+        }
+        let (turns, crumb) = (self.turns[lane], self.crumbs[lane] as u8);
+        let (mover, phase) = ((turns % P as u32) as u8, Phase::Breadcrumb);
+        Position { ducks, turns, crumb, mover, phase, ..Position::EMPTY }
     }
 
     /// Puts in a game that has had no breadcrumb yet.
     #[inline(always)]
-    fn put(&mut self, lane: usize, game: Ongoing<Position, N>) {
+    fn put<N>(&mut self, lane: usize, game: &Ongoing<Position, N>) {
         for seat in 0..P {
-            self.ducks[seat][lane] = game.position.ducks[seat];
-            self.streams[(self.round as usize + seat) % P][lane] = game.seats[seat];
+            for index in 0..ROWS {
+                self.ducks[seat][index][lane] = lanes::row(game.position.ducks[seat], index);
+            }
+            self.streams[(self.round + seat) % P][lane] = game.seats[seat].0;
         }
-        (self.barred[lane], self.crumbs[lane]) = (game.position.barred(), game.position.crumb);
-        (self.began[lane], self.numbers[lane]) = (self.round, game.number);
-        (self.setup_steps[lane], self.notes[lane]) = (game.steps, game.notes);
+        for (index, quarter) in self.open.iter_mut().enumerate() {
+            quarter[lane] = ((POND & !super::bitboard::EDGE) >> (16 * index)) as u16;
+        }
+        (self.crumbs[lane], self.turns[lane]) = (NO_CELL.into(), 0);
+        self.live |= 1 << lane;
+    }
+
+    /// The first lane of each vector that holds a game.
+    #[inline(always)]
+    fn vectors<S: Simd>(&self) -> impl Iterator<Item = usize> + use<S, P> {
+        let (live, width) = (self.live, S::u16s::LEN);
+        (0..LANES / width)
+            .map(move |index| index * width)
+            .filter(move |first| (live >> first) & low_bits(width) != 0)
+    }
+
+    /// Picks a random open cell in every lane.
+    #[inline(never)]
+    fn pick(&mut self, level: Level) {
+        dispatch!(level, simd => self.pick_on(simd));
     }
 
     #[inline(always)]
-    fn take(&mut self, lane: usize, position: Position) -> Ongoing<Position, N> {
-        let mut seats = [Rng(0); MAX_PLAYERS];
-        for (seat, stream) in seats.iter_mut().enumerate().take(P) {
-            *stream = self.streams[(self.began[lane] as usize + seat) % P][lane];
+    fn pick_on<S: Simd>(&mut self, simd: S) {
+        // Each loop is short, so that the CPU overlaps one vector's long chain with the next's.
+        let mut counts = [[0; LANES]; 4];
+        for first in self.vectors::<S>() {
+            let mut total = S::u16s::splat(simd, 0);
+            for (quarter, counts) in self.open.iter().zip(&mut counts) {
+                total += load(simd, quarter, first).count_ones();
+                store::<S>(total, counts, first);
+            }
+            let states = &mut self.streams[self.round % P][first..];
+            store::<S>(rng_lanes::choose(simd, states, total), &mut self.picks, first);
         }
-        Ongoing {
-            position,
-            // Nothing is left to chance after the setup.
-            chance: Rng(0),
-            seats,
-            notes: std::mem::take(&mut self.notes[lane]),
-            number: self.numbers[lane],
-            steps: self.setup_steps[lane] + u64::from(position.turns),
+        self.choices = counts[3];
+        for first in self.vectors::<S>() {
+            let rank = load(simd, &self.picks, first);
+            let (mut word, mut rest) = (load(simd, &self.open[0], first), rank);
+            let mut cell = S::u16s::splat(simd, 0);
+            for index in 1..4 {
+                let earlier = load(simd, &counts[index - 1], first);
+                let is_before = rank.cast_signed().simd_lt(earlier.cast_signed());
+                word = is_before.select(word, load(simd, &self.open[index], first));
+                rest = is_before.select(rest, rank - earlier);
+                cell = is_before.select(cell, S::u16s::splat(simd, 16 * index as u16));
+            }
+            store::<S>(cell + lanes::select(simd, word, rest), &mut self.picks, first);
         }
+    }
+
+    /// Drops the picked breadcrumbs, and gives the lanes whose breadcrumb phase that ends.
+    #[inline(never)]
+    fn feed(&mut self, level: Level, game: &Ducks) -> u64 {
+        dispatch!(level, simd => self.feed_on(simd, Rules { game, kernel: Portable }))
+    }
+
+    #[inline(always)]
+    fn feed_on<S: Simd>(&mut self, simd: S, rules: Rules<'_, Portable, P>) -> u64 {
+        let (mut suspects, mut codes) = (0, [0; LANES]);
+        for first in self.vectors::<S>() {
+            store::<S>(lanes::codes(simd, load(simd, &self.picks, first)), &mut codes, first);
+        }
+        for first in self.vectors::<S>() {
+            let mut ducks: [Rows<S>; P] = [[S::u16s::splat(simd, 0); ROWS]; P];
+            for (rows, stored) in ducks.iter_mut().zip(&self.ducks) {
+                for (row, stored) in rows.iter_mut().zip(stored) {
+                    *row = load(simd, stored, first);
+                }
+            }
+            let crumbs = Crumbs::new(simd, load(simd, &codes, first));
+            lanes::swim(simd, &mut ducks, crumbs);
+            for (quarter, stored) in lanes::open(simd, &ducks, crumbs).iter().zip(&mut self.open) {
+                store::<S>(*quarter, stored, first);
+            }
+            for (rows, stored) in ducks.iter().zip(&mut self.ducks) {
+                for (row, stored) in rows.iter().zip(stored) {
+                    store::<S>(*row, stored, first);
+                }
+                let colour = Folded::<S>::new(rows);
+                let mut groups = colour.euler_number(simd);
+                if P == 3 && rules.most_groups() > 1 {
+                    groups += colour.has_loner(simd).to_vector();
+                }
+                suspects |= groups.simd_lt(2).to_bitmask() << first;
+            }
+        }
+        (self.crumbs, self.round) = (self.picks, (self.round + 1) % P);
+        let (max_turns, mut any_last) = (rules.game.options.max_turns, false);
+        for turns in &mut self.turns {
+            *turns = turns.wrapping_add(1);
+            any_last |= *turns == max_turns;
+        }
+        if any_last {
+            for (lane, &turns) in self.turns.iter().enumerate() {
+                suspects |= u64::from(turns == max_turns) << lane;
+            }
+        }
+        let mut ended = 0;
+        for lane in bits(suspects & self.live).map(|lane| lane % LANES) {
+            let mut position = self.position(lane);
+            position.mover = ((position.turns - 1) % P as u32) as u8;
+            rules.judge(&mut position);
+            self.ends[lane] = position;
+            ended |= u64::from(position.phase != Phase::Breadcrumb) << lane;
+        }
+        self.live ^= ended;
+        ended
     }
 }
 
-/// Plays by the ordinary rules until the first breadcrumb is due, or with `to_end` until the end.
 #[inline(always)]
-fn play_alone<K: Kernel, O: Observer<Position>, const P: usize>(
-    rules: Rules<'_, K, P>,
-    game: &mut Ongoing<Position, O::Notes>,
-    to_end: bool,
-    observer: &mut O,
-) {
-    let Ongoing { position, chance, seats, notes, steps, .. } = game;
-    if position.phase == Phase::Deal {
-        rules.deal(position, chance, |before, outcome| {
-            observer.chance(notes, before, outcome);
-            *steps += 1;
-        });
-    }
-    while let Turn::Seat(seat) = position.turn()
-        && (to_end || position.phase != Phase::Breadcrumb)
-    {
-        let action = rules.random_action(position, seats[seat].word());
-        observer.decision(
-            notes,
-            position,
-            seat,
-            #[inline(always)]
-            || rules.legal(position).len(),
-            action,
-        );
-        rules.apply(position, action);
-        *steps += 1;
-    }
+pub(super) fn load<S: Simd>(simd: S, field: &[u16; LANES], first: usize) -> S::u16s {
+    S::u16s::from_slice(simd, &field[first..][..S::u16s::LEN])
 }
 
-/// Plays a series. `filter` is the same rules, on the kernel that best tests many lanes at once.
 #[inline(always)]
-fn play<K: Kernel, S: Kernel, O: Observer<Position>, const P: usize>(
-    rules: Rules<'_, K, P>,
-    filter: Rules<'_, S, P>,
-    Series { seed, mut numbers }: Series,
-    observer: &mut O,
-    monitor: &dyn Monitor,
-) -> Result<()> {
-    let mut lanes = Lanes::<O::Notes, P> {
-        ducks: [[0; LANES]; P],
-        streams: [[Rng(0); LANES]; P],
-        barred: [0; LANES],
-        began: [0; LANES],
-        numbers: [0; LANES],
-        setup_steps: [0; LANES],
-        crumbs: [0; LANES],
-        notes: from_fn(|_| Default::default()),
-        round: 0,
-    };
-    let mut poller = Poller::new(monitor, Poller::STEPS / LANES as u32);
-    let max_turns = u64::from(rules.game.options.max_turns);
-    let mut free = (1_u64 << LANES) - 1;
-    loop {
-        while free != 0
-            && let Some(number) = numbers.next()
-        {
-            let mut game = Ongoing::new(rules.game, seed, number);
-            play_alone(rules, &mut game, false, observer);
-            lanes.put(free.trailing_zeros() as usize % LANES, game);
-            free &= free - 1;
-        }
-        // Once the games run out, those left in the lanes are finished one by one.
-        let draining = free != 0;
-        let mut candidates = !free & ((1 << LANES) - 1);
-        if !draining {
-            poller.tick()?;
-            feed(rules, &mut lanes, observer);
-            candidates = 0;
-            for lane in 0..LANES {
-                let last_turn = lanes.round - lanes.began[lane] == max_turns;
-                let stop = (0..P).fold(last_turn, |stop, colour| {
-                    stop | filter.may_finish(lanes.ducks[colour][lane])
-                });
-                candidates |= u64::from(stop) << lane;
-            }
-        }
-        for lane in bits(candidates).map(|lane| lane % LANES) {
-            let mut position = lanes.position(lane, u64::from(!draining));
-            if !draining {
-                rules.judge(&mut position);
-            }
-            if draining || position.phase != Phase::Breadcrumb {
-                let mut game = lanes.take(lane, position);
-                play_alone(rules, &mut game, true, observer);
-                game.finish(observer);
-                free |= 1 << lane;
-            }
-        }
-        if draining {
-            return Ok(());
-        }
-    }
+pub(super) fn store<S: Simd>(vector: S::u16s, field: &mut [u16; LANES], first: usize) {
+    vector.store_slice(&mut field[first..][..S::u16s::LEN]);
 }
 
-/// Drops a random breadcrumb in every lane, and lets the ducks swim.
-#[inline(always)]
-fn feed<K: Kernel, O: Observer<Position>, const P: usize>(
-    rules: Rules<'_, K, P>,
-    lanes: &mut Lanes<O::Notes, P>,
-    observer: &mut O,
-) {
-    let (mut open, mut ranks) = ([0; LANES], [0; LANES]);
-    let row = lanes.round as usize % P;
-    for lane in 0..LANES {
-        open[lane] = Rules::<K, P>::open_cells(lanes.ducks(lane), lanes.barred[lane]);
-        ranks[lane] = choose(lanes.streams[row][lane].word(), open[lane].count_ones() as usize);
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::cpu::simd_levels;
+    use crate::game::playout::{self, Transcripts};
+    use serde_json::json;
+
+    fn check<const P: usize>() {
+        let ring: String = (0..24).map(|cell| (cell % P).to_string()).collect();
+        for setup in ["place", "random", &ring] {
+            for (advanced, max_turns) in [(false, 1000), (P == 3, 300), (false, 9), (false, 1)] {
+                let options = json!({"players": P, "setup": setup, "advanced": advanced, "max_turns": max_turns});
+                let game = Ducks::from_json(&options).unwrap();
+                let series = Series { seed: max_turns, numbers: 5..155 };
+                let mut alone = Transcripts::<_, true>(Default::default());
+                playout::random_games(&game, Portable, series.clone(), &mut alone, &()).unwrap();
+                for level in simd_levels() {
+                    let mut lanes = Transcripts(Default::default());
+                    random_games::<_, P>(&game, level, series.clone(), &mut lanes, &()).unwrap();
+                    assert!(lanes == alone, "{options} on {level:?}");
+                }
+            }
+        }
     }
-    for lane in 0..LANES {
-        let (before, cell) =
-            (lanes.position(lane, 0), rules.kernel.select(open[lane], ranks[lane]));
-        let choices = || open[lane].count_ones() as usize;
-        observer.decision(&mut lanes.notes[lane], &before, before.mover.into(), choices, cell);
-        lanes.crumbs[lane] = cell as u8;
+
+    #[test]
+    fn lanes_play_the_same_random_games_for_every_option() {
+        check::<2>();
+        check::<3>();
+        check::<4>();
     }
-    for lane in 0..LANES {
-        let (mut ducks, cell) = (lanes.ducks(lane), usize::from(lanes.crumbs[lane]));
-        swim::swim::<P>(rules.kernel, &mut ducks, cell);
-        (0..P).for_each(|colour| lanes.ducks[colour][lane] = ducks[colour]);
-        lanes.barred[lane] = bitboard::star(cell).barred;
-    }
-    lanes.round += 1;
 }

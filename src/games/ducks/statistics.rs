@@ -26,16 +26,14 @@ impl Study<Ducks> for DucksStudy {
         Self { wins: [0; _] }
     }
 
+    #[inline(always)]
     fn is_opening(position: &Position) -> bool {
         position.turns == 0 && position.phase == Phase::Breadcrumb
     }
 
     #[inline(always)]
     fn decision(notes: &mut Notes, before: &Position, action: Action) {
-        // Placements come before it, so the breadcrumb is the last to be noted.
-        if before.turns == 0 {
-            notes.first = action as u8;
-        }
+        notes.first = if Self::is_opening(before) { action as u8 } else { notes.first };
         notes.named = before.phase == Phase::Winner;
     }
 

@@ -5,9 +5,9 @@ mod greedy;
 mod matrix;
 mod notation;
 mod options;
-mod playout;
 mod rules;
 mod save;
+mod simd_playout;
 mod solver;
 mod statistics;
 mod view;
@@ -16,7 +16,7 @@ pub use options::SeedsOptions;
 pub(crate) use rules::Position;
 
 use crate::base::bitset::{Action, ActionSet, Seats, low_bits};
-use crate::base::cpu::Kernel;
+use crate::base::cpu::{Kernel, Portable, simd_level};
 use crate::base::error::Result;
 use crate::base::monitor::Monitor;
 use crate::base::rng::Rng;
@@ -24,7 +24,7 @@ use crate::game::analysis::Analysis;
 use crate::game::describe::{Describe, Facts};
 use crate::game::engine::Engine;
 use crate::game::observation::{Layout, with_players};
-use crate::game::playout::{Observer, Series};
+use crate::game::playout::{self, Decide, Observer, Series, TableBot};
 use crate::game::rules::{Game, Returns, Turn, shared_returns};
 use crate::game::thinker::{Effort, Thinker};
 use crate::game::tuned::Tuned;
@@ -46,6 +46,7 @@ use serde_json::{Value, json};
 pub struct Seeds {
     options: SeedsOptions,
     moves: [[(u8, u8); 8]; 4],
+    lane_moves: [[u8; 16]; 3],
     ranks: [u8; 256],
     good_squares: usize,
     solo_values: Vec<f32>,
@@ -60,8 +61,10 @@ impl Seeds {
     /// The game with these options, if the rules allow them.
     pub fn new(options: SeedsOptions) -> Result<Self> {
         options.check()?;
+        let moves = rules::moves(options.double_catch);
         let mut game = Self {
-            moves: rules::moves(options.double_catch),
+            moves,
+            lane_moves: simd_playout::lane_moves(&moves),
             ranks: rules::ranks(&options.ground),
             good_squares: options.ground.matches('g').count(),
             solo_values: Vec::new(),
@@ -209,20 +212,32 @@ impl Engine for Seeds {
         expert::look_up(self, position, level, word)
     }
 
-    /// A game takes a microsecond at most, so no monitor is needed within a run.
     fn random_games(
         &self,
         series: Series,
         observer: &mut impl Observer<Position>,
-        _: &dyn Monitor,
+        monitor: &dyn Monitor,
     ) -> Result<()> {
-        match self.options.players {
-            1 => playout::random_games::<1>(self, series, observer),
-            2 => playout::random_games::<2>(self, series, observer),
-            3 => playout::random_games::<3>(self, series, observer),
-            _ => playout::random_games::<4>(self, series, observer),
+        let bots = &[TableBot::Random; 4][..self.options.players];
+        let decide = &mut |position: &_, _, word| Ok(self.random_action(Portable, position, word));
+        // A run in lanes is over too soon to need the monitor.
+        if self.table_games(series.clone(), bots, observer, decide)? {
+            return Ok(());
         }
-        Ok(())
+        playout::random_games(self, Portable, series, observer, monitor)
+    }
+
+    fn table_games<O: Observer<Position>>(
+        &self,
+        series: Series,
+        bots: &[TableBot],
+        observer: &mut O,
+        decide: &mut Decide<'_, Position>,
+    ) -> Result<bool> {
+        if !O::SEES_STEPS {
+            simd_playout::play(self, simd_level(), series, bots, observer, decide)?;
+        }
+        Ok(!O::SEES_STEPS)
     }
 }
 

@@ -15,7 +15,7 @@ pub(super) const DIE: usize = 6;
 
 /// One seat's seed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[repr(align(4))]
+#[repr(C, align(4))]
 pub(crate) struct Seed {
     pub(crate) row: u8,
     pub(crate) column: u8,
@@ -86,7 +86,7 @@ impl Seeds {
 
     /// As `roll`. Given a constant number of players, it unrolls and stays in registers.
     #[inline(always)]
-    pub(super) fn roll_for(&self, players: usize, position: &mut Position, die: u8) {
+    fn roll_for(&self, players: usize, position: &mut Position, die: u8) {
         let before = *position;
         let shadowed = if self.options.wind_shadow { Self::shadowed(before) } else { Seats(0) };
         for seat in 0..players.min(4) {
@@ -128,23 +128,21 @@ impl Seeds {
 
     #[inline(always)]
     fn is_choked(&self, position: &Position, seat: usize) -> bool {
-        let square = |seed: &Seed| (seed.row, seed.column);
-        let here = square(&position.seeds[seat]);
-        position.seeds.iter().filter(|seed| square(seed) == here).count() > 1
+        let square = |other: usize| {
+            let seed = position.seeds[other % 4];
+            u16::from_le_bytes([seed.row, seed.column])
+        };
+        let is_twin = |offset| square(seat + offset) == square(seat);
+        is_twin(1) | is_twin(2) | is_twin(3)
     }
 
+    #[inline(always)]
     pub(crate) fn status(&self, position: &Position, seat: usize) -> Status {
-        if position.air.contains(seat) {
-            Status::Air
-        } else if position.seeds[seat].column == LOST {
-            Status::Lost
-        } else if self.is_choked(position, seat) {
-            Status::Choked
-        } else if self.rank(position, seat) > 0 {
-            Status::Seedling
-        } else {
-            Status::Barren
-        }
+        use std::hint::select_unpredictable as select;
+        let alone = select(self.rank(position, seat) > 0, Status::Seedling, Status::Barren);
+        let landed = select(self.is_choked(position, seat), Status::Choked, alone);
+        let down = select(position.seeds[seat].column == LOST, Status::Lost, landed);
+        select(position.air.contains(seat), Status::Air, down)
     }
 
     /// A seedling's rank among the good squares, and 0 for any other seed.
@@ -178,8 +176,10 @@ impl Seeds {
     #[inline(always)]
     pub(super) fn furthest(&self, position: &Position) -> Seats {
         let mut best = 0;
-        for seat in 0..self.options.players.min(4) {
-            best = best.max((u16::from(self.rank(position, seat)) << 8) | (1 << seat));
+        for seat in 0..4 {
+            if seat < self.options.players {
+                best = best.max((u16::from(self.rank(position, seat)) << 8) | (1 << seat));
+            }
         }
         Seats(best as u8 * u8::from((best > 0xff) & position.air.is_empty()))
     }

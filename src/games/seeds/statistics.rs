@@ -24,8 +24,11 @@ impl Study<Seeds> for SeedsStudy {
     fn finish(&mut self, game: &Seeds, (): (), end: &Position, outcome: Outcome) -> Summary {
         // A byte for each measure.
         let mut fates = 0_u32;
-        for (seat, seed) in end.seeds.iter().enumerate().take(game.num_players()) {
-            let status = game.status(end, seat);
+        for seat in 0..4 {
+            if seat >= game.num_players() {
+                break;
+            }
+            let (seed, status) = (end.seeds[seat], game.status(end, seat));
             self.landings[usize::from(status == Status::Choked)][usize::from(seed.column)] += 1;
             fates += match status {
                 Status::Air => 0,

@@ -12,6 +12,7 @@ use crate::base::bitset::{Action, bits};
 use crate::base::error::{ErrorKind, Result};
 use crate::base::rng::Rng;
 use crate::game::analysis::{ActionAnalysis, Analysis};
+use crate::game::playout::TableBot;
 use crate::game::rules::{Game, lowest_return};
 use crate::game::thinker::{Effort, Plan, Thinker};
 use once_cell::race::OnceBox;
@@ -58,7 +59,7 @@ impl Mix {
 #[derive(Clone, Default)]
 pub(super) struct Memory(Arc<OnceBox<Tables>>);
 
-struct Tables {
+pub(super) struct Tables {
     /// Each is a key's high bits and a mix, in the slot that the key's low bits number.
     mixes: Vec<AtomicU64>,
     /// For levels 1 to 4.
@@ -75,7 +76,7 @@ impl std::fmt::Debug for Memory {
 
 impl Memory {
     #[inline(always)]
-    fn get(&self) -> &Tables {
+    pub(super) fn get(&self) -> &Tables {
         self.0.get_or_init(|| {
             let mixes = (0..1 << SLOT_BITS).map(|_| 0.into()).collect();
             Box::new(Tables {
@@ -117,6 +118,36 @@ impl Tables {
             .then_some(Mix([entry as u16 & 511, (entry >> 9) as u16 & 511]))
     }
 
+    /// The expert's pick for a random word, if the mix for this key is known.
+    #[inline(always)]
+    pub(super) fn pick(&self, key: u64, word: u64) -> Option<Action> {
+        Some(self.find(key)?.sample(word))
+    }
+
+    /// Likewise the `perfect` bot's, which first spends a word on each of the `sealed` picks. Its
+    /// mix is kept rounded down, which settles the pick unless the ticket falls next to a total.
+    #[inline(always)]
+    pub(super) fn perfect_pick(&self, key: u64, word: u64, sealed: u64) -> Option<Action> {
+        let totals = self.find(key)?.0.map(|total| i32::from(total) << 16);
+        let ticket = (((Rng(word).child(sealed).0 >> 32) * u64::from(Mix::WHOLE)) >> 16) as i32;
+        let is_near = |total: i32| (-2..(1 << 16) + 2).contains(&(ticket - total));
+        (!is_near(totals[0]) & !is_near(totals[1]))
+            .then_some(usize::from(ticket >= totals[0]) + usize::from(ticket >= totals[1]))
+    }
+
+    #[cold]
+    pub(super) fn keep_perfect(&self, game: &Seeds, key: u64, position: &Position) -> Result<()> {
+        if self.find(key).is_none() {
+            let picks = solver::solve(game, position, &())?.actions;
+            let total = |last| {
+                let shares = picks.iter().filter(|pick| pick.action <= last);
+                shares.map(|pick| pick.probability.max(0.0)).sum::<f64>() * f64::from(Mix::WHOLE)
+            };
+            self.keep(key, Mix([total(0) as u16, total(1) as u16]));
+        }
+        Ok(())
+    }
+
     fn keep(&self, key: u64, Mix([first, second]): Mix) {
         let mix = u64::from(first) | (u64::from(second) << 9);
         self.slot(key).store((key >> SLOT_BITS << SLOT_BITS) | mix, Relaxed);
@@ -126,23 +157,33 @@ impl Tables {
 /// A number that differs for every level and every position that the mover can tell apart.
 #[inline(always)]
 fn key(game: &Seeds, position: &Position, level: u8) -> u64 {
-    let mut key = (u64::from(level) << 2) | u64::from(position.waiting.0.trailing_zeros() % 4);
-    for seed in &position.seeds[..game.options.players] {
-        let is_open = !game.options.simultaneous && seed.pick != NONE;
-        let orientation =
-            if is_open { seed.pick } else { seed.last * u8::from(game.options.no_repeat) };
-        key = (key << 13)
-            | (u64::from(seed.column & 127) << 6)
-            | u64::from((seed.row << 2) | orientation);
-    }
+    let start =
+        key_start(TableBot::Expert(level), position.waiting.0.trailing_zeros() as usize % 4);
+    let seeds = position.seeds[..game.options.players].iter();
     // The generator's mixing loses no bits.
-    Rng(key).word()
+    Rng(seeds.fold(start, |key, &seed| key_with(game, key, seed))).word()
+}
+
+/// A key before any seed is in it. `perfect` has level 0.
+#[inline(always)]
+pub(super) fn key_start(bot: TableBot, seat: usize) -> u64 {
+    let level = if let TableBot::Expert(level) = bot { level } else { 0 };
+    (u64::from(level) << 2) | seat as u64
+}
+
+/// A key with the next seat's seed in it.
+#[inline(always)]
+pub(super) fn key_with(game: &Seeds, key: u64, seed: Seed) -> u64 {
+    let is_open = !game.options.simultaneous & (seed.pick != NONE);
+    let orientation =
+        if is_open { seed.pick } else { seed.last * u8::from(game.options.no_repeat) };
+    (key << 13) | (u64::from(seed.column & 127) << 6) | u64::from((seed.row << 2) | orientation)
 }
 
 /// The pick, if the position's mix is known.
 #[inline(always)]
 pub(super) fn look_up(game: &Seeds, position: &Position, level: u8, word: u64) -> Option<Action> {
-    Some(game.expert.get().find(key(game, position, level))?.sample(word))
+    game.expert.get().pick(key(game, position, level), word)
 }
 
 /// How one position's mix is found.
