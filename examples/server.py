@@ -2,9 +2,12 @@
 
     python examples/server.py table.json --game seeds
 
-In:  {"seat": 1, "play": "catch"}
-Out: {"to": 0, "view": {...}, "events": [...]} for each seat after each play, or
-     {"to": 1, "error": "..."} for the sender alone.
+In:  {"seat": 1, "play": "catch", "revision": 1}, or with --undo {"seat": 1, "undo": true}
+Out: {"to": 0, "revision": 1, "view": {...}, "moves": [...], "since": 0, "events": [...]} for each
+     seat after each change, or {"to": 1, "code": "stale", "error": "..."} for the sender alone.
+
+A client sends back its last revision, so that a move which is sent twice is refused. It keeps the
+first "since" of the events that it has, and adds the new ones: after an undo that is none.
 
 The match is saved after each play, and resumed if the file exists. A real server takes "seat" from
 the sender's session, and delivers each line only to the seat in "to".
@@ -13,7 +16,7 @@ the sender's session, and delivers each line only to the seat in "to".
 import argparse
 import json
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -25,43 +28,54 @@ Message = dict[str, Any]
 class Table:
     """One match, its file, and how many events the seats have been sent."""
 
-    def __init__(self, match: wb.Match, path: Path) -> None:
+    def __init__(self, match: wb.Match, path: Path, *, allow_undo: bool = False) -> None:
         match.save(path)
-        self.match = match
-        self.path = path
+        self.match, self.path, self.allow_undo = match, path, allow_undo
         self.seats = range(match.game.num_players())
-        self.sent = 0
+        self.sent, self.undos = 0, match.undos()
 
     def updates(self) -> list[Message]:
-        """Each seat's view, and the events that are new to it."""
-        since = self.sent
-        self.sent += len(self.match.events(since=since))
+        """What each seat may do and see, and the events that are new to it."""
+        match = self.match
+        since = self.sent if self.undos == match.undos() else 0
+        self.sent, self.undos = since + len(match.events(since=since)), match.undos()
         return [
-            {"to": seat, "view": self.match.view(seat), "events": self.match.events(seat, since)}
+            {
+                "to": seat,
+                "revision": match.revision(seat),
+                "view": match.view(seat),
+                "moves": match.moves(seat),
+                "since": since,
+                "events": match.events(seat, since, effects=True),
+            }
             for seat in self.seats
         ]
 
-    def play(self, seat: int, text: str) -> list[Message]:
-        """Plays a move, and tells nobody of it until it is saved."""
+    def change(self, seat: int, act: Callable[[], None]) -> list[Message]:
+        """Changes the match, and tells nobody until it is saved."""
         try:
-            self.match.play(text, seat)
+            act()
         except wb.IllegalActionError as error:
-            return [{"to": seat, "error": str(error)}]
+            return [{"to": seat, "code": error.code, "error": str(error)}]
         self.match.save(self.path)
         return self.updates()
 
     def answer(self, line: str | bytes) -> list[Message]:
         """The messages that one request causes."""
         try:
-            request = json.loads(line)
-        except (ValueError, RecursionError):
-            request = None
+            request = {"revision": None} | json.loads(line)
+        except (ValueError, TypeError, RecursionError):
+            request = {}
         # A seat of None would play for whoever is to move, so it must never reach `play`.
-        match request:
-            case {"seat": int(seat), "play": str(text)} if type(seat) is int and seat in self.seats:
-                return self.play(seat, text)
-        expected = f'{{"seat": 0 to {self.seats[-1]}, "play": "an action\'s text"}}'
-        return [{"to": None, "error": f"a request is {expected}"}]
+        seat, revision = request.get("seat"), request.get("revision")
+        if type(seat) is int and seat in self.seats and type(revision) in (int, type(None)):
+            match request:
+                case {"play": str(text)}:
+                    return self.change(seat, lambda: self.match.play(text, seat, revision=revision))
+                case {"undo": True} if self.allow_undo:
+                    return self.change(seat, self.match.undo)
+        expected = f'{{"seat": 0 to {self.seats[-1]}, "play": "a move\'s text", "revision": 1}}'
+        return [{"to": None, "code": "bad_request", "error": f"a request is {expected}"}]
 
 
 def serve(table: Table, lines: Iterable[str | bytes]) -> Iterator[Message]:
@@ -80,13 +94,14 @@ def main() -> None:
     parser.add_argument("--game", default="seeds", help="for a new match (default: seeds)")
     parser.add_argument("--players", type=int, default=2, help="for a new match (default: 2)")
     parser.add_argument("--seed", type=int, help="for a new match (default: from the system)")
+    parser.add_argument("--undo", action="store_true", help="let any seat take the last play back")
     args = parser.parse_args()
     try:
         if args.save.exists():
             match = wb.Match.load(args.save)
         else:
             match = wb.Match(wb.load_game(args.game, players=args.players), args.seed)
-        for message in serve(Table(match, args.save), sys.stdin.buffer):
+        for message in serve(Table(match, args.save, allow_undo=args.undo), sys.stdin.buffer):
             print(json.dumps(message), flush=True)
     except (wb.WingbeatError, OSError) as error:
         parser.exit(2, f"error: {error}\n")

@@ -31,6 +31,9 @@ typedef struct wb_state wb_state;
 // A state with its history: what a game server holds.
 typedef struct wb_match wb_match;
 
+// A bot's decision under way.
+typedef struct wb_thinking wb_thinking;
+
 // The current player at a chance step.
 #define WB_CHANCE -1
 
@@ -73,6 +76,36 @@ const char *wb_version(void);
 // lasts until the thread's next failure, or its end.
 const char *wb_last_error(void);
 
+// That failure's code: a word that never changes, such as "illegal", "unreadable", "not_your_turn",
+// "game_over" or "stale". It lasts as the message does.
+const char *wb_last_error_code(void);
+
+// A bot's action for the seat to move, from that seat's view and the seed alone. The spec is
+// "random", "greedy", "perfect", "mcts" or "expert", with any settings, as in "expert:level=7".
+wb_status wb_bot_step(const char *spec, const wb_state *state, uint64_t seed, int32_t *out);
+
+// What a searching bot makes of a state, as JSON: each seat's "values", and "actions", each with
+// its "action", "text", "probability", "value" and "visits". Every call searches again.
+wb_status wb_bot_analyze(const char *spec,
+                         const wb_state *state,
+                         uint64_t seed,
+                         char *buffer,
+                         size_t capacity,
+                         size_t *needed);
+
+// Starts the decision that `wb_bot_step` would make, to be run in slices. It keeps its own copy of
+// the state.
+wb_status wb_bot_think(const char *spec, const wb_state *state, uint64_t seed, wb_thinking **out);
+
+// Thinks for about this long on the calling thread, and says whether the bot's budget is spent.
+wb_status wb_thinking_run(wb_thinking *thinking, double seconds, bool *out);
+
+// The best action so far.
+wb_status wb_thinking_best(const wb_thinking *thinking, int32_t *out);
+
+// Frees a decision, finished or not, or nothing for NULL.
+void wb_thinking_free(wb_thinking *thinking);
+
 // The game "ducks", "seeds" or "flockers". Its options are a JSON object: "{}" for the defaults.
 wb_status wb_game_new(const char *name, const char *options, wb_game **out);
 
@@ -102,6 +135,44 @@ wb_status wb_game_observation_layout(const wb_game *game,
                                      char *buffer,
                                      size_t capacity,
                                      size_t *needed);
+
+// What a picture of the game is made of, as JSON: cells with their coordinates, the ground, or the
+// cards by number.
+wb_status wb_game_components(const wb_game *game, char *buffer, size_t capacity, size_t *needed);
+
+// The moves that a seat may make now: a JSON list of {"id", "text", "kind"} with each kind's parts.
+// With `WB_NO_SEAT` they are the mover's, or the chance outcomes.
+wb_status wb_match_moves(const wb_match *table,
+                         int32_t seat,
+                         char *buffer,
+                         size_t capacity,
+                         size_t *needed);
+
+// The effects that an action would have, up to the next chance step or secret, as a JSON list.
+wb_status wb_match_preview(const wb_match *table,
+                           const char *text,
+                           int32_t seat,
+                           char *buffer,
+                           size_t capacity,
+                           size_t *needed);
+
+// As `wb_match_events`, and each event also has "effects": what it moved and changed.
+wb_status wb_match_events_with_effects(const wb_match *table,
+                                       int32_t seat,
+                                       size_t since,
+                                       char *buffer,
+                                       size_t capacity,
+                                       size_t *needed);
+
+// A number that goes up whenever the seat's pending decision changes, by an undo too. With
+// `WB_NO_SEAT` it goes up at every play and undo.
+wb_status wb_match_revision(const wb_match *table, int32_t seat, uint64_t *out);
+
+// How many undos there have been. While that stays the same, no event changes.
+wb_status wb_match_undos(const wb_match *table, uint64_t *out);
+
+// As `wb_match_play`, but refused with the code "stale" unless this is the seat's revision now.
+wb_status wb_match_play_at(wb_match *table, const char *text, int32_t seat, uint64_t revision);
 
 // A new match. The seed and `explicit_chance` are as in `wb_state_new`.
 wb_status wb_match_new(const wb_game *game, uint64_t seed, bool explicit_chance, wb_match **out);
@@ -254,10 +325,6 @@ wb_status wb_state_to_json(const wb_state *state, char *buffer, size_t capacity,
 
 // Opens a saved state, from this or any earlier release.
 wb_status wb_state_from_json(const char *json, wb_state **out);
-
-// A bot's action for the seat to move, from that seat's view and the seed alone. The spec is
-// "random", "greedy", "perfect", "mcts" or "expert", with any settings, as in "expert:level=7".
-wb_status wb_bot_step(const char *spec, const wb_state *state, uint64_t seed, int32_t *out);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -1,4 +1,5 @@
-# make capi: the C libraries, their header and their pkg-config files, in a folder that can be moved.
+# make capi: the C libraries, their header, and their pkg-config and CMake files, in a folder that
+# can be moved.
 # make capi-header: writes include/wingbeat.h anew, after a change in src/bindings/capi/.
 
 PROFILE ?= release
@@ -8,7 +9,8 @@ CAPI_HEADER ?= include/wingbeat.h
 CAPI_TARGET := target/capi
 CAPI_BUILT = $(CAPI_TARGET)/$(if $(filter dev,$(PROFILE)),debug,$(PROFILE))
 CAPI_SHARED := libwingbeat.$(if $(filter Darwin,$(shell uname)),dylib,so)
-CAPI_PC = sed -e "s|@VERSION@|$$(cargo pkgid | sed 's/.*[@\#]//')|" src/bindings/capi/wingbeat.pc.in
+CAPI_FILL = sed -e "s|@VERSION@|$$(cargo pkgid | sed 's/.*[@\#]//')|" -e "s|@SHARED@|$(CAPI_SHARED)|"
+CAPI_PC = $(CAPI_FILL) src/bindings/capi/wingbeat.pc.in
 CBINDGEN := build/tools/cbindgen-0.29.4/bin/cbindgen
 CBINDGEN_RUN := $(CBINDGEN) --quiet --config src/bindings/capi/cbindgen.toml src/bindings/capi/mod.rs
 
@@ -16,13 +18,17 @@ CBINDGEN_RUN := $(CBINDGEN) --quiet --config src/bindings/capi/cbindgen.toml src
 capi: capi-check
 	cargo rustc --quiet --lib --features capi --crate-type cdylib,staticlib --profile $(PROFILE) \
 		--target-dir $(CAPI_TARGET) -- --print native-static-libs=$(CAPI_BUILT)/system-libraries
-	mkdir -p "$(CAPI_DIR)/include" "$(CAPI_DIR)/lib/pkgconfig"
+	mkdir -p "$(CAPI_DIR)/include" "$(CAPI_DIR)/lib/pkgconfig" "$(CAPI_DIR)/lib/cmake/wingbeat"
 	install -m 644 $(CAPI_HEADER) "$(CAPI_DIR)/include"
 	install -m 644 $(CAPI_BUILT)/libwingbeat.a "$(CAPI_DIR)/lib"
 	install -m 755 $(CAPI_BUILT)/$(CAPI_SHARED) "$(CAPI_DIR)/lib"
 	$(CAPI_PC) | sed 's|@LIBS@|-L$${libdir} -lwingbeat|' > "$(CAPI_DIR)/lib/pkgconfig/wingbeat.pc"
 	$(CAPI_PC) | sed "s|@LIBS@|\$${libdir}/libwingbeat.a $$(cat $(CAPI_BUILT)/system-libraries)|" \
 		> "$(CAPI_DIR)/lib/pkgconfig/wingbeat-static.pc"
+	for file in wingbeatConfig.cmake wingbeatConfigVersion.cmake; do \
+		$(CAPI_FILL) -e "s|@LIBS@|$$(xargs < $(CAPI_BUILT)/system-libraries)|" \
+			src/bindings/capi/$$file.in > "$(CAPI_DIR)/lib/cmake/wingbeat/$$file" || exit; \
+	done
 
 capi-check: $(CBINDGEN)
 	$(CBINDGEN_RUN) | diff -u $(CAPI_HEADER) - || \

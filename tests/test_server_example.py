@@ -15,8 +15,8 @@ SCRIPT = Path(__file__).parents[1] / "examples" / "server.py"
 Table = runpy.run_path(str(SCRIPT))["Table"]
 
 
-def request(seat, text):
-    return json.dumps({"seat": seat, "play": text})
+def request(seat, text, **more):
+    return json.dumps({"seat": seat, "play": text, **more})
 
 
 def run(path, lines, *flags):
@@ -49,7 +49,7 @@ def test_clients_finish_a_game_from_their_views_across_a_restart(name, tmp_path)
     after = run(path, [*lines[4:], "never read"])
     assert before + after[3:] == sent
     for seat in range(3):
-        assert events(after, seat) == events(sent, seat) == table.match.events(seat)
+        assert events(after, seat) == events(sent, seat) == table.match.events(seat, effects=True)
     assert path.read_text() == table.path.read_text()
 
 
@@ -78,6 +78,17 @@ def test_other_hands_and_other_dice_change_nothing_that_a_seat_hears(tmp_path):
     real, other = heard(state), heard(state.determinize(0, seed=9))
     assert addressed(real, 0) == addressed(other, 0)
     assert addressed(real, 1) != addressed(other, 1)
+
+
+def test_a_resent_move_is_stale_and_an_undo_resends_the_events(tmp_path):
+    table = Table(wb.Match(wb.Seeds(), 1), tmp_path / "table.json", allow_undo=True)
+    lines = [request(m["to"], "catch", revision=m["revision"]) for m in table.updates()]
+    assert [table.answer(line)[0]["since"] for line in lines] == [0, 1]
+    assert table.answer(lines[1])[0]["code"] == "stale"
+    update = table.answer('{"seat": 0, "undo": true}')[0]
+    assert (update["since"], [event["text"] for event in update["events"]]) == (0, ["catch"])
+    table.allow_undo = False
+    assert table.answer('{"seat": 0, "undo": true}')[0]["code"] == "bad_request"
 
 
 def own_hand(state, seat):

@@ -3,7 +3,7 @@
 Lists of seats, cells and cards are ascending unless a comment gives another order.
 """
 
-from typing import Literal, TypeAlias, TypedDict
+from typing import Any, Literal, TypeAlias, TypedDict
 
 __all__ = [
     "ActionAnalysis",
@@ -129,6 +129,7 @@ class Event(_Event, total=False):
     """One step of a match, as one seat may know it."""
 
     revealed: list[str | None]  # on a roll that opens sealed picks: by seat, None if it made none
+    effects: list[dict[str, Any]]  # with effects=True: what it moved and changed
 
 
 class ActionAnalysis(TypedDict):

@@ -24,6 +24,20 @@ pub enum ErrorKind {
     Interrupted,
 }
 
+impl ErrorKind {
+    /// The code of an error of this kind that has no nearer one.
+    pub(crate) fn code(self) -> &'static str {
+        match self {
+            Self::IllegalAction => "illegal",
+            Self::Option => "bad_option",
+            Self::Type => "wrong_type",
+            Self::Format => "bad_format",
+            Self::Io => "io",
+            Self::Interrupted => "interrupted",
+        }
+    }
+}
+
 /// A refusal. Its message names the value, the cause and what would be accepted.
 #[derive(Debug)]
 pub struct Error(Box<Details>);
@@ -31,6 +45,7 @@ pub struct Error(Box<Details>);
 #[derive(Debug)]
 struct Details {
     kind: ErrorKind,
+    code: &'static str,
     message: String,
     source: Option<std::io::Error>,
 }
@@ -39,12 +54,24 @@ impl Error {
     /// An error of this kind, for games defined outside this crate.
     #[cold]
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self(Box::new(Details { kind, message: message.into(), source: None }))
+        Self(Box::new(Details { kind, code: kind.code(), message: message.into(), source: None }))
     }
 
     /// What kind of thing went wrong.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind
+    }
+
+    /// A word for programs to test, which never changes: "illegal", "unreadable", "not_your_turn",
+    /// "game_over", "stale", "bad_option", "out_of_memory", "wrong_type", "bad_format", "io" or
+    /// "interrupted". Later releases may add more.
+    pub fn code(&self) -> &'static str {
+        self.0.code
+    }
+
+    pub(crate) fn with_code(mut self, code: &'static str) -> Self {
+        self.0.code = code;
+        self
     }
 
     pub(crate) fn illegal(message: impl Into<String>) -> Self {
@@ -78,7 +105,9 @@ impl Error {
     }
 
     pub(crate) fn of_kind(mut self, kind: ErrorKind) -> Self {
-        self.0.kind = kind;
+        if self.0.code != "out_of_memory" {
+            (self.0.kind, self.0.code) = (kind, kind.code());
+        }
         self
     }
 }

@@ -39,8 +39,45 @@ pub(crate) struct Draft {
     /// The path as the user gave it, for errors.
     path: PathBuf,
     file: File,
-    /// The temporary file and its target. A device or a pipe is written directly instead.
-    rename: Option<(TempPath, PathBuf)>,
+    /// The draft's name, if it has one yet, and its target. A device or a pipe is written directly.
+    rename: Option<(Option<TempPath>, PathBuf)>,
+}
+
+/// Linux can make a file with no name, which no way of killing the process can leave behind.
+#[cfg(target_os = "linux")]
+mod nameless {
+    use rustix::fs::{AtFlags, CWD, Mode, OFlags, linkat, open};
+    use std::os::fd::AsRawFd;
+    use std::{fs::File, io, path::Path};
+
+    pub(super) fn create(folder: &Path) -> Option<File> {
+        let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
+        let file = open(folder.join("."), flags, Mode::from_raw_mode(0o666)).ok()?;
+        Path::new("/proc/self/fd").exists().then(|| file.into())
+    }
+
+    pub(super) fn link(file: &File, name: &Path) -> io::Result<()> {
+        let own = format!("/proc/self/fd/{}", file.as_raw_fd());
+        Ok(linkat(CWD, own, CWD, name, AtFlags::SYMLINK_FOLLOW)?)
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+mod nameless {
+    use std::{fs::File, io, path::Path};
+
+    pub(super) fn create(_: &Path) -> Option<File> {
+        None
+    }
+
+    pub(super) fn link(_: &File, _: &Path) -> io::Result<()> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+}
+
+/// Has `make` create a hidden file beside the target.
+fn beside<T>(target: &Path, make: impl FnMut(&Path) -> io::Result<T>) -> io::Result<(T, TempPath)> {
+    Ok(tempfile::Builder::new().make_in(target.parent().unwrap_or(target), make)?.into_parts())
 }
 
 impl Draft {
@@ -61,10 +98,11 @@ impl Draft {
                 // Renaming over a read-only file would succeed, so it is opened first.
                 File::options().write(true).open(&target)?;
             }
-            let folder = target.parent().unwrap_or(&target);
-            let draft =
-                tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?;
-            let (file, draft) = draft.into_parts();
+            let (file, draft) = match target.parent().and_then(nameless::create) {
+                Some(file) => (file, None),
+                None => beside(&target, |draft| File::create_new(draft))
+                    .map(|(file, draft)| (file, Some(draft)))?,
+            };
             old.map_or(Ok(()), |old| file.set_permissions(old.permissions()))?;
             Ok((file, Some((draft, target))))
         };
@@ -78,7 +116,13 @@ impl Draft {
 
     pub(crate) fn commit(self) -> Result<()> {
         let Some((draft, target)) = self.rename else { return Ok(()) };
-        let done = self.file.sync_all().and_then(|()| Ok(draft.persist(target)?));
+        let done = self.file.sync_all().and_then(|()| {
+            let draft = match draft {
+                Some(draft) => draft,
+                None => beside(&target, |name| nameless::link(&self.file, name))?.1,
+            };
+            Ok(draft.persist(target)?)
+        });
         done.map_err(|error| Error::io(&self.path, error))
     }
 }

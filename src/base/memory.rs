@@ -38,6 +38,15 @@ pub(crate) fn ensure(count: u64, size: usize, what: &str) -> Result<()> {
     if fits {
         return Ok(());
     }
-    let gib = bytes as f64 / f64::from(1 << 30);
-    Err(Error::option(format!("{what} needs {gib:.1} GiB of memory, more than is free; use fewer")))
+    Err(shortage(what, bytes))
+}
+
+/// The error for work that needs this many bytes, and cannot have them.
+pub(crate) fn shortage(what: &str, bytes: u128) -> Error {
+    let size = match bytes.div_ceil(1 << 20) {
+        mebibytes @ ..1024 => format!("{mebibytes} MiB"),
+        mebibytes => format!("{:.1} GiB", mebibytes as f64 / 1024.0),
+    };
+    let message = format!("{what} needs {size} of memory, more than is free; use fewer");
+    Error::option(message).with_code("out_of_memory")
 }

@@ -22,6 +22,7 @@ use crate::search::budget;
 use crate::search::mcts::Mcts;
 use crate::session::state::State;
 use expert::Expert;
+use serde_json::{Value, json};
 use std::time::Duration;
 
 /// A way to pick actions. A choice depends only on what the mover knows, and on a seed.
@@ -92,7 +93,23 @@ impl Bot {
         with_engine!(game, game => self.analysis(game, own_position(game, position), seed, monitor))
     }
 
-    pub(crate) fn analysis<G: Engine>(
+    /// As [`analyze`](Self::analyze), in a state, as JSON: `values`, and `actions` with each one's
+    /// `action`, `text`, `probability`, `value` and `visits`.
+    pub fn analyze_json(&self, state: &State, seed: u64, monitor: &dyn Monitor) -> Result<Value> {
+        let analysis = with_game!(state.game(), game => self.analysis(game, game.narrow(state.position()), seed, monitor))?;
+        let actions = analysis.actions.iter().map(|option| {
+            Ok(json!({
+                "action": option.action,
+                "text": state.action_to_string(option.action)?,
+                "probability": option.probability,
+                "value": option.value,
+                "visits": option.visits,
+            }))
+        });
+        Ok(json!({ "values": analysis.values, "actions": actions.collect::<Result<Vec<_>>>()? }))
+    }
+
+    fn analysis<G: Engine>(
         &self,
         game: &G,
         position: &G::Position,

@@ -4,6 +4,7 @@ use super::Bot;
 use crate::base::bitset::Action;
 use crate::base::error::Result;
 use crate::base::monitor::Monitor;
+use crate::base::options::check_seconds;
 use crate::base::rng::{Purpose, Rng};
 use crate::game::rules::Game;
 use crate::game::thinker::Thinker;
@@ -53,6 +54,17 @@ impl Bot {
         });
         let time = self.time().unwrap_or(Duration::MAX);
         Ok(Thinking { game: state.game().clone(), thinker, time, best })
+    }
+}
+
+/// A slice's length, as a binding is given it. A frame that has overrun has no time left, and still
+/// gets the smallest slice.
+#[allow(dead_code, reason = "only the bindings ask")]
+pub(crate) fn slice(seconds: f64) -> Result<Duration> {
+    if seconds <= 0.0 {
+        Ok(Duration::ZERO)
+    } else {
+        check_seconds(seconds).map(Duration::from_secs_f64)
     }
 }
 

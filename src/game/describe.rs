@@ -44,6 +44,9 @@ pub(crate) trait Describe: Game {
         text
     }
 
+    /// Whether a tidied text is written as some step of this game is, legal or not.
+    fn is_readable(&self, text: &str) -> bool;
+
     /// Why a tidied text that is not legal is not, using only what the mover knows.
     fn refusal(&self, position: &Self::Position, text: &str) -> String;
 
@@ -98,21 +101,32 @@ pub(crate) fn legal_texts<G: Describe>(game: &G, position: &G::Position) -> Vec<
 
 /// A seat's whole view, or a spectator's.
 pub(crate) fn view<G: Describe>(game: &G, position: &G::Position, seat: Option<usize>) -> Value {
-    let turn = game.turn(position);
-    let to_move = seat.map(Turn::Seat) == Some(turn);
+    let mut view = status(game, position, seat);
+    if seat.map(Turn::Seat) == Some(game.turn(position)) {
+        view["legal"] = legal_texts(game, position).into();
+    }
+    view.into()
+}
+
+/// That view, with no legal actions listed.
+pub(super) fn status<G: Describe>(
+    game: &G,
+    position: &G::Position,
+    seat: Option<usize>,
+) -> Map<String, Value> {
     let scores = (0..game.num_players()).map(|seat| game.score(position, seat));
     let mut view = Map::new();
     view.insert("game".into(), game.name().into());
     view.insert("seat".into(), seat.into());
-    view.insert("player".into(), turn.number().into());
-    view.insert("legal".into(), if to_move { legal_texts(game, position) } else { vec![] }.into());
+    view.insert("player".into(), game.turn(position).number().into());
+    view.insert("legal".into(), Value::Array(Vec::new()));
     view.insert("scores".into(), scores.collect());
     view.insert("winners".into(), game.winners(position).iter().collect());
     view.insert("truncated".into(), game.is_truncated(position).into());
     if let Value::Object(own) = game.view(position, seat) {
         view.extend(own);
     }
-    view.into()
+    view
 }
 
 /// Unicode's spaces, and the ASCII separators that Python also counts as such.
@@ -129,7 +143,12 @@ pub(crate) fn parse<G: Describe>(game: &G, position: &G::Position, text: &str) -
         let texts = legal_texts(game, position);
         // Among short texts such as cells, everything is near everything else.
         let hint = if texts.len() <= 6 { suggestion(&tidy, &texts) } else { String::new() };
-        refuse(game, position, format!("{}{hint}", quote(text)), Some(&tidy))
+        let error = refuse(game, position, format!("{}{hint}", quote(text)), Some(&tidy));
+        if game.is_readable(&tidy) || texts.is_empty() {
+            error
+        } else {
+            error.with_code("unreadable")
+        }
     })
 }
 
@@ -165,7 +184,8 @@ fn refuse<G: Describe>(
 ) -> Error {
     const MOST_LISTED: usize = 12;
     if game.turn(position) == Turn::Over {
-        return Error::illegal(format!("{shown} is illegal: the game is over"));
+        return Error::illegal(format!("{shown} is illegal: the game is over"))
+            .with_code("game_over");
     }
     let why = text.map_or("it names nothing here".into(), |text| game.refusal(position, text));
     let mut texts = legal_texts(game, position);

@@ -4,6 +4,7 @@ pub(crate) mod analysis;
 pub(crate) mod describe;
 pub(crate) mod engine;
 pub(crate) mod inputs;
+pub(crate) mod interface;
 pub(crate) mod observation;
 pub(crate) mod playout;
 pub(crate) mod rules;

@@ -6,6 +6,7 @@ use crate::base::error::{Result, lookup};
 use crate::base::rng::Rng;
 use crate::game::describe::{Describe, Facts};
 use crate::game::engine::Engine;
+use crate::game::interface::Interface;
 use crate::game::observation::{Field, Layout, Symmetry};
 use crate::game::rules::{Game, Returns, Turn};
 use crate::game::tuned::Tuned;
@@ -15,7 +16,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 /// A built-in game, with the way to and from [`AnyPosition`].
-pub(crate) trait Member: Describe + Engine + 'static {
+pub(crate) trait Member: Describe + Engine + Interface + 'static {
     fn widen(&self, position: Self::Position) -> AnyPosition;
     fn narrow<'a>(&self, position: &'a AnyPosition) -> &'a Self::Position;
     fn narrow_mut<'a>(&self, position: &'a mut AnyPosition) -> &'a mut Self::Position;
@@ -178,6 +179,12 @@ impl AnyGame {
         &self.layout().fields
     }
 
+    /// What a picture of the game is made of, as JSON: cells with their coordinates, the ground, or
+    /// the cards by number.
+    pub fn components(&self) -> Value {
+        with_game!(self, game => game.components())
+    }
+
     /// The ways to mirror or turn the game, the identity first.
     pub fn symmetries(&self) -> Vec<Symmetry> {
         Describe::symmetries(self)
@@ -263,6 +270,7 @@ impl Describe for AnyGame {
         fn num_distinct_actions(&self) -> usize;
         fn max_chance_outcomes(&self) -> usize;
         fn respell(&self, text: String) -> String;
+        fn is_readable(&self, text: &str) -> bool;
         fn layout(&self) -> &Layout;
         fn symmetries(&self) -> Vec<Symmetry>;
     }

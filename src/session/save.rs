@@ -7,14 +7,17 @@ use crate::games::any::AnyGame;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
-/// The version that this release writes. It reads every version up to this.
-const VERSION: u64 = 1;
+/// The newest version of a kind of save. This release reads every version up to it, and writes the
+/// oldest that can hold what is saved.
+pub(crate) fn newest(kind: &str) -> u64 {
+    if kind == "match" { 2 } else { 1 }
+}
 
 /// A save of one kind: the header, then the entries of `body`.
 pub(crate) fn with_header(kind: &str, game: &AnyGame, body: Value) -> Value {
     let mut save = json!({
         "format": format!("wingbeat-{kind}"),
-        "version": VERSION,
+        "version": 1,
         "game": game.name(),
         "options": game.options(),
     });
@@ -39,12 +42,12 @@ pub(crate) fn open<B: DeserializeOwned, T>(
         };
         let (format, expected) = (take("format")?, format!("wingbeat-{kind}"));
         require!(format == *expected, "format: expected '{expected}', not {}", show(&format));
-        let version = take("version")?;
+        let (version, newest) = (take("version")?, newest(kind));
         require!(
-            version.as_u64().is_none_or(|version| version <= VERSION),
-            "version: {version} is newer than this release, which reads up to {VERSION}; upgrade wingbeat"
+            version.as_u64().is_none_or(|version| version <= newest),
+            "version: {version} is newer than this release, which reads up to {newest}; upgrade wingbeat"
         );
-        require!(version == VERSION, "version: expected {VERSION}, not {}", show(&version));
+        require!(version.as_u64() > Some(0), "version: expected 1, not {}", show(&version));
         let name: String = read(&take("game")?).map_err(|error| error.at("game"))?;
         let options = rest.remove("options").unwrap_or_else(|| json!({}));
         let game = AnyGame::load(&name, &options).map_err(|error| error.at("game and options"))?;

@@ -3,7 +3,7 @@
 from collections import Counter
 
 import pytest
-from bot_games import NATIVE, after, transcript
+from bot_games import NATIVE, SEARCH, after, transcript
 
 import wingbeat as wb
 from core.core_games import every_game, goose, land, over
@@ -80,9 +80,10 @@ def test_a_bot_for_each_seat_on_any_thread_count(game):
     def run(bots, threads):
         return wb.simulate(game, 12, bots=bots, seed=3, threads=threads, record=True)
 
-    alone = run(NATIVE[:3], 1)
-    assert run(NATIVE, 2) == run(NATIVE, 7) == alone
-    assert run([wb.Bot(spec) for spec in NATIVE], 1) == alone
-    assert transcript(run(NATIVE[::-1], 1), 0) != transcript(alone, 0)
+    three = ["random", SEARCH, "expert:level=4"]
+    alone = run(three, 1)
+    assert run(three, 2) == run(three, 7) == alone
+    assert run([wb.Bot(spec) for spec in three], 1) == alone
+    assert transcript(run(three[::-1], 1), 0) != transcript(alone, 0)
     with pytest.raises(wb.OptionError, match="each of the 3, not 2"):
         run(NATIVE[:2], 1)

@@ -11,7 +11,7 @@ use std::ffi::{CStr, CString, c_char};
 use std::mem::MaybeUninit;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-pub(super) struct Failure(Status, String);
+pub(super) struct Failure(Status, &'static str, String);
 
 pub(super) type Outcome<T = ()> = Result<T, Failure>;
 
@@ -24,38 +24,42 @@ impl From<Error> for Failure {
             ErrorKind::Io => Status::WbIoError,
             ErrorKind::Interrupted => Status::WbInternalError,
         };
-        Self(status, error.to_string())
+        Self(status, error.code(), error.to_string())
     }
 }
 
 thread_local! {
-    static LAST_ERROR: RefCell<CString> = RefCell::default();
+    /// Its message and its code.
+    static LAST_ERROR: RefCell<[CString; 2]> = RefCell::default();
 }
 
 // C may call while its thread is being torn down, so the message is reached with `try_with`.
-pub(super) fn last_error() -> *const c_char {
-    LAST_ERROR.try_with(|last| last.borrow().as_ptr()).unwrap_or(c"".as_ptr())
+pub(super) fn last_error(part: usize) -> *const c_char {
+    LAST_ERROR.try_with(|last| last.borrow()[part].as_ptr()).unwrap_or(c"".as_ptr())
 }
 
 /// Runs a call's work, turning a failure or a panic into a status and a message.
 pub(super) fn guard(work: impl FnOnce() -> Outcome) -> Status {
-    let Failure(status, message) = match catch_unwind(AssertUnwindSafe(work)) {
+    let Failure(status, code, message) = match catch_unwind(AssertUnwindSafe(work)) {
         Ok(Ok(())) => return Status::WbOk,
         Ok(Err(failure)) => failure,
         Err(panic) => {
             let text = panic.downcast_ref::<String>().map(String::as_str);
             let text = text.or(panic.downcast_ref().copied()).unwrap_or("a panic");
-            Failure(Status::WbInternalError, format!("a bug in wingbeat: {text}"))
+            Failure(Status::WbInternalError, "internal_error", format!("a bug in wingbeat: {text}"))
         }
     };
-    let message = CString::new(message.replace('\0', "\\0")).unwrap_or_default();
-    let _ = LAST_ERROR.try_with(|last| last.replace(message));
+    let texts =
+        [&*message, code].map(|text| CString::new(text.replace('\0', "\\0")).unwrap_or_default());
+    let _ = LAST_ERROR.try_with(|last| last.replace(texts));
     status
 }
 
 /// The argument of this name, unless it is null.
 pub(super) fn given<T>(pointer: Option<T>, name: &str) -> Outcome<T> {
-    pointer.ok_or_else(|| Failure(Status::WbNullPointer, format!("{name} must not be NULL")))
+    pointer.ok_or_else(|| {
+        Failure(Status::WbNullPointer, "null_pointer", format!("{name} must not be NULL"))
+    })
 }
 
 /// Runs a call that gives one value. Nothing is made if there is nowhere to put it.
@@ -85,7 +89,11 @@ pub(super) unsafe fn string<'a>(text: *const c_char, name: &str) -> Outcome<&'a 
     given((!text.is_null()).then_some(()), name)?;
     // SAFETY: it is not null, and the caller vouches for the rest.
     unsafe { CStr::from_ptr(text) }.to_str().map_err(|error| {
-        Failure(Status::WbBadUtf8, format!("{name} is not UTF-8, at byte {}", error.valid_up_to()))
+        Failure(
+            Status::WbBadUtf8,
+            "bad_utf8",
+            format!("{name} is not UTF-8, at byte {}", error.valid_up_to()),
+        )
     })
 }
 
@@ -143,7 +151,7 @@ impl<T: Copy> Output<T> {
             unsafe { needed.write(count) };
             if count > capacity {
                 let message = format!("capacity must be at least {count}, not {capacity}");
-                return Err(Failure(Status::WbShortBuffer, message));
+                return Err(Failure(Status::WbShortBuffer, "short_buffer", message));
             }
             if count > 0 {
                 // SAFETY: the buffer has room, so it is not null; `items` is ours and lies elsewhere.

@@ -38,7 +38,7 @@ pub extern "C" fn wb_match_clone(
     table: Option<&Match>,
     out: Option<&mut MaybeUninit<*mut Match>>,
 ) -> Status {
-    create(out, || Ok(given(table, "table")?.clone()))
+    create(out, || Ok(given(table, "table")?.try_clone()?))
 }
 
 /// Frees a match, or nothing for NULL.

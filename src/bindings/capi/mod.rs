@@ -6,8 +6,10 @@
 
 #![allow(unsafe_code, reason = "the C boundary")]
 
+mod bots;
 mod boundary;
 mod games;
+mod interface;
 mod matches;
 mod states;
 
@@ -59,7 +61,14 @@ pub extern "C" fn wb_version() -> *const c_char {
 /// lasts until the thread's next failure, or its end.
 #[unsafe(no_mangle)]
 pub extern "C" fn wb_last_error() -> *const c_char {
-    boundary::last_error()
+    boundary::last_error(0)
+}
+
+/// That failure's code: a word that never changes, such as "illegal", "unreadable", "not_your_turn",
+/// "game_over" or "stale". It lasts as the message does.
+#[unsafe(no_mangle)]
+pub extern "C" fn wb_last_error_code() -> *const c_char {
+    boundary::last_error(1)
 }
 
 #[cfg(test)]

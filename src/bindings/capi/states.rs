@@ -5,7 +5,6 @@ use super::boundary::{
     self, Output, answer, create, given, guard, legal, optional_seat, seat_list, string,
 };
 use crate::base::rng::{Purpose, Rng};
-use crate::bots::Bot;
 use crate::game::rules::Turn;
 use crate::games::any::AnyGame;
 use crate::session::state::State;
@@ -301,21 +300,4 @@ pub unsafe extern "C" fn wb_state_from_json(
     // SAFETY: the caller passes a C string or null.
     let json = unsafe { string(json, "json") };
     create(out, || Ok(State::from_json(json?)?))
-}
-
-/// A bot's action for the seat to move, from that seat's view and the seed alone. The spec is
-/// "random", "greedy", "perfect", "mcts" or "expert", with any settings, as in "expert:level=7".
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn wb_bot_step(
-    spec: *const c_char,
-    state: Option<&State>,
-    seed: u64,
-    out: Option<&mut MaybeUninit<i32>>,
-) -> Status {
-    // SAFETY: the caller passes a C string or null.
-    let spec = unsafe { string(spec, "spec") };
-    answer(out, || {
-        let (bot, state) = (spec?.parse::<Bot>()?, given(state, "state")?);
-        Ok(bot.step(state, seed, &())? as i32)
-    })
 }

@@ -7,11 +7,9 @@ use super::watch::Watch;
 use crate::base::bitset::Action;
 use crate::base::error::{Error, Result};
 use crate::base::json::{Generator, require};
-use crate::base::options::check_seconds;
 use crate::base::rng::{Purpose, Rng};
 use crate::bots::Bot;
-use crate::bots::thinking::Thinking;
-use crate::games::any::{Member, with_game};
+use crate::bots::thinking::{Thinking, slice};
 use crate::session::state::State;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyString, PyType};
@@ -95,19 +93,7 @@ impl PyBot {
         seed: Option<&Bound<'_, PyAny>>,
     ) -> PyResult<Bound<'py, PyAny>> {
         let analysis = self.with_seed(state, seed, |state, seed, watch| {
-            let analysis = with_game!(state.game(), game => {
-                self.bot.analysis(game, game.narrow(state.position()), seed, watch)
-            })?;
-            let actions = analysis.actions.iter().map(|option| {
-                Ok(json!({
-                    "action": option.action,
-                    "text": state.action_to_string(option.action)?,
-                    "probability": option.probability,
-                    "value": option.value,
-                    "visits": option.visits,
-                }))
-            });
-            Ok(json!({ "values": analysis.values, "actions": actions.collect::<Result<Vec<_>>>()? }))
+            self.bot.analyze_json(state, seed, watch)
         })?;
         json::to_python(state.py(), &analysis)
     }
@@ -149,9 +135,7 @@ impl PyThinking {
     /// Thinks for about this long, or to the end for `None`. True once the bot's budget is spent.
     #[pyo3(signature = (seconds=None))]
     fn run(&self, py: Python<'_>, seconds: Option<f64>) -> PyResult<bool> {
-        // A frame that has overrun has no time left, and still gets the smallest slice.
-        let slice = |seconds: f64| if seconds <= 0.0 { Ok(0.0) } else { check_seconds(seconds) };
-        let time = seconds.map(slice).transpose()?.map_or(Duration::MAX, Duration::from_secs_f64);
+        let time = seconds.map_or(Ok(Duration::MAX), slice)?;
         let busy = |_| Error::option("this decision is being run by another thread");
         let thinking = &mut *self.thinking.try_lock().map_err(busy)?;
         let finished = Watch::run(py, None, |watch| thinking.run(time, watch));

@@ -21,7 +21,7 @@ pyo3::import_exception!(wingbeat._errors, FormatError);
 impl From<Error> for PyErr {
     fn from(error: Error) -> Self {
         let message = error.to_string();
-        match error.kind() {
+        let raised = match error.kind() {
             ErrorKind::IllegalAction => IllegalActionError::new_err(message),
             ErrorKind::Option => OptionError::new_err(message),
             ErrorKind::Type => PyTypeError::new_err(message),
@@ -36,7 +36,12 @@ impl From<Error> for PyErr {
                     (None, _) => PyOSError::new_err(message),
                 }
             }
+        };
+        // Each class has its kind's code already.
+        if error.code() != error.kind().code() {
+            Python::try_attach(|py| raised.value(py).setattr("code", error.code()));
         }
+        raised
     }
 }
 

@@ -73,6 +73,11 @@ impl PyGame {
         Ok(layout)
     }
 
+    /// What a picture of the game is made of: cells with their coordinates, the ground, or the cards.
+    fn components<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        json::to_python(py, &self.0.components())
+    }
+
     /// The ways to mirror or turn the game, the identity first, each as `(observation_order,
     /// action_order)`: `observation[observation_order]` and `mask[action_order]` describe the image.
     fn symmetries<'py>(&self, py: Python<'py>) -> PyResult<Vec<(Order<'py>, Order<'py>)>> {

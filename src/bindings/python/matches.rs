@@ -68,15 +68,64 @@ impl PyMatch {
         self.0.waiting().iter().collect()
     }
 
-    /// Plays an action, by id or by text. With `seat`, any other seat's move is refused.
-    #[pyo3(signature = (action, seat=None))]
+    /// Plays an action, by id or by text. With `seat`, any other seat's move is refused. With
+    /// `revision`, so is a move for any revision but the seat's present one.
+    #[pyo3(signature = (action, seat=None, *, revision=None))]
     fn play(
         slf: &Bound<'_, Self>,
         action: &Bound<'_, PyAny>,
         seat: Option<&Bound<'_, PyAny>>,
+        revision: Option<&Bound<'_, PyAny>>,
     ) -> PyResult<()> {
         let (action, seat) = (Move::new(action)?, viewer(slf, seat)?);
-        Ok(slf.try_borrow_mut()?.0.play_with(seat, |game, position| action.find(game, position))?)
+        let revision = revision
+            .map(|number| convert::integer("revision", number, i128::MIN..=i128::MAX))
+            .transpose()?;
+        let played = {
+            let table = &mut slf.try_borrow_mut()?.0;
+            let current = revision.map_or(Ok(()), |revision| table.check_revision(seat, revision));
+            current
+                .and_then(|()| table.play_with(seat, |game, position| action.find(game, position)))
+        };
+        Ok(played?)
+    }
+
+    /// The moves that a seat may make now, each with its `id`, `text`, `kind` and parts. With `None`
+    /// they are the mover's, or the chance outcomes.
+    #[pyo3(signature = (seat=None))]
+    fn moves<'py>(
+        slf: &Bound<'py, Self>,
+        seat: Option<&Bound<'_, PyAny>>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let seat = viewer(slf, seat)?;
+        let moves = slf.try_borrow()?.0.moves(seat);
+        json::to_python(slf.py(), &moves?)
+    }
+
+    /// The effects that the action would have, up to the next chance step or secret.
+    #[pyo3(signature = (action, seat=None))]
+    fn preview<'py>(
+        slf: &Bound<'py, Self>,
+        action: &Bound<'_, PyAny>,
+        seat: Option<&Bound<'_, PyAny>>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let (action, seat) = (Move::new(action)?, viewer(slf, seat)?);
+        let effects =
+            slf.try_borrow()?.0.preview_with(seat, |game, position| action.find(game, position));
+        json::to_python(slf.py(), &effects?)
+    }
+
+    /// A number that goes up whenever the seat's pending decision changes, by an undo too. With
+    /// `None` it goes up at every play and undo.
+    #[pyo3(signature = (seat=None))]
+    fn revision(slf: &Bound<'_, Self>, seat: Option<&Bound<'_, PyAny>>) -> PyResult<u64> {
+        let seat = viewer(slf, seat)?;
+        Ok(slf.try_borrow()?.0.revision(seat)?)
+    }
+
+    /// How many undos there have been. While that stays the same, no event changes.
+    fn undos(&self) -> u64 {
+        self.0.undos()
     }
 
     /// Takes back the last play, the chance after it, and the generator's advance.
@@ -95,16 +144,22 @@ impl PyMatch {
         json::to_python(slf.py(), &view)
     }
 
-    /// The steps from index `since` on, as a seat may know them, or a spectator for `None`.
-    #[pyo3(signature = (seat=None, since=Since(0)), text_signature = "($self, seat=None, since=0)")]
+    /// The steps from index `since` on, as a seat may know them, or a spectator for `None`. With
+    /// `effects`, each also says what it moved and changed.
+    #[pyo3(signature = (seat=None, since=Since(0), effects=false), text_signature = "($self, seat=None, since=0, effects=False)")]
     fn events<'py>(
         slf: &Bound<'py, Self>,
         seat: Option<&Bound<'_, PyAny>>,
         since: Since,
+        effects: bool,
     ) -> PyResult<Bound<'py, PyAny>> {
         let seat = viewer(slf, seat)?;
-        let events = slf.try_borrow()?.0.events(seat, since.0)?;
-        json::to_python(slf.py(), &events)
+        if effects {
+            let events = slf.try_borrow()?.0.events_with_effects(seat, since.0);
+            return json::to_python(slf.py(), &events?);
+        }
+        let events = slf.try_borrow()?.0.events(seat, since.0);
+        json::to_python(slf.py(), &events?)
     }
 
     /// The whole match, secrets and dice included, as versioned JSON-ready data.
@@ -141,7 +196,8 @@ impl PyMatch {
         seat: Option<&Bound<'_, PyAny>>,
     ) -> PyResult<String> {
         let (py, seat) = (slf.py(), viewer(slf, seat)?);
-        let copy = slf.try_borrow()?.0.clone();
+        let copy = slf.try_borrow()?.0.try_clone()?;
+        copy.check_room("a replay page", 0, 32_768)?;
         let views = copy
             .views(seat)?
             .map(|view| py.check_signals().and_then(|()| json::to_python(py, &view)));
@@ -164,17 +220,17 @@ impl PyMatch {
         Ok(format!("<Match of {}>", summary(self.0.state())?))
     }
 
-    fn __copy__(&self) -> Self {
-        Self(self.0.clone())
+    fn __copy__(&self) -> PyResult<Self> {
+        Ok(Self(self.0.try_clone()?))
     }
 
     #[pyo3(signature = (_memo, /))]
-    fn __deepcopy__(&self, _memo: &Bound<'_, PyAny>) -> Self {
+    fn __deepcopy__(&self, _memo: &Bound<'_, PyAny>) -> PyResult<Self> {
         self.__copy__()
     }
 
     fn __reduce__<'py>(slf: &Bound<'py, Self>) -> PyResult<Reduced<'py>> {
-        let saved = slf.try_borrow()?.0.to_value();
+        let saved = slf.try_borrow()?.0.to_value()?;
         reduce(slf.py(), &saved)
     }
 }

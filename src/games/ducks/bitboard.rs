@@ -78,6 +78,12 @@ pub(super) const fn indent(row: usize) -> i32 {
     row.saturating_sub(4) as i32
 }
 
+/// A cell's axial column and its row, counted from the centre.
+pub(super) fn coordinates(cell: usize) -> (i32, i32) {
+    let row = row_of(cell);
+    ((cell - ROW_STARTS[row]) as i32 + indent(row) - 4, row as i32 - 4)
+}
+
 pub(super) const fn neighbour(cell: usize, direction: usize) -> Option<usize> {
     let row = row_of(cell);
     let column = (cell - ROW_STARTS[row]) as i32 + indent(row) + STEPS[direction].1;

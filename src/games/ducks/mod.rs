@@ -4,6 +4,7 @@ mod bitboard;
 mod children;
 mod expert;
 mod greedy;
+mod interface;
 mod lanes;
 mod notation;
 mod options;
@@ -272,6 +273,10 @@ impl Describe for Ducks {
 
     fn text(&self, position: &Position, action: Action) -> Option<String> {
         notation::text(self, position, action)
+    }
+
+    fn is_readable(&self, text: &str) -> bool {
+        notation::is_readable(text)
     }
 
     fn refusal(&self, position: &Position, text: &str) -> String {

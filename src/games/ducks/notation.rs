@@ -26,6 +26,14 @@ pub(super) fn text(game: &Ducks, position: &Position, action: Action) -> Option<
     }
 }
 
+pub(super) fn is_readable(text: &str) -> bool {
+    match text.split_once(' ') {
+        Some(("winner", colour)) => COLOURS.contains(&colour),
+        Some((colour, cell)) => COLOURS.contains(&colour) && bitboard::parse_cell(cell).is_some(),
+        None => bitboard::parse_cell(text).is_some(),
+    }
+}
+
 pub(super) fn refusal(game: &Ducks, position: &Position, text: &str) -> String {
     let colours = &COLOURS[..game.options.players];
     let has_duck = |cell: usize| (position.occupied() >> cell) & 1 != 0;

@@ -106,6 +106,12 @@ impl<K: Kernel, const P: usize> Rules<'_, K, P> {
         u32::from(P == 3 && !self.game.options.advanced)
     }
 
+    /// The size of the group with which a colour finishes.
+    #[inline(always)]
+    pub(super) fn goal(&self) -> u32 {
+        Self::EACH - self.stragglers()
+    }
+
     /// The most groups that a colour which has finished can have.
     #[inline(always)]
     pub(super) fn most_groups(&self) -> i32 {
@@ -122,9 +128,7 @@ impl<K: Kernel, const P: usize> Rules<'_, K, P> {
     pub(super) fn finishers(&self, position: &Position) -> Seats {
         let mut finishers = 0;
         for (colour, &ducks) in position.ducks[..P].iter().enumerate() {
-            if self.may_finish(ducks)
-                && bitboard::largest_group(ducks) + self.stragglers() >= Self::EACH
-            {
+            if self.may_finish(ducks) && bitboard::largest_group(ducks) >= self.goal() {
                 finishers |= 1 << colour;
             }
         }

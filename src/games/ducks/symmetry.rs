@@ -1,16 +1,14 @@
 //! The pond's twelve symmetries: six turns, each with and without a mirror.
 
 use super::Ducks;
-use super::bitboard::{CELLS, RING, ROW_STARTS, indent, row_of};
+use super::bitboard::{CELLS, RING, ROW_STARTS, coordinates, indent};
 use super::rules::WINNER;
 use crate::game::describe::Describe;
 use crate::game::observation::Symmetry;
 
 /// The cell that is reached by mirroring, or not, and then turning so many sixths.
 fn image(cell: usize, mirrored: bool, sixths: usize) -> usize {
-    let row = row_of(cell);
-    // Axial coordinates, counted from the centre.
-    let (mut x, mut y) = ((cell - ROW_STARTS[row]) as i32 + indent(row) - 4, row as i32 - 4);
+    let (mut x, mut y) = coordinates(cell);
     if mirrored {
         (x, y) = (y, x);
     }

@@ -5,6 +5,7 @@ pub(crate) mod decks;
 mod evaluate;
 mod expert;
 mod greedy;
+mod interface;
 mod legal;
 mod moves;
 mod notation;
@@ -214,6 +215,10 @@ impl Describe for Flockers {
 
     fn respell(&self, text: String) -> String {
         notation::respell(text)
+    }
+
+    fn is_readable(&self, text: &str) -> bool {
+        notation::is_readable(text)
     }
 
     fn refusal(&self, position: &Position, text: &str) -> String {

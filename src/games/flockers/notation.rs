@@ -8,8 +8,8 @@ use super::position::{Phase, Position};
 use crate::base::bitset::Action;
 use crate::game::rules::Turn;
 
-const SIDES: [&str; 2] = ["left", "right"];
-const USAGES: [&str; 2] = ["main", "bonus"];
+pub(super) const SIDES: [&str; 2] = ["left", "right"];
+pub(super) const USAGES: [&str; 2] = ["main", "bonus"];
 
 /// The number printed on a card.
 pub(super) fn number(card: Card) -> Option<usize> {
@@ -72,6 +72,27 @@ pub(super) fn respell(text: String) -> String {
 
 fn is_number(word: &str) -> bool {
     (1..=4).contains(&word.len()) && word.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+pub(super) fn is_readable(text: &str) -> bool {
+    let words: Vec<_> =
+        text.split(' ').map(|word| if is_number(word) { "1" } else { word }).collect();
+    match words[..] {
+        ["main" | "bonus", ref effect @ ..] => matches!(
+            effect,
+            ["fly", "left" | "right", "1"]
+                | ["navigate" | "graze", "1"]
+                | ["swap", "1", "1"]
+                | ["lead"]
+        ),
+        ["terrain" | "place" | "draw" | "shed" | "fox" | "take", "1"]
+        | ["play", "1", "lead" | "left" | "right"]
+        | ["promote", "left" | "right"]
+        | ["take", "deck"]
+        | ["done"] => true,
+        ["drift", land] => LANDS.contains(&land),
+        _ => false,
+    }
 }
 
 /// Whether `word` is a number, but not that of one of these cards.

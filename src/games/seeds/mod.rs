@@ -2,6 +2,7 @@
 
 mod expert;
 mod greedy;
+mod interface;
 mod matrix;
 mod notation;
 mod options;
@@ -270,6 +271,10 @@ impl Describe for Seeds {
 
     fn text(&self, position: &Position, action: Action) -> Option<String> {
         notation::text(position, action)
+    }
+
+    fn is_readable(&self, text: &str) -> bool {
+        notation::is_readable(text)
     }
 
     fn refusal(&self, position: &Position, text: &str) -> String {

@@ -16,6 +16,11 @@ pub(super) fn text(position: &Position, action: Action) -> Option<String> {
     }
 }
 
+pub(super) fn is_readable(text: &str) -> bool {
+    ORIENTATIONS.contains(&text)
+        || text.strip_prefix("roll ").is_some_and(|die| die.parse::<u8>().is_ok())
+}
+
 pub(super) fn refusal(position: &Position, text: &str) -> String {
     match position.turn() {
         Turn::Chance => "the die is due to be rolled".into(),

@@ -88,16 +88,22 @@ impl Seeds {
     #[inline(always)]
     fn roll_for(&self, players: usize, position: &mut Position, die: u8) {
         let before = *position;
-        let shadowed = if self.options.wind_shadow { Self::shadowed(before) } else { Seats(0) };
+        let wind = self.winds(&before, die);
         for seat in 0..players.min(4) {
-            let wind = die >> u8::from(shadowed.contains(seat));
-            let (moved, flying) = self.blow(before.seeds[seat], wind);
+            let (moved, flying) = self.blow(before.seeds[seat], wind(seat));
             let stays = !before.air.contains(seat);
             position.seeds[seat] =
                 std::hint::select_unpredictable(stays, before.seeds[seat], moved);
             position.air.0 &= !(u8::from(!flying) << seat);
         }
         position.waiting = position.air;
+    }
+
+    /// By seat, the wind that a roll gives its seed.
+    #[inline(always)]
+    pub(super) fn winds(&self, position: &Position, die: u8) -> impl Fn(usize) -> u8 + use<> {
+        let shadowed = if self.options.wind_shadow { Self::shadowed(*position) } else { Seats(0) };
+        move |seat| die >> u8::from(shadowed.contains(seat))
     }
 
     /// The seeds whose wind is halved, since another in the air is directly upwind.

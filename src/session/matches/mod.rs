@@ -1,9 +1,13 @@
 //! A state with its history: what a game server holds.
 
+mod interface;
 mod save;
+
+use interface::Undone;
 
 use crate::base::bitset::{Action, MAX_PLAYERS, Seats};
 use crate::base::error::{Error, Result};
+use crate::base::memory;
 use crate::base::rng::Rng;
 use crate::game::describe::{self, Describe};
 use crate::game::rules::{Game, Turn};
@@ -62,13 +66,17 @@ pub struct Match {
     steps: Vec<Step>,
     held: Held,
     plays: Vec<Checkpoint>,
+    /// By seat, how many of the steps are its own.
+    taken: [u64; MAX_PLAYERS],
+    undone: Undone,
 }
 
 impl From<State> for Match {
     /// A match that starts from this state, with its dice.
     fn from(state: State) -> Self {
         let start_generator = state.generator;
-        Self { state, start_generator, steps: Vec::new(), held: Held::default(), plays: Vec::new() }
+        let (steps, held, plays, taken, undone) = Default::default();
+        Self { state, start_generator, steps, held, plays, taken, undone }
     }
 }
 
@@ -125,11 +133,8 @@ impl Match {
         seat: Option<usize>,
         find: impl FnOnce(&AnyGame, &AnyPosition) -> Result<Action>,
     ) -> Result<()> {
-        let faced = match self.state.check_viewer(seat)? {
-            Some(seat) => self.turn_of(seat).ok_or_else(|| self.out_of_turn(seat))?,
-            None => self.state.position,
-        };
-        let action = find(&self.state.game, &faced)?;
+        let action = find(&self.state.game, &self.faced_by(seat)?)?;
+        self.make_room()?;
         self.checkpoint();
         match seat {
             Some(seat) if self.state.turn() != Turn::Seat(seat) => {
@@ -146,6 +151,33 @@ impl Match {
         Ok(())
     }
 
+    /// The position in which a seat faces its choice, or for `None` the match's.
+    fn faced_by(&self, seat: Option<usize>) -> Result<AnyPosition> {
+        match self.state.check_viewer(seat)? {
+            Some(seat) => self.turn_of(seat).ok_or_else(|| self.out_of_turn(seat)),
+            None => Ok(self.state.position),
+        }
+    }
+
+    /// Makes sure of the memory for one more play, and for the chance steps after it.
+    fn make_room(&mut self) -> Result<()> {
+        let bytes = 2 * self.steps.len() * size_of::<Step>();
+        let room = self.steps.try_reserve(8).and_then(|()| self.plays.try_reserve(1));
+        room.map_err(|_| memory::shortage("a longer match", bytes as u128))
+    }
+
+    /// Refuses work that needs this many bytes for each step from `since` on, if they are not free.
+    pub(crate) fn check_room(&self, what: &str, since: usize, bytes: usize) -> Result<()> {
+        let steps = self.steps.len().saturating_sub(since);
+        memory::ensure(steps as u64, bytes, &format!("{what} of {steps} steps"))
+    }
+
+    /// A copy, if there is memory for one.
+    #[cfg(any(feature = "python", feature = "capi"))]
+    pub(crate) fn try_clone(&self) -> Result<Self> {
+        self.check_room("a copy", 0, size_of::<(Step, Checkpoint)>()).map(|()| self.clone())
+    }
+
     fn out_of_turn(&self, seat: usize) -> Error {
         let waiting: Vec<String> =
             self.waiting().iter().map(|seat| format!("seat {seat}")).collect();
@@ -155,7 +187,8 @@ impl Match {
             Turn::Seat(_) => format!("the match is waiting for {}", waiting.join(" and ")),
         };
         let twice = if self.held[seat].is_some() { "has picked already, and " } else { "" };
-        Error::illegal(format!("seat {seat} {twice}may not act now: {why}"))
+        let code = if self.state.turn() == Turn::Over { "game_over" } else { "not_your_turn" };
+        Error::illegal(format!("seat {seat} {twice}may not act now: {why}")).with_code(code)
     }
 
     fn checkpoint(&mut self) {
@@ -164,6 +197,9 @@ impl Match {
     }
 
     fn take(&mut self, action: Action) {
+        if let Turn::Seat(seat) = self.state.turn() {
+            self.taken[seat] += 1;
+        }
         self.steps.push(Step { before: self.state.position, action });
         self.state.game.apply(&mut self.state.position, action);
     }
@@ -180,9 +216,16 @@ impl Match {
     /// Takes back the last play, the chance after it, and the generator's advance.
     pub fn undo(&mut self) -> Result<()> {
         let last = self.plays.pop().ok_or_else(|| Error::illegal("there is no play to undo"))?;
+        let before = self.progress();
         self.state.position = *self.position_before(last.steps);
-        self.steps.truncate(last.steps);
+        for step in self.steps.drain(last.steps..) {
+            if let Turn::Seat(seat) = self.state.game.turn(&step.before) {
+                self.taken[seat] -= 1;
+            }
+        }
         (self.state.generator, self.held) = (last.generator, last.held);
+        let after = self.progress();
+        self.undone.record(&before, &after);
         Ok(())
     }
 
@@ -221,6 +264,8 @@ impl Match {
     /// The steps from index `since` on, as a seat may know them, or a spectator for `None`.
     pub fn events(&self, seat: Option<usize>, since: usize) -> Result<Vec<Event>> {
         let (game, seat) = (&self.state.game, self.state.check_viewer(seat)?);
+        // That is room for a binding's copy too.
+        self.check_room("a list", since, 640)?;
         let events = self.steps.iter().enumerate().skip(since).map(|(index, step)| Event {
             index,
             player: game.turn(&step.before).number(),

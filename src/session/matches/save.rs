@@ -1,9 +1,10 @@
 //! A match as a save holds it: the start, the text of every step, and the generator.
 
-use super::Match;
+use super::interface::Undone;
+use super::{Checkpoint, Match, Step};
 use crate::base::error::{ErrorKind, Result};
-use crate::base::file;
 use crate::base::json::{self, Generator, require};
+use crate::base::{file, memory};
 use crate::game::describe::Describe;
 use crate::game::rules::{Game, Turn};
 use crate::games::any::AnyGame;
@@ -24,6 +25,9 @@ struct Body {
     /// What undo rewinds from.
     start_generator: Option<Generator>,
     generator: Option<Generator>,
+    /// Only a match in which something was undone has this, and is of version 2.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    undone: Option<Undone>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -42,7 +46,7 @@ impl Match {
 
     /// The save and its text, if they are within the limits on what is opened.
     pub(crate) fn to_checked(&self) -> Result<(Value, String)> {
-        let saved = self.to_value();
+        let saved = self.to_value()?;
         let text = format!("{saved:#}\n");
         json::check_limits(&text).map_err(|error| error.at("the match is too long to save"))?;
         Ok((saved, text))
@@ -69,7 +73,8 @@ impl Match {
         })
     }
 
-    pub(crate) fn to_value(&self) -> Value {
+    pub(crate) fn to_value(&self) -> Result<Value> {
+        self.check_room("a save", 0, 400)?;
         let State { game, position, generator } = &self.state;
         let start = self.position_before(0);
         let sealed = self.held.iter().enumerate().filter_map(|(seat, action)| {
@@ -82,8 +87,13 @@ impl Match {
             sealed: sealed.collect(),
             start_generator: self.start_generator.map(Generator),
             generator: generator.map(Generator),
+            undone: (self.undos() > 0).then(|| self.undone.clone()),
         };
-        save::with_header("match", game, json!(body))
+        let mut saved = save::with_header("match", game, json!(body));
+        if body.undone.is_some() {
+            saved["version"] = save::newest("match").into();
+        }
+        Ok(saved)
     }
 
     pub(crate) fn from_value(saved: &Value) -> Result<Self> {
@@ -98,6 +108,10 @@ impl Match {
         let now = body.generator.map(|generator| generator.0);
         let generator = now.map(|now| body.start_generator.map_or(now, |start| start.0));
         let mut new = Self::from(State { game, position, generator });
+        let (steps, each) = (body.steps.len(), size_of::<(Step, Checkpoint)>());
+        memory::ensure(steps as u64, each, &format!("a match of {steps} steps"))?;
+        new.steps.reserve_exact(steps + 64);
+        new.plays.reserve_exact(steps + 64);
         // Whether this chance step follows another, with which the generator drew it.
         let mut drawn = false;
         for (index, text) in body.steps.iter().enumerate() {
@@ -125,6 +139,13 @@ impl Match {
                 "sealed[{index}]: seat {seat} is to move, so its pick belongs in steps"
             );
             new.play(text, Some(*seat)).map_err(|error| error.at(format!("sealed[{index}]")))?;
+        }
+        if let Some(undone) = body.undone {
+            require!(
+                undone.offsets.len() == new.state.game.num_players(),
+                "undone: offsets must have one number a seat"
+            );
+            new.undone = undone;
         }
         Ok(new)
     }
