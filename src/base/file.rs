@@ -2,6 +2,7 @@
 
 use crate::base::error::{Error, Result};
 use crate::base::json::{MAX_BYTES, require};
+use crate::base::memory;
 use encoding_rs::{DecoderResult, UTF_8, UTF_16BE, UTF_16LE};
 use std::fs::File;
 use std::io::{self, Read, Write};
@@ -12,6 +13,8 @@ use tempfile::TempPath;
 pub(crate) fn read_file(path: &Path) -> Result<String> {
     // UTF-16 takes up to twice the bytes.
     let (most, mut bytes) = (2 * MAX_BYTES, Vec::new());
+    let size = path.metadata().map_or(0, |file| file.len().min(most as u64));
+    memory::ensure(size, 4, "reading it")?;
     File::open(path)
         .and_then(|file| file.take(most as u64 + 1).read_to_end(&mut bytes))
         .map_err(|error| Error::io(path, error))?;

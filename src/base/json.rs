@@ -1,6 +1,7 @@
 //! JSON from outside: its limits, and reading it with errors that say where.
 
 use crate::base::error::{Error, Result, shorten};
+use crate::base::memory;
 use crate::base::rng::Rng;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -75,6 +76,20 @@ pub(crate) fn check_limits(text: &str) -> Result<()> {
 /// Parses JSON text from outside, within the limits.
 pub(crate) fn parse(text: &str) -> Result<Value> {
     check_limits(text)?;
+    parse_any_size(text)
+}
+
+/// Parses JSON text beyond the limits too, if there is memory to open it. Pickles and batches may be large.
+pub(crate) fn parse_any_size(text: &str) -> Result<Value> {
+    // While a save is opened, its tree, a copy and what is read from that all live at once.
+    // Most of its values are strings, and a quote within one has a backslash before it.
+    let strings =
+        text.as_bytes().windows(2).filter(|pair| pair[0] != b'\\' && pair[1] == b'"').count() / 2;
+    memory::ensure(
+        1,
+        text.len().saturating_mul(4).saturating_add(strings.saturating_mul(400)),
+        "opening it",
+    )?;
     serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| {
         let fault = if error.is_eof() { "the JSON is cut short" } else { "not valid JSON" };
         Error::format(format!("{fault}: {error}"))

@@ -28,9 +28,10 @@ class Scene:
         c.match_play(self.table, "avoid", 1)
         c.match_save(self.table, path := str(folder / "match.json"))
         self.good = {"game": game, "state": self.state, "other": self.state, "table": self.table}
-        self.good |= {"name": "ducks", "options": "{}", "spec": "random", "text": "catch"}
+        self.good |= {"name": "ducks", "options": "{}", "spec": "expert", "text": "catch"}
         self.good |= {"path": path, "seat": 0, "action": 1, "seed": 5, "since": 0}
-        self.good |= {"explicit_chance": False}
+        self.good |= {"explicit_chance": False, "revision": 1, "seconds": 0.001}
+        self.good |= {"thinking": c.bot_think("expert", self.state, 0)}
 
     def saves(self):
         return {
@@ -61,8 +62,13 @@ def scene(c, tmp_path):
 
 
 def test_no_function_escapes_these_tests():
-    frees = {"wb_game_free", "wb_state_free", "wb_match_free"}
-    assert DECLARED - FUNCTIONS.keys() == {"wb_version", "wb_last_error", *frees}
+    frees = {"wb_game_free", "wb_state_free", "wb_match_free", "wb_thinking_free"}
+    assert DECLARED - FUNCTIONS.keys() == {
+        "wb_version",
+        "wb_last_error",
+        "wb_last_error_code",
+        *frees,
+    }
 
 
 @pytest.mark.parametrize(("name", "pointer"), parameters(lambda _, stars, __: stars))
@@ -123,6 +129,9 @@ def test_short_buffers(c, scene, name):
         ("wb_state_observation", {"seat": CONSTANTS["WB_NO_SEAT"]}, "BAD_OPTION: seat must be"),
         ("wb_match_load", {"path": "no/such.json"}, "IO_ERROR: no/such.json"),
         ("wb_match_save", {"path": "no/such.json"}, "IO_ERROR: no/such.json"),
+        ("wb_match_play_at", {"revision": 2**64 - 1}, "ILLEGAL_ACTION: .*is at revision 1"),
+        ("wb_thinking_run", {"seconds": float("nan")}, "BAD_OPTION: seconds must be"),
+        ("wb_bot_analyze", {"spec": "random"}, "BAD_OPTION: the random bot makes no analysis"),
         ("wb_bot_step", {"spec": "mcts:iterations=0"}, "BAD_OPTION: iterations must be"),
     ],
 )

@@ -108,16 +108,19 @@ def test_revisions_rise_with_each_change_and_survive_saving(game, explicit):
     match = wb.Match(game, explicit_chance=True) if explicit else wb.Match(game, 1)
     rng, seats, undos = random.Random(0), range(game.num_players()), 0
 
+    movers = []
+
     def standing(match):
         return [match.revision(seat) for seat in [*seats, None]]
 
-    for turn in range(150):
-        before, waiting, seat = standing(match), match.waiting(), None
-        if turn and (match.state.is_terminal() or rng.random() < 0.25) and before[-1] > 2 * undos:
+    for _ in range(150):
+        before, waiting = standing(match), match.waiting()
+        if movers and (match.state.is_terminal() or rng.random() < 0.25):
             match.undo()
-            undos += 1
+            seat, undos = movers.pop(), undos + 1
         else:
             seat = rng.choice(waiting or [None])
+            movers.append(seat)
             revision, action = match.revision(seat), rng.choice(match.moves(seat))["id"]
             match.play(action, seat, revision=revision)
             with pytest.raises(wb.IllegalActionError) as refused:

@@ -15,7 +15,9 @@ def reopened(match):
 
 
 def snapshot(match):
-    return match.to_dict(), match.state.to_dict(), match.waiting()
+    """All but the record of undos, which only ever grows."""
+    saved = {key: part for key, part in match.to_dict().items() if key not in ("version", "undone")}
+    return saved, match.state.to_dict(), match.waiting()
 
 
 def history(match, seed=0):

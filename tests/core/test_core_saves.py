@@ -167,7 +167,7 @@ def test_an_edited_position_is_refused_or_plays_to_its_end(game):
 @pytest.mark.parametrize(
     ("path", "value", "words"),
     [
-        ("version", 2, "version: 2 is newer.*upgrade"),
+        ("version", 3, "version: 3 is newer.*upgrade"),
         ("version", 0, "version: expected 1, not 0"),
         ("version", "1", "version: expected 1, not '1'"),
         ("format", "wingbeat-batch", "format: expected 'wingbeat-(state|match)'"),

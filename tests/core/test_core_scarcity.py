@@ -31,7 +31,7 @@ def attempt(name, work):
 
 def test_a_long_match_is_refused_what_does_not_fit(tmp_path):
     code = """
-match = wb.Match(wb.Ducks(players=4, max_turns=10**6))
+match = wb.Match(wb.Ducks(players=4, max_turns=10**6, setup="random"), 1)
 for _ in range(200_000):
     match.play(match.state.legal_actions()[0])
 match.save(sys.argv[1])
@@ -43,7 +43,7 @@ attempt("copy", lambda: copy.copy(match))
 attempt("pickle", lambda: pickle.dumps(match))
 attempt("load", lambda: wb.Match.load(sys.argv[1]))
 attempt("play", lambda: [match.play(match.state.legal_actions()[0]) for _ in range(200_000)])
-attempt("recent", lambda: match.events(since=len(match.events(since=10**7)) + 262_000))
+attempt("recent", lambda: match.events(since=262_000))
 """
     *refused, last = run_python(SETUP + code, tmp_path / "long.json").splitlines()
     assert [line.split()[1:] for line in refused] == [["out_of_memory", "False"]] * 7

@@ -19,7 +19,7 @@ mod state;
 mod step;
 mod watch;
 
-use crate::base::error::{self, Error};
+use crate::base::error;
 use crate::game::rules::Turn;
 use crate::run::batch::Batch;
 use crate::session::matches::Match;
@@ -34,8 +34,7 @@ use serde_json::Value;
 fn restore<'py>(py: Python<'py>, text: &str) -> PyResult<Bound<'py, PyAny>> {
     use pyo3::IntoPyObjectExt;
     // A pickle can run any code, so limits would protect nobody; and a batch may be large.
-    let save: Value =
-        serde_json::from_str(text).map_err(|error| Error::format(error.to_string()))?;
+    let save = crate::base::json::parse_any_size(text)?;
     match save["format"].as_str() {
         Some("wingbeat-state") => state::PyState(State::from_value(&save)?).into_bound_py_any(py),
         Some("wingbeat-match") => matches::PyMatch(Match::from_value(&save)?).into_bound_py_any(py),

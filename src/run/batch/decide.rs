@@ -5,11 +5,11 @@ use crate::base::bitset::Action;
 use crate::base::error::Result;
 use crate::base::monitor::{self, Monitor};
 use crate::base::rng::{Purpose, Rng};
-use crate::base::workers;
+use crate::base::{memory, workers};
 use crate::bots::queue::Queue;
 use crate::bots::{Agent, Bot};
 use crate::game::rules::Turn;
-use crate::games::any::{Member, with_game};
+use crate::games::any::{AnyPosition, Member, with_game};
 use crate::search::guided::{Evaluator, Search, SearchResult};
 use std::sync::Mutex;
 
@@ -19,6 +19,18 @@ fn word(seed: u64, row: usize) -> u64 {
 }
 
 impl Batch {
+    /// Refuses to show every row to a network, if there is no memory for that.
+    fn check_room(&self) -> Result<()> {
+        let row = self.game.observation_size()
+            + self.game.num_distinct_actions()
+            + 2 * size_of::<AnyPosition>();
+        memory::ensure(
+            self.len() as u64,
+            row,
+            &format!("asking a network about {} rows", self.len()),
+        )
+    }
+
     /// A bot's action for each row; 0 for a finished one.
     pub fn bot_actions(&self, bot: &Bot, seed: u64, monitor: &dyn Monitor) -> Result<Vec<i64>> {
         with_game!(&self.game, game => self.ask(game, bot, true, seed, monitor))
@@ -38,6 +50,7 @@ impl Batch {
         let is_live = |row: usize| game.turn(&rows[row].position) != Turn::Over;
         let mut queue = Queue::new(&[agent]);
         if queue.is_needed() {
+            self.check_room()?;
             for row in (0..rows.len()).filter(|&row| is_live(row)) {
                 queue.offer(0, row, &rows[row].position, word(seed, row));
             }
@@ -83,6 +96,7 @@ impl Batch {
         seed: u64,
         monitor: &dyn Monitor,
     ) -> Result<SearchResult> {
+        self.check_room()?;
         let words: Vec<_> = (0..self.len()).map(|row| word(seed, row)).collect();
         with_game!(&self.game, game => {
             let positions: Vec<_> = self.rows.of(game).iter().map(|row| row.position).collect();

@@ -2,7 +2,7 @@
 
 use super::Batch;
 use super::rows::Row;
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::base::json::{self, Generator, require};
 use crate::game::describe::Describe;
 use crate::games::any::{Member, with_game};
@@ -32,9 +32,7 @@ impl Batch {
     /// Opens what [`to_json`](Self::to_json) gave. A batch may be large, so the limits on other
     /// saves do not apply to the whole: open only what you trust.
     pub fn from_json(text: &str) -> Result<Self> {
-        Self::from_value(
-            &serde_json::from_str(text).map_err(|error| Error::format(error.to_string()))?,
-        )
+        Self::from_value(&json::parse_any_size(text)?)
     }
 
     pub(crate) fn to_value(&self) -> Value {
