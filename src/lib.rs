@@ -20,6 +20,8 @@ mod base;
 
 mod game;
 
+mod render;
+
 mod search;
 
 mod games;

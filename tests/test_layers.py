@@ -83,8 +83,8 @@ def test_imports_point_down_and_form_no_circle():
         ("_results", "from wingbeat import Game", "may not import wingbeat.__init__"),
         ("lab._stats", "def f():\n import wingbeat.cli", "may not import wingbeat.cli"),
         ("lab._stats", "from ..render import _words", "may not import wingbeat.render._words"),
-        ("render._page", "from wingbeat.games.ducks import svg", "may not import wingbeat.games"),
-        ("games.seeds.svg", "import wingbeat.games.ducks.svg", "may not import wingbeat.games"),
+        ("render._page", "from wingbeat.games.ducks import text", "may not import wingbeat.games"),
+        ("games.seeds.text", "import wingbeat.games.ducks.text", "may not import wingbeat.games"),
         ("lab._stats", "from wingbeat.lab._report import report", "cycle"),
         ("stray", "", "is in no layer"),
     ],
@@ -98,7 +98,7 @@ def test_a_planted_import_is_caught(module, line, complaint):
 def test_every_native_game_is_listed_and_has_every_part():
     assert tuple(GAMES) == games.NAMES
     for name in games.NAMES:
-        for part in ("reference", "words", "text", "svg", "lab", "cli", "openspiel"):
+        for part in ("reference", "words", "text", "lab", "cli", "openspiel"):
             assert f"wingbeat.games.{name}.{part}" in SOURCES
         assert (ROOT / "games" / name / "report.html").is_file()
 
@@ -109,4 +109,4 @@ def test_an_unlisted_game_is_not_drawn_as_another():
     game = wingbeat.Flockers()
     view = game.new_initial_state(0).view() | {"game": "chess"}
     with pytest.raises(LookupError, match="'chess' is not in"):
-        render.svg(view, game.options)
+        render.text(view, game.options, False)

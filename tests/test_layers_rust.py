@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 SOURCE = Path(__file__).parent.parent / "src"
-LAYERS = ["base", "game", "search", "games", "session", "bots", "run", "bindings"]
+LAYERS = ["base", "game", "render", "search", "games", "session", "bots", "run", "bindings"]
 
 
 def read_modules():

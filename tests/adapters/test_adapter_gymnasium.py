@@ -182,7 +182,7 @@ def test_rendering_shows_the_learner_its_own_view(capsys):
         ("ducks", {"opponents": 3}, TypeError, "opponent"),
         ("ducks", {"opponents": ["random"] * 2}, wb.OptionError, "a list of 1"),
         ("ducks", {"on_illegal": "ignore"}, wb.OptionError, "'end', 'raise', not 'ignore'"),
-        ("ducks", {"render_mode": "rgb_array"}, wb.OptionError, "rgb_array"),
+        ("ducks", {"render_mode": "svg"}, wb.OptionError, "rgb_array"),
     ],
 )
 def test_bad_arguments_are_refused_at_once(make, game, keywords, error, message):

@@ -1,8 +1,8 @@
-"""Games played on the reference, to have something to draw."""
+"""Games played to have something to draw."""
 
 import random
 
-from wingbeat import reference
+import wingbeat as wb
 
 # 128 geese with the longest features there are, and terrain with an encounter on every area.
 LONG_GEESE = [
@@ -55,24 +55,25 @@ def choose(state, rng):
     return rng.choice(legal)
 
 
-def play(name, seed=0, seat=None, **options):
-    """A whole game as `(views, events, options)`. The events are not censored."""
-    game = reference.load_game(name, **options)
-    state, rng = game.new_initial_state(), random.Random(seed)
-    views, events = [state.view(seat)], []
-    while not state.is_terminal():
-        action = choose(state, rng)
-        text = state.action_to_string(action)
-        events.append({"index": len(events), "player": state.current_player(), "text": text})
-        state.apply_action(action)
-        views.append(state.view(seat))
-    return views, events, game.options
+def play(name, seed=0, **options):
+    """A whole game: its match, and its state at the start and after each step."""
+    match, rng = wb.Match(wb.load_game(name, **options), explicit_chance=True), random.Random(seed)
+    states = [match.state]
+    while not states[-1].is_terminal():
+        match.play(choose(states[-1], rng))
+        states.append(match.state)
+    return match, states
+
+
+def match_after(name, steps, **options):
+    """The match after the steps, which are separated by commas."""
+    match = wb.Match(wb.load_game(name, **options), explicit_chance=True)
+    for step in filter(None, steps.split(",")):
+        match.play(step)
+    return match
 
 
 def after(name, steps, seat=None, **options):
-    """`(view, options)` after the steps, which are separated by commas."""
-    game = reference.load_game(name, **options)
-    state = game.new_initial_state()
-    for step in filter(None, steps.split(",")):
-        state.apply_action(step)
-    return state.view(seat), game.options
+    """`(view, options)` after the steps."""
+    state = match_after(name, steps, **options).state
+    return state.view(seat), state.game.options

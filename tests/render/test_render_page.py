@@ -2,16 +2,16 @@
 
 import pytest
 from playwright.sync_api import expect
-from scenes import ALTERNATING, after, play
+from scenes import ALTERNATING, after, match_after, play
 
 from wingbeat import render
 
 
 @pytest.fixture
 def visit(page, tmp_path):
-    def visit(views, events, options):
+    def visit(html):
         file = tmp_path / "replay.html"
-        file.write_text(render.html(views, events, options), encoding="utf-8")
+        file.write_text(html, encoding="utf-8")
         page.goto(file.as_uri())
 
     return visit
@@ -20,9 +20,10 @@ def visit(page, tmp_path):
 @pytest.fixture
 def at_step(page, visit):
     """Opens a Ducks replay of 40 steps, and gives a check that the whole page is at a step."""
-    views, events, options = play("ducks", setup=ALTERNATING, max_turns=40)
+    match, states = play("ducks", setup=ALTERNATING, max_turns=40)
+    events = match.events(None)
     assert len(events) == 40
-    visit(views, events, options)
+    visit(match.to_html())
 
     def at_step(step):
         expect(page.locator("#counter")).to_have_text(f"{step} / 40")
@@ -30,7 +31,7 @@ def at_step(page, visit):
         current = page.locator("li[aria-current]")
         expect(current).to_contain_text(events[step - 1]["text"] if step else "start")
         expect(current).to_be_in_viewport()
-        assert shows(page, render.svg(views[step], options))
+        assert shows(page, states[step].to_svg())
 
     return at_step
 
@@ -109,23 +110,24 @@ def test_play_runs_to_the_end_and_can_be_paused(page, at_step):
 
 @pytest.mark.parametrize("name", ["seeds", "flockers"])
 def test_frames_are_the_svgs_of_the_views(page, visit, name):
-    views, events, options = play(name, seat=1, players=3)
-    visit(views, events, options)
+    match, states = play(name, players=3)
+    visit(match.to_html(seat=1))
+    steps = len(states) - 1
     expect(page.locator("h1")).to_contain_text("seat 1's view")
-    for step in [*range(1, len(events), len(events) // 6), len(events)]:
+    for step in [*range(1, steps, steps // 6), steps]:
         page.locator("#slider").fill(str(step))
-        assert shows(page, render.svg(views[step], options))
-    assert not shows(page, render.svg(views[0], options))
+        assert shows(page, states[step].to_svg(1))
+    assert not shows(page, states[0].to_svg(1))
 
 
 def test_revealed_picks_are_listed_and_markup_in_a_move_is_only_text(page, visit):
-    view, options = after("seeds", "", players=3)
+    view, _ = after("seeds", "", players=3)
     markup = "<!--<script></script><img src=x> $data"
     events = [
         {"index": 0, "player": -1, "text": "roll 4", "revealed": ["catch", None, "avoid"]},
         {"index": 1, "player": 2, "text": markup},
     ]
-    visit([view] * 3, events, options)
+    visit(render.html({"frames": [0] * 3, "parts": ["<svg></svg>"]}, view, events))
     assert page.locator("#moves li:nth-child(n+2) span").all_text_contents() == [
         *["1", "Chance", "roll 4 (seat 0 picked catch, seat 2 picked avoid)"],
         *["2", "Seat 2", markup],
@@ -133,28 +135,22 @@ def test_revealed_picks_are_listed_and_markup_in_a_move_is_only_text(page, visit
 
 
 def test_a_match_with_no_moves(page, visit):
-    view, options = after("flockers", "")
-    visit([view], [], options)
+    match = match_after("flockers", "")
+    visit(match.to_html())
     expect(page.locator("#counter")).to_have_text("0 / 0")
-    assert shows(page, render.svg(view, options))
+    assert shows(page, match.state.to_svg())
 
 
 @pytest.mark.parametrize("size", [(1280, 720), (390, 800)])
 def test_board_and_controls_fit_the_window(page, visit, size):
     page.set_viewport_size({"width": size[0], "height": size[1]})
-    visit(*play("flockers", players=5, max_turns=5))
+    visit(play("flockers", players=5, max_turns=5)[0].to_html())
     page.keyboard.press("End")
     expect(page.locator("#board > svg")).to_be_in_viewport(ratio=0.99)
     expect(page.locator("nav")).to_be_in_viewport(ratio=0.99)
 
 
 def test_frames_share_their_parts():
-    views, events, options = play("flockers", seat=0)
-    whole = sum(len(render.svg(view, options)) for view in views)
-    assert len(render.html(views, events, options)) < whole / 20
-
-
-def test_views_and_events_must_match():
-    views, events, options = play("seeds")
-    with pytest.raises(ValueError, match=f"need {len(views)} views, not {len(events)}"):
-        render.html(views[1:], events, options)
+    match, states = play("flockers")
+    whole = sum(len(state.to_svg(0)) for state in states)
+    assert len(match.to_html(seat=0)) < whole / 20

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 from scenes import BIG_TABLE, play
 
-from wingbeat import render, views
+from wingbeat import views
 
 VARIANTS = {"wind_shadow": True, "no_repeat": True, "double_catch": True, "simultaneous": False}
 GAMES = {
@@ -31,42 +31,40 @@ GAMES = {
 @cache
 def played(key):
     name, options = GAMES[key]
-    return play(name, seat=0, **options)
+    return play(name, **options)[1]
 
 
 def sample(key):
-    """The first and the last view of each phase, and a few between."""
-    all_views, _, options = played(key)
-    last = {view["phase"]: view for view in all_views}
-    first = {view["phase"]: view for view in reversed(all_views)}
-    spaced = all_views[:: len(all_views) // 8 + 1]
-    return [(view, options) for view in (*first.values(), *last.values(), *spaced)]
+    """The first and the last state of each phase, and a few between."""
+    states = played(key)
+    last = {state.view()["phase"]: state for state in states}
+    first = {state.view()["phase"]: state for state in reversed(states)}
+    return [*first.values(), *last.values(), *states[:: len(states) // 8 + 1]]
 
 
 @pytest.mark.parametrize("shape", [views.DucksView, views.SeedsView, views.FlockersView])
 def test_these_games_reach_every_phase(shape):
     hints = get_type_hints(shape)
     keys = [key for key, (name, _) in GAMES.items() if name in get_args(hints["game"])]
-    reached = {view["phase"] for key in keys for view, _ in sample(key)}
+    reached = {state.view()["phase"] for key in keys for state in sample(key)}
     assert reached == set(get_args(hints["phase"]))
 
 
 @pytest.mark.parametrize("key", GAMES)
 def test_text_is_ascii_in_80_columns_and_colour_adds_nothing_else(key):
-    all_views, _, options = played(key)
-    for view in all_views:
-        plain = render.text(view, options, False)
+    for state in played(key):
+        plain = state.render(0, color=False)
         assert plain.isascii()
         assert "\x1b" not in plain
         assert max(map(len, plain.splitlines())) <= 80, plain
-        stripped = re.sub(r"\x1b\[[\d;]+m", "", render.text(view, options, True))
+        stripped = re.sub(r"\x1b\[[\d;]+m", "", state.render(0, color=True))
         assert [line.rstrip() for line in stripped.splitlines()] == plain.splitlines()
 
 
 @pytest.mark.parametrize("key", GAMES)
 def test_svg_is_well_formed_and_shares_nothing_with_its_page(key):
-    for view, options in sample(key):
-        root = ElementTree.fromstring(render.svg(view, options))
+    for state in sample(key):
+        root = ElementTree.fromstring(state.to_svg(0))
         tags = {node.tag.removeprefix("{http://www.w3.org/2000/svg}") for node in root.iter()}
         assert tags <= {"svg", "g", "title", "text", "rect", "circle", "path"}
         assert not {"id", "class", "href"} & {name for node in root.iter() for name in node.attrib}
@@ -74,11 +72,12 @@ def test_svg_is_well_formed_and_shares_nothing_with_its_page(key):
 
 @pytest.mark.parametrize("key", [key for key in GAMES if key.startswith("flockers")])
 def test_every_known_card_is_drawn_and_no_other(key):
-    for view, options in sample(key):
+    for state in sample(key):
+        view = state.view(0)
         geese = list(view["display"])
         for flock in view["flocks"]:
             geese += filter(None, [flock["lead"], *flock["left"], *flock["right"], *flock["hand"]])
-        svg, text = render.svg(view, options), render.text(view, options, False)
+        svg, text = state.to_svg(0), state.render(0, color=False)
         assert sorted(map(int, re.findall(r"<title>Goose (\d+)", svg))) == sorted(geese)
         terrain = [int(card) for card in re.findall(r"<title>Terrain (\d+)", svg)]
         assert terrain == view["path"] + view["terrain_display"]
@@ -108,6 +107,6 @@ FAULTS = """() => [...document.querySelectorAll("svg")].flatMap((svg) => {
 
 @pytest.mark.parametrize("key", GAMES)
 def test_nothing_overflows_and_no_words_collide(page, key):
-    page.set_content("".join(f"<p>{render.svg(*scene)}" for scene in sample(key)))
+    page.set_content("".join(f"<p>{state.to_svg(0)}" for state in sample(key)))
     assert page.locator("svg").count() == len(sample(key))
     assert page.evaluate(FAULTS) == []

@@ -1,13 +1,18 @@
+from io import BytesIO
 from xml.etree import ElementTree
 
+import cairosvg
+import numpy as np
 import pytest
-from scenes import ALTERNATING, DEALT, TINY_TABLE, after
+from PIL import Image
+from scenes import ALTERNATING, BIG_TABLE, DEALT, TINY_TABLE, after, match_after
 
-from wingbeat import render
+import wingbeat as wb
+from wingbeat.adapters import gymnasium, pettingzoo
 
 
-def parse(view, options):
-    return ElementTree.fromstring(render.svg(view, options))
+def drawn(name, steps, seat=None, **options):
+    return ElementTree.fromstring(match_after(name, steps, **options).state.to_svg(seat))
 
 
 def titled(root):
@@ -33,20 +38,20 @@ def place(root, element):
 
 
 def test_pond_has_every_duck_label_and_barred_cell():
-    view, options = after("ducks", "e5", setup=ALTERNATING)
-    root = parse(view, options)
+    view, _ = after("ducks", "e5", setup=ALTERNATING)
+    root = drawn("ducks", "e5", setup=ALTERNATING)
     assert set(titled(root)) == {
         "breadcrumb on e5",
         *(f"white duck on {cell}" for cell in view["ducks"][0]),
         *(f"black duck on {cell}" for cell in view["ducks"][1]),
         *(f"{cell} is barred" for cell in view["barred"]),
     }
-    assert {"a1", "e9", "i5", "largest group 6 of 12"} <= set(words(root))
+    assert {"a1", "e9", "i5", "group of 6, goal 12"} <= set(words(root))
     assert root.get("aria-label") == "Feed the Ducks. Black to drop the breadcrumb."
 
 
 def test_the_breadcrumb_has_six_neighbours_at_one_distance():
-    root = parse(*after("ducks", "e5", setup=ALTERNATING))
+    root = drawn("ducks", "e5", setup=ALTERNATING)
     spots = {title: complex(*place(root, group)) for title, group in titled(root).items()}
     cells = ["e6", "f5", "f4", "e4", "d4", "d5"]  # clockwise from the right
     rays = [spots[f"white duck on {cell}"] - spots["breadcrumb on e5"] for cell in cells]
@@ -60,16 +65,16 @@ def outlines(group):
 
 
 def test_seats_differ_in_shape_as_well_as_colour():
-    ducks = titled(parse(*after("ducks", "white a1,black a2,red a3,blue a4", players=4)))
+    ducks = titled(drawn("ducks", "white a1,black a2,red a3,blue a4", players=4))
     assert len({outlines(duck) for duck in ducks.values()}) == 4
-    table = titled(parse(*after("flockers", "", players=5)))
+    table = titled(drawn("flockers", "", players=5))
     tokens = [table[f"Seat {seat}: at the start"] for seat in range(5)]
     assert len({outlines(token) for token in tokens}) == 5
     assert [words(token) for token in tokens] == [["0"], ["1"], ["2"], ["3"], ["4"]]
 
 
 def test_seeds_lie_over_their_ground_turned_by_orientation():
-    root = parse(*after("seeds", "normal,catch,avoid,roll 2", players=3, ground="drarg", height=4))
+    root = drawn("seeds", "normal,catch,avoid,roll 2", players=3, ground="drarg", height=4)
     seeds = titled(root)
     x0, y0 = place(root, seeds["Seat 0: row 1, column 2"])
     x1, y1 = place(root, seeds["Seat 1: row 0, column 4"])
@@ -78,22 +83,21 @@ def test_seeds_lie_over_their_ground_turned_by_orientation():
     assert y0 - y1 == y2 - y0 > 0
 
     def wing(pick):
-        board = parse(*after("seeds", f"{pick},roll 1", players=1))
-        groups = board.iterfind(".//{*}g[@transform]")
-        (turned,) = (g for g in groups if "scale(1.15)" in g.get("transform") and not words(g))
+        (turned,) = drawn("seeds", f"{pick},roll 1", players=1).find(".//*[@data-wing]")
         return turned.get("transform").partition("rotate")[2]
 
-    assert [wing("catch"), wing("normal"), wing("avoid")] == ["", "(45)", "(90)"]
+    # The wing trails to the left, so a clockwise turn raises it.
+    assert [wing("normal"), wing("catch"), wing("avoid")] == ["", "(55)", "(-55)"]
 
 
 def test_seeds_on_one_square_are_drawn_apart():
-    root = parse(*after("seeds", "", players=4))
+    root = drawn("seeds", "", players=4)
     seeds = titled(root)
     assert len({place(root, seeds[f"Seat {n}: row 0, column 0"]) for n in range(4)}) == 4
 
 
 def test_cards_show_their_features():
-    root = parse(*after("flockers", f"{DEALT},play 1 lead", 0, **TINY_TABLE))
+    root = drawn("flockers", f"{DEALT},play 1 lead", 0, **TINY_TABLE)
     cards = titled(root)
     assert [title.split(":")[0] for title in cards if title.startswith("Goose")] == [
         f"Goose {n}" for n in (26, 1, 2, 3, 4, 5)
@@ -117,7 +121,7 @@ def test_cards_show_their_features():
 def test_features_without_words_change_the_drawing(change):
     def drawing(row):
         table = TINY_TABLE | {"geese": [row, *TINY_TABLE["geese"][1:]]}
-        cards = titled(parse(*after("flockers", DEALT, 0, **table)))
+        cards = titled(drawn("flockers", DEALT, 0, **table))
         return next(outlines(card) for title, card in cards.items() if "Goose 1:" in title)
 
     row = TINY_TABLE["geese"][0]
@@ -125,7 +129,7 @@ def test_features_without_words_change_the_drawing(change):
 
 
 def test_a_token_stands_over_its_card():
-    root = parse(*after("flockers", f"{DEALT},play 1 lead,main fly left 1", **TINY_TABLE))
+    root = drawn("flockers", f"{DEALT},play 1 lead,main fly left 1", **TINY_TABLE)
     things = titled(root)
     card = things["Terrain 1: forest, lake (fox)"]
     left = place(root, card)[0]
@@ -134,7 +138,77 @@ def test_a_token_stands_over_its_card():
     assert place(root, things["Seat 0: on path card 1"])[0] == middle
 
 
-def test_text_is_escaped():
-    view, options = after("flockers", DEALT, 0, **TINY_TABLE)
-    view["discard"] = ['<b a="&">']
-    assert 'Discarded: <b a="&">' in titled(parse(view, options))
+@pytest.mark.parametrize(
+    ("options", "goal"),
+    [({}, 12), ({"players": 3}, 7), ({"players": 3, "advanced": True}, 8), ({"players": 4}, 6)],
+)
+def test_ducks_names_the_group_that_wins(options, goal):
+    state = wb.Ducks(setup="random", **options).new_initial_state(seed=0)
+    assert f"group of {state.scores()[0]}, goal {goal}<" in state.to_svg()
+    assert f"group of {state.scores()[0]}/{goal} " in state.render(color=False)
+
+
+def marked(root, name):
+    return [node.get(f"data-{name}") for node in root.iterfind(f".//*[@data-{name}]")]
+
+
+def test_pieces_and_targets_carry_data_attributes():
+    view, _ = after("ducks", "e5", setup=ALTERNATING)
+    pond = drawn("ducks", "e5", setup=ALTERNATING)
+    assert len(set(marked(pond, "cell"))) == 61
+    assert marked(pond, "duck") == view["ducks"][0] + view["ducks"][1]
+    assert marked(pond, "seat") == ["0"] * 12 + ["1"] * 12
+    assert (marked(pond, "breadcrumb"), marked(pond, "barred")) == (["e5"], view["barred"])
+
+    sky = drawn("seeds", "", ground="drag")
+    assert marked(sky, "seed") == marked(sky, "wing") == marked(sky, "panel") == ["0", "1"]
+    assert marked(sky, "column") == ["0", "1", "2", "3"]
+
+    table = drawn("flockers", f"{DEALT},play 1 lead", 0, **TINY_TABLE)
+    assert marked(table.find(".//*[@data-hand='0']"), "card") == ["2", "3", "4", "5"]
+    assert marked(table.find(".//*[@data-hand='1']"), "card") == []
+    assert marked(table.find(".//*[@data-branch='lead']"), "card") == ["1"]
+    assert marked(table, "place") == ["0", "1", "2"]
+    assert sorted(marked(table, "pile")) == ["deck", "discard", "terrain_deck"]
+
+
+@pytest.mark.parametrize("name", ["ducks", "seeds", "flockers"])
+def test_cairosvg_draws_the_whole_picture(name):
+    svg = wb.load_game(name).new_initial_state(seed=0).to_svg()
+    image = Image.open(BytesIO(cairosvg.svg2png(svg.encode())))
+    root = ElementTree.fromstring(svg)
+    assert image.size == (int(root.get("width")), int(root.get("height")))
+    assert len(image.getcolors(1 << 24)) > 1000
+
+
+@pytest.mark.parametrize("font", ["DejaVu Sans", "Arial"])
+def test_words_stay_on_their_cards_in_a_wide_font(page, font):
+    page.set_content(wb.Flockers(**BIG_TABLE).new_initial_state(seed=1).to_svg(0))
+    page.add_style_tag(content=f"text {{ font-family: '{font}' }}")
+    assert "navigate" in page.locator("[data-card] text").all_text_contents()
+    assert (
+        page.evaluate("""() => [...document.querySelectorAll("[data-card] text")]
+      .filter((text) => text.getBBox().x + text.getBBox().width > 64)
+      .map((text) => text.textContent)""")
+        == []
+    )
+
+
+@pytest.mark.parametrize("name", ["ducks", "seeds", "flockers"])
+def test_environments_render_pixels(name):
+    single = gymnasium.env(name, render_mode="rgb_array")
+    single.reset(seed=0)
+    first = single.render()
+    assert (first.dtype, first.shape[2]) == (np.uint8, 3)
+    assert len(np.unique(first[::3, ::3].reshape(-1, 3), axis=0)) > 300
+    single.step(int(single.unwrapped.action_masks().argmax()))
+    assert single.render().shape == first.shape
+    assert (single.render() != first).any()
+
+    table, many = (
+        pettingzoo.env(name, render_mode="rgb_array"),
+        gymnasium.vector_env(name, 2, render_mode="rgb_array"),
+    )
+    table.reset(seed=0)
+    many.reset(seed=0)
+    assert [frame.shape for frame in (table.render(), *many.render())] == [first.shape] * 3

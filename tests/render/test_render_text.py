@@ -67,8 +67,8 @@ def test_sky_shows_each_seed_on_its_square():
     assert shown.splitlines()[:8] == [
         "Seeds: 3 players, wind shadow",
         "",
-        " 0 (@@) .   .   .   .   1>  .",
-        " 1  ||  .   .   0\\  .   .   .",
+        " 0 (@@) .   .   .   .   1^  .",
+        " 1  ||  .   .   0-  .   .   .",
         " 2  ||  2v  .   .   .   .   .",
         ' 3  ||  ________::::::::====""""|',
         '   /||\\ ________::::::::====""""|road',

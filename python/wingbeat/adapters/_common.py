@@ -6,10 +6,11 @@ from typing import Any, Literal, SupportsIndex, TypeAlias, TypeVar
 
 from wingbeat import FormatError, Game, OptionError, State, load_game
 from wingbeat._native import closest
+from wingbeat.adapters._pixels import pixels
 
 OnIllegal: TypeAlias = Literal["end", "raise"]
 Reward: TypeAlias = Literal["return", "score"]
-RenderMode: TypeAlias = Literal["ansi", "human"] | None
+RenderMode: TypeAlias = Literal["ansi", "human", "rgb_array"] | None
 
 _Choice = TypeVar("_Choice")
 _KEYWORDS = (
@@ -22,7 +23,7 @@ _KEYWORDS = (
     "threads",
 )
 
-RENDER_METADATA: dict[str, Any] = {"render_modes": ["ansi", "human"], "render_fps": 2}
+RENDER_METADATA: dict[str, Any] = {"render_modes": ["ansi", "human", "rgb_array"], "render_fps": 2}
 
 
 def as_game(game: Game | str, options: dict[str, Any]) -> Game:
@@ -53,6 +54,11 @@ def one_of(name: str, value: _Choice, *allowed: object) -> _Choice:
     return value
 
 
+def render_mode(mode: RenderMode) -> RenderMode:
+    """The mode, if there is such a one."""
+    return one_of("render_mode", mode, None, *RENDER_METADATA["render_modes"])
+
+
 def as_seed(seed: SupportsIndex | None) -> int | None:
     """A seed as the plain integer that Gymnasium insists on."""
     if seed is None:
@@ -76,8 +82,10 @@ def start_of(game: Game, options: Mapping[str, Any] | None) -> State | None:
     return state.clone(explicit_chance=True)
 
 
-def show(state: State, seat: int | None, mode: RenderMode) -> str | None:
-    """A seat's view as text: returned for "ansi", printed for "human"."""
+def show(state: State, seat: int | None, mode: RenderMode) -> Any:
+    """A seat's view: as text for "ansi", printed for "human", and as pixels for "rgb_array"."""
+    if mode == "rgb_array":
+        return pixels(state, seat)
     if mode == "human":
         print(state.render(seat), end="\n\n")
     return state.render(seat, color=False) if mode == "ansi" else None

@@ -43,7 +43,7 @@ class SeatEnv(_common.Versioned, gymnasium.Env[_Observation, Any]):
         self._reward = _common.one_of("reward", reward, "return", "score")
         self.seat, self._bots = seat_bots(self.game, opponents, seat)
         self._on_illegal = _common.one_of("on_illegal", on_illegal, "end", "raise")
-        self.render_mode = _common.one_of("render_mode", render_mode, None, "ansi", "human")
+        self.render_mode = _common.render_mode(render_mode)
         self.metadata = dict(self.metadata)
         self.observation_space = observation_box(self.game)
         self.action_space = gymnasium.spaces.Discrete(self.game.num_distinct_actions())
@@ -102,7 +102,7 @@ class SeatEnv(_common.Versioned, gymnasium.Env[_Observation, Any]):
         return self._mask.copy()
 
     def render(self) -> Any:
-        """The learner's view as text."""
+        """The learner's view, as text or as pixels."""
         return _common.show(self.game_state, self.seat, self.render_mode)
 
     def _advance(self, batch: Batch, seat: int) -> Step:

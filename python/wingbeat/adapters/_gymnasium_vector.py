@@ -58,7 +58,7 @@ class SeatVectorEnv(_common.Versioned, VectorEnv[_Observations, Any, NDArray[Any
         self._reward = _common.one_of("reward", reward, "return", "score")
         self.seat, self._bots = seat_bots(self.game, opponents, seat)
         self._on_illegal = _common.one_of("on_illegal", on_illegal, "end", "raise")
-        self.render_mode = _common.one_of("render_mode", render_mode, None, "ansi", "human")
+        self.render_mode = _common.render_mode(render_mode)
         name = autoreset_mode.value if isinstance(autoreset_mode, AutoresetMode) else autoreset_mode
         names = (mode.value for mode in AutoresetMode)
         self._mode = AutoresetMode(_common.one_of("autoreset_mode", name, *names))
@@ -203,9 +203,9 @@ class SeatVectorEnv(_common.Versioned, VectorEnv[_Observations, Any, NDArray[Any
         return self._mask.copy()
 
     def render(self) -> Any:
-        """The learner's view of each row as text."""
-        texts = self.call("render")
-        return texts if self.render_mode == "ansi" else None
+        """The learner's view of each row, as text or as pixels."""
+        frames = self.call("render")
+        return frames if self.render_mode in ("ansi", "rgb_array") else None
 
     def _row(self, row: int) -> SeatEnv:
         """A copy of one row, as an environment of its own."""

@@ -27,7 +27,7 @@ class _BaseEnv(_common.Versioned):
 
     def __init__(self, game: Game, render_mode: RenderMode) -> None:
         self.game = game
-        self.render_mode = _common.one_of("render_mode", render_mode, None, "ansi", "human")
+        self.render_mode = _common.render_mode(render_mode)
         self.metadata = self.metadata | {"name": f"wingbeat_{game.name}_v0"}
         self.possible_agents = [f"player_{seat}" for seat in range(game.num_players())]
         actions = game.num_distinct_actions()
@@ -61,8 +61,8 @@ class _BaseEnv(_common.Versioned):
     def action_space(self, agent: str) -> "spaces.Discrete[np.int64]":
         return self.action_spaces[self._known(agent)]
 
-    def render(self) -> str | None:
-        """A spectator's view as text."""
+    def render(self) -> Any:
+        """A spectator's view, as text or as pixels."""
         return _common.show(self._state, None, self.render_mode)
 
     def close(self) -> None:

@@ -7,7 +7,6 @@ Shared code never names a game. It asks `load_part` for one of these modules, wh
 | `reference` | `GAME`, the rules in plain Python |
 | `words` | `VARIANTS`, `seat_name`, `progress`, `task` and `standing`: phrases about a view |
 | `text` | `STYLES` and `lines`, which draw a view in a terminal |
-| `svg` | `pictures`, which draws views as SVG |
 | `lab` | `STUDY`, the game's own statistics, which `report.html` beside it lays out |
 | `cli` | `GUIDE` and `OPTION_HELP`, the command line's help |
 | `openspiel` | `HOOKS`, what OpenSpiel needs beyond the common interface |

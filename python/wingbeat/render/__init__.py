@@ -1,21 +1,19 @@
-"""Pictures of a view: text, SVG and a replay page.
+"""Pictures of a view: text and a replay page. The core draws the SVG.
 
 Everything here draws from a view and the game's options alone. It holds no rule and sees no
-secret, so it cannot show one. Users reach it through `State.render`, `State.to_svg` and
-`Match.to_html`.
+secret, so it cannot show one. Users reach it through `State.render` and `Match.to_html`.
 """
 
 import os
 import sys
-from collections.abc import Sequence
 
 from wingbeat._wording import game_title
 from wingbeat.games import load_part
-from wingbeat.render import _page, _words
-from wingbeat.render._shapes import flatten
+from wingbeat.render import _words
+from wingbeat.render._page import html as html
 from wingbeat.render._terminal import Pen
 from wingbeat.render._words import Options
-from wingbeat.views import Event, View
+from wingbeat.views import View
 
 __all__: list[str] = []
 
@@ -27,18 +25,6 @@ def text(view: View, options: Options, color: bool | None) -> str:
     heading = f"{pen(game_title(view['game']), 'bold')}: {_words.facts(view, options)}"
     lines = [heading, "", *own.lines(view, options, pen), "", pen(_words.status(view), "bold")]
     return "\n".join(line.rstrip() for line in lines)
-
-
-def svg(view: View, options: Options) -> str:
-    """The view as an SVG image with no ids and no style sheet, so that many can share a page."""
-    return flatten(*load_part(view["game"], "svg").pictures([view], options))
-
-
-def html(views: Sequence[View], events: Sequence[Event], options: Options) -> str:
-    """A self-contained page that steps through the views: the start, then one after each event."""
-    if len(views) != len(events) + 1:
-        raise ValueError(f"{len(events)} events need {len(events) + 1} views, not {len(views)}")
-    return _page.page(views, events, load_part(views[0]["game"], "svg").pictures(views, options))
 
 
 def _terminal_has_color() -> bool:

@@ -1,4 +1,4 @@
-"""The sentences that the text and the pictures share, completed by each game's `words`."""
+"""The sentences that describe a view, completed by each game's `words`."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias

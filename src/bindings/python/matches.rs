@@ -7,7 +7,9 @@ use super::game::start_seed;
 use super::json::{self, Reduced, reduce};
 use super::state::{PyState, summary};
 use crate::base::file;
+use crate::render::parts::Parts;
 use crate::session::matches::Match;
+use crate::session::picture;
 use pyo3::prelude::*;
 use pyo3::types::PyType;
 use std::path::PathBuf;
@@ -198,13 +200,16 @@ impl PyMatch {
         let (py, seat) = (slf.py(), viewer(slf, seat)?);
         let copy = slf.try_borrow()?.0.try_clone()?;
         copy.check_room("a replay page", 0, 32_768)?;
-        let views = copy
-            .views(seat)?
-            .map(|view| py.check_signals().and_then(|()| json::to_python(py, &view)));
+        let (mut frames, mut last) = (Parts::default(), Default::default());
+        for view in copy.views(seat)? {
+            py.check_signals()?;
+            frames.add_frame(&picture::draw(copy.state().game(), &view, false));
+            last = view;
+        }
         let arguments = (
-            views.collect::<PyResult<Vec<_>>>()?,
+            json::to_python(py, &frames)?,
+            json::to_python(py, &last)?,
             json::to_python(py, &copy.events(seat, 0)?)?,
-            json::to_python(py, &copy.state().game().options())?,
         );
         let page: String =
             py.import("wingbeat.render")?.call_method1("html", arguments)?.extract()?;

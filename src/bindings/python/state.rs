@@ -26,20 +26,6 @@ impl PyState {
     }
 }
 
-/// Calls a function of `wingbeat.render` with a seat's view, the options, and `more`.
-fn draw<'py>(
-    state: &Bound<'py, PyState>,
-    function: &str,
-    seat: Option<&Bound<'_, PyAny>>,
-    more: &[Option<bool>],
-) -> PyResult<Bound<'py, PyAny>> {
-    let (py, state) = (state.py(), PyState::copy(state)?);
-    let view = json::to_python(py, &state.view(convert::viewer(state.game(), seat)?)?)?;
-    let arguments = PyList::new(py, [view, json::to_python(py, &state.game().options())?])?;
-    more.iter().try_for_each(|argument| arguments.append(argument))?;
-    py.import("wingbeat.render")?.call_method1(function, arguments.to_tuple())
-}
-
 /// "seat 1 to move", and the like.
 pub(super) fn summary(state: &State) -> PyResult<String> {
     let now = match (state.turn(), state.winners()) {
@@ -219,19 +205,20 @@ impl PyState {
         seat: Option<&Bound<'_, PyAny>>,
         color: Option<bool>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        draw(slf, "text", seat, &[color])
+        let (py, state) = (slf.py(), Self::copy(slf)?);
+        let view = json::to_python(py, &state.view(convert::viewer(state.game(), seat)?)?)?;
+        let options = json::to_python(py, &state.game().options())?;
+        py.import("wingbeat.render")?.call_method1("text", (view, options, color))
     }
 
     /// A seat's view as a picture, or a spectator's.
     #[pyo3(signature = (seat=None))]
-    fn to_svg<'py>(
-        slf: &Bound<'py, Self>,
-        seat: Option<&Bound<'_, PyAny>>,
-    ) -> PyResult<Bound<'py, PyAny>> {
-        draw(slf, "svg", seat, &[])
+    fn to_svg(slf: &Bound<'_, Self>, seat: Option<&Bound<'_, PyAny>>) -> PyResult<String> {
+        let state = Self::copy(slf)?;
+        Ok(state.to_svg(convert::viewer(state.game(), seat)?)?)
     }
 
-    fn _repr_svg_<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+    fn _repr_svg_(slf: &Bound<'_, Self>) -> PyResult<String> {
         Self::to_svg(slf, None)
     }
 

@@ -8,6 +8,7 @@ mod interface;
 mod lanes;
 mod notation;
 mod options;
+mod picture;
 mod rings;
 mod rules;
 mod save;

@@ -11,6 +11,7 @@ mod moves;
 mod notation;
 mod observation;
 mod options;
+mod picture;
 mod piles;
 mod position;
 mod rollout;

@@ -6,6 +6,7 @@ mod interface;
 mod matrix;
 mod notation;
 mod options;
+mod picture;
 mod rules;
 mod save;
 mod simd_playout;

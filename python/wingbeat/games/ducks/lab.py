@@ -7,7 +7,6 @@ from typing import Any
 from wingbeat import Ducks
 from wingbeat._extras import require
 from wingbeat._runner import Runner
-from wingbeat.games.ducks.svg import PLUMAGE
 from wingbeat.games.ducks.words import POND
 from wingbeat.lab import _charts as charts
 from wingbeat.lab import _stats as stats
@@ -108,7 +107,7 @@ def _draw_pond(axes: Any, report: Json) -> None:
             axes.text(x, y - 0.1, share, ha="center", va="center", size=9, weight="bold")
     start: Any = Ducks(**report["options"]).new_initial_state(explicit_chance=True).view()
     for seat, ducks in enumerate(start["ducks"]):  # Empty unless the ring is fixed.
-        colour = PLUMAGE[seat][0]
+        colour = ("#ffffff", "#2a2f38", "#dd4433", "#2b56cf")[seat]
         for name in ducks:
             axes.add_patch(patches.Circle(_CENTRES[name], 0.24, fc=colour, ec=charts.INK, lw=0.7))
     axes.set(xlim=(-4.55, 4.55), ylim=(-4.1, 4.1), aspect="equal")

@@ -2,6 +2,7 @@
 
 from itertools import zip_longest
 
+from wingbeat.games.ducks.reference import GAME
 from wingbeat.games.ducks.words import DUCKS, POND
 from wingbeat.render import _words
 from wingbeat.render._terminal import Pen
@@ -34,7 +35,7 @@ def lines(view: DucksView, options: Options, pen: Pen) -> list[str]:
         margin = "  " * (9 - len(row))
         water = shore + shore.join(cells[cell] for cell in row) + shore
         pond.append(f"{margin}{pen(row[0][0], 'faint')} {water}{margin}")
-    key = _key(view, pen)
+    key = _key(view, GAME(dict(options)).ducks_to_finish, pen)
     return [f"{left}  {right}" for left, right in zip_longest(pond, key, fillvalue="")]
 
 
@@ -42,13 +43,13 @@ def _duck(seat: int, pen: Pen) -> str:
     return pen(_MARKS[seat], f"{DUCKS[seat]} duck")
 
 
-def _key(view: DucksView, pen: Pen) -> list[str]:
+def _key(view: DucksView, goal: int, pen: Pen) -> list[str]:
     key = []
     for seat, ducks in enumerate(view["ducks"]):
         if view["phase"] == "setup":
             progress = f"{len(ducks)} of {24 // len(view['ducks'])} placed"
         else:
-            progress = f"group of {view['scores'][seat]}/{len(ducks)}"
+            progress = f"group of {view['scores'][seat]}/{goal}"
         standing = pen(_words.standing(view, seat), "bold")
         key.append(f"{_duck(seat, pen)} {DUCKS[seat]:5}  {progress:15}  {standing}")
     if view["breadcrumb"]:

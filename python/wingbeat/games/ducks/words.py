@@ -1,4 +1,4 @@
-"""The names and phrases that the text and the pictures of the pond share."""
+"""The names and phrases that describe the pond."""
 
 from wingbeat._wording import count, listing
 from wingbeat.render._words import Options

@@ -19,11 +19,6 @@ class Goose(NamedTuple):
     def bonus_text(self) -> str:
         return f"{self.spot}: {self.bonus}" if self.bonus else ""
 
-    def describe(self) -> str:
-        bonus = self.bonus and f"bonus at {self.bonus_text()}"
-        features = filter(None, (self.kind, self.action, self.terrain, bonus))
-        return f"Goose {self.number}: {', '.join(features)}"
-
 
 class Terrain(NamedTuple):
     """A terrain card. Each area is a terrain and its encounter, which is empty if it is plain."""
@@ -33,9 +28,6 @@ class Terrain(NamedTuple):
 
     def areas_text(self) -> str:
         return ", ".join(f"{area} ({met})" if met else area for area, met in self.areas)
-
-    def describe(self) -> str:
-        return f"Terrain {self.number}: {self.areas_text()}"
 
 
 class Decks(NamedTuple):

@@ -1,4 +1,4 @@
-"""The phrases that the text and the pictures of the table share."""
+"""The phrases that describe the table."""
 
 from collections import Counter
 

@@ -8,7 +8,7 @@ from wingbeat.render._words import Options
 from wingbeat.views import SeedsView
 
 _SOIL = {"d": "_", "r": ":", "a": "=", "g": '"'}
-_TURNED = {None: " ", "normal": "\\", "catch": ">", "avoid": "v"}
+_TURNED = {None: " ", "normal": "-", "catch": "^", "avoid": "v"}
 _ROOM = 66  # for the columns, between the tree and the highway
 STYLES = {
     "leaves": "38;5;166",
@@ -67,4 +67,4 @@ def _square(view: SeedsView, seats: list[int], width: int, pen: Pen) -> str:
 
 def _key(ground: str, pen: Pen) -> str:
     soils = (f"{pen(_SOIL[k], name)} {name}" for k, name in GROUNDS.items() if k in ground)
-    return "  ".join((*soils, "\\ normal  > catch  v avoid  & several"))
+    return "  ".join((*soils, "- normal  ^ catch  v avoid  & several"))

@@ -1,4 +1,4 @@
-"""The names and phrases that the text and the pictures of the sky share."""
+"""The names and phrases that describe the sky."""
 
 from wingbeat.render._words import Options
 from wingbeat.views import SeedsView, SeedView
