@@ -84,8 +84,7 @@ def score(game: wb.Game, bot: wb.Search, rival: wb.Search | str, games: int) -> 
         results = wb.simulate(game, games // len(seats), bots, seed=2**63)
         won += results.wins[seat] + (results.truncated + results.no_winner) / len(seats)
     played = games // len(seats) * len(seats)
-    share = won / played
-    return f"{share:.1%} ± {1.96 * math.sqrt(share * (1 - share) / played):.1%} of {played} games"
+    return f"{won / played:.1%} of {played} games"
 
 
 def main() -> None:

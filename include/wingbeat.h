@@ -69,7 +69,7 @@ typedef enum {
 extern "C" {
 #endif // __cplusplus
 
-// The library's version, such as "0.1.0". Do not free it.
+// The library's version, such as "0.2.0". Do not free it.
 const char *wb_version(void);
 
 // The message of this thread's latest failure, or "" if there has been none. Do not free it. It

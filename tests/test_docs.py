@@ -80,6 +80,11 @@ def test_the_readme_lists_every_page():
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name}" not in prose(PAGES[0])] == []
 
 
+def test_the_site_lists_every_page():
+    listed = re.findall(r"docs/(\w+\.md)", (ROOT / "mkdocs.yml").read_text())
+    assert sorted(listed) == [page.name for page in PAGES[1:]]
+
+
 @pytest.mark.parametrize("name", wb.__all__)
 def test_the_reference_lists_every_public_name(name):
     text, thing = prose(ROOT / "docs" / "api.md"), getattr(wb, name)

@@ -7,13 +7,17 @@ use wingbeat::{AnyGame, Bot, ErrorKind, Rng, State, Turn};
 use wingbeat_fuzz::sample::GAMES;
 use wingbeat_fuzz::{check_state, dice, one_in, pick, target};
 
-const SPECS: [&str; 6] = [
+const SPECS: [&str; 10] = [
     "random",
     "greedy",
     "perfect",
     "mcts:iterations=3",
     "mcts:iterations=9,memory=1",
     "mcts:seconds=0.0001",
+    "expert",
+    "expert:level=1",
+    "expert:level=4",
+    "expert:seconds=0.0001,threads=2",
 ];
 
 fn sample(rng: &mut Rng) -> Value {

@@ -9,7 +9,7 @@ from gymnasium.utils.env_checker import check_env, data_equivalence
 import wingbeat as wb
 from wingbeat.adapters.gymnasium import env, vector_env
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error", "ignore:before Gymnasium 1.4")
 
 
 def play(environment, info, rng):

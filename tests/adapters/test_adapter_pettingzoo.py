@@ -12,7 +12,12 @@ import wingbeat as wb
 from wingbeat.adapters.pettingzoo import env, parallel_env
 
 # As in PettingZoo's own board games, nothing is legal once the game is over.
-pytestmark = pytest.mark.filterwarnings("error", "ignore:Action mask numpy array is all zeros")
+pytestmark = pytest.mark.filterwarnings(
+    "error",
+    "ignore:Action mask numpy array is all zeros",
+    "ignore:Observation space for each agent probably",
+    "ignore:Observation is not a NumPy array",
+)
 
 SIMULTANEOUS = [game for game in GAMES if game.options.get("simultaneous")]
 

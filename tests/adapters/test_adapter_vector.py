@@ -10,9 +10,11 @@ from gymnasium.vector import AutoresetMode, SyncVectorEnv
 from gymnasium.wrappers import vector as wrappers
 
 import wingbeat as wb
+from wingbeat.adapters._gymnasium_vector import _GYMNASIUM
 from wingbeat.adapters.gymnasium import env, vector_env
 
-pytestmark = pytest.mark.filterwarnings("error")
+pytestmark = pytest.mark.filterwarnings("error", "ignore:before Gymnasium 1.4")
+sound_wrappers = pytest.mark.skipif(_GYMNASIUM < (1, 4), reason="its vector wrappers have faults")
 
 
 def run(many, steps, rng, slips=0.0):
@@ -48,9 +50,7 @@ def test_it_matches_gymnasiums_own_vector_of_single_environments(game, seat, mod
         (*got, info), (*wanted, their_info) = ours.step(actions), theirs.step(actions)
         assert all(map(np.array_equal, got, wanted))
         if "final_info" in their_info:
-            final = their_info["final_info"]
-            del final["action_mask"], final["_action_mask"]
-            their_info["illegal_action"] = final["illegal_action"]
+            their_info["illegal_action"] = their_info["final_info"]["illegal_action"]
         assert data_equivalence(info, their_info, exact=True)
         over = got[2] | got[3]
         ends += over.sum()
@@ -106,6 +106,7 @@ def test_truncation_is_not_termination():
     assert not rewards.any()
 
 
+@sound_wrappers
 @pytest.mark.parametrize("mode", ["SameStep", "NextStep"])
 def test_gymnasiums_wrappers_count_and_split_episodes(mode):
     many = vector_env("ducks", 3, setup=RING, max_turns=4, autoreset_mode=mode)
@@ -118,6 +119,7 @@ def test_gymnasiums_wrappers_count_and_split_episodes(mode):
         assert all(info["final_obs"] in many.single_observation_space for info in ends)
 
 
+@sound_wrappers
 def test_gymnasiums_observation_wrappers_work_in_next_step_mode():
     many = vector_env("seeds", 8, autoreset_mode="NextStep")
     wrapped = wrappers.NormalizeObservation(wrappers.DtypeObservation(many, np.float32))

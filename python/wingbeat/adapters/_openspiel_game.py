@@ -39,6 +39,10 @@ class SpielGame(pyspiel.Game):  # type: ignore[misc]
     def new_initial_state(self) -> "SpielState":
         return SpielState(self)
 
+    def max_chance_nodes_in_history(self) -> Any:
+        """Older OpenSpiel has no default for a game in Python."""
+        return self.max_game_length()
+
     def information_state_tensor_shape(self) -> Any:
         _check_history_tensor(self.game)
         return super().information_state_tensor_shape()

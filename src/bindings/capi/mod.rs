@@ -51,7 +51,7 @@ pub enum Status {
     WbInternalError = 8,
 }
 
-/// The library's version, such as "0.1.0". Do not free it.
+/// The library's version, such as "0.2.0". Do not free it.
 #[unsafe(no_mangle)]
 pub extern "C" fn wb_version() -> *const c_char {
     concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()

@@ -1,0 +1,14 @@
+# make docs: the manual as a searchable site in build/site, with an API reference from the docstrings.
+
+# The pages, and the files that they link to, keep their places.
+MANUAL := README.md CONTRIBUTING.md docs engines examples include tests/fourth_game.rs \
+	python/wingbeat/decks python/wingbeat/views.py
+MODULES := wingbeat $(addprefix wingbeat.,lab views adapters.gymnasium adapters.pettingzoo adapters.openspiel)
+
+.PHONY: docs
+docs: installed
+	$(VENV)/bin/pip install -q --group docs
+	rm -rf build/manual && mkdir -p build/manual
+	tar -c $(MANUAL) | tar -x -C build/manual
+	printf '::: %s\n\n' $(MODULES) > build/manual/reference.md
+	$(VENV)/bin/mkdocs build --quiet --strict

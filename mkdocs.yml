@@ -1,0 +1,37 @@
+# `make docs` gathers the pages, and then builds the site from this.
+site_name: wingbeat
+docs_dir: build/manual
+site_dir: build/site
+use_directory_urls: false
+theme:
+  name: material
+  font: false
+  features: [navigation.sections, content.code.copy]
+markdown_extensions:
+  - pymdownx.superfences
+  - toc: { permalink: true }
+plugins:
+  - search
+  - offline
+  - mkdocstrings:
+      handlers:
+        python:
+          options:
+            force_inspection: true
+            show_root_heading: true
+            show_source: false
+            show_bases: false
+            filters: ["!^_"]
+nav:
+  - Home: README.md
+  - The games: [docs/games.md, docs/ducks.md, docs/seeds.md, docs/flockers.md]
+  - Playing: [docs/playing.md, docs/pictures.md, docs/bots.md, docs/tournaments.md]
+  - Designing: [docs/simulating.md, docs/designing.md, docs/sweeps.md, docs/decks.md]
+  - Learning: [docs/learning.md, docs/networks.md, docs/observations.md, docs/actions.md]
+  - Embedding: [docs/saves.md, docs/interface.md, docs/embedding.md, docs/engines.md, docs/web.md]
+  - Reference:
+      - docs/api.md
+      - Docstrings: reference.md
+      - docs/cli.md
+      - docs/performance.md
+  - Changing it: [CONTRIBUTING.md, docs/architecture.md]
