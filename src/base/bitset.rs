@@ -22,6 +22,23 @@ pub(crate) const fn low_bits(count: usize) -> u64 {
     if count >= 64 { u64::MAX } else { (1 << count) - 1 }
 }
 
+/// The index of the set bit that has `rank` set bits below it, among some words.
+#[inline(always)]
+pub(crate) fn select(kernel: impl Kernel, words: &[u64], rank: usize) -> Option<usize> {
+    // A search for the right word would often mispredict, so the words before it are counted.
+    let (mut total, mut index, mut below) = (0, 0, 0);
+    for word in &words[..words.len() - 1] {
+        total += word.count_ones() as usize;
+        index += usize::from(total <= rank);
+        below = std::hint::select_unpredictable(total <= rank, total, below);
+    }
+    let (word, rank) = (words[index], rank - below);
+    (rank < word.count_ones() as usize).then(
+        #[inline(always)]
+        || 64 * index + kernel.select(word, rank),
+    )
+}
+
 /// A set of action ids, held on the stack.
 ///
 /// ```
@@ -86,27 +103,20 @@ impl ActionSet {
 
     #[inline(always)]
     pub(crate) fn select(&self, kernel: impl Kernel, rank: usize) -> Option<Action> {
-        // A search for the right word would often mispredict, so the words before it are counted.
-        let (mut total, mut index, mut below) = (0, 0, 0);
-        for word in self.0 {
-            total += word.count_ones() as usize;
-            index += usize::from(total <= rank);
-            below = std::hint::select_unpredictable(total <= rank, total, below);
-        }
-        let word = *self.0.get(index)?;
-        Some(64 * index + kernel.select(word, rank - below))
+        select(kernel, &self.0, rank)
     }
 
     /// The ids, ascending.
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = Action> + use<> {
-        let (mut words, mut index) = (self.0, 0);
+        let (words, mut word, mut index) = (self.0, self.0[0], 0);
         std::iter::from_fn(move || {
-            while *words.get(index)? == 0 {
+            while word == 0 {
+                word = *words.get(index + 1)?;
                 index += 1;
             }
-            let action = 64 * index + words[index].trailing_zeros() as usize;
-            words[index] &= words[index] - 1;
+            let action = 64 * index + word.trailing_zeros() as usize;
+            word &= word - 1;
             Some(action)
         })
     }

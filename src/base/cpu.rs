@@ -19,6 +19,9 @@ pub(crate) trait Kernel: Copy + Send + Sync {
 
     /// Each bit as a flag, lowest first.
     fn flags(self, bits: u32) -> [bool; 32];
+
+    /// The places that hold `value`, as bits. It and all the bytes are below 128.
+    fn matches(self, bytes: &[u8; 64], value: u8) -> u64;
 }
 
 /// Plain integer arithmetic.
@@ -51,7 +54,18 @@ static FLAGS_OF_BYTE: [[bool; 8]; 256] = {
     table
 };
 
+const ONES: u64 = 0x0101_0101_0101_0101;
+
 impl Kernel for Portable {
+    #[inline(always)]
+    fn matches(self, bytes: &[u8; 64], value: u8) -> u64 {
+        bytes.as_chunks().0.iter().rev().fold(0, |later, &eight| {
+            let differences = u64::from_le_bytes(eight) ^ (u64::from(value) * ONES);
+            let equal = (0x80 * ONES - differences) & (0x80 * ONES);
+            (later << 8) | (equal.wrapping_mul(0x0002_0408_1020_4081) >> 56)
+        })
+    }
+
     #[inline(always)]
     fn flags(self, bits: u32) -> [bool; 32] {
         let mut flags = [false; 32];
@@ -63,7 +77,6 @@ impl Kernel for Portable {
 
     #[inline(always)]
     fn select(self, set: u64, rank: usize) -> usize {
-        const ONES: u64 = 0x0101_0101_0101_0101;
         let twos = set - ((set >> 1) & (0x55 * ONES));
         let fours = (twos & (0x33 * ONES)) + ((twos >> 2) & (0x33 * ONES));
         let running = ((fours + (fours >> 4)) & (0x0f * ONES)).wrapping_mul(ONES);
@@ -137,6 +150,19 @@ impl Kernel for Bmi2 {
     #[inline(always)]
     fn select(self, set: u64, rank: usize) -> usize {
         self.deposit(1 << rank, set).trailing_zeros() as usize
+    }
+
+    #[inline(always)]
+    fn matches(self, bytes: &[u8; 64], value: u8) -> u64 {
+        use std::arch::x86_64::*;
+        // SAFETY: a `Bmi2` exists only where `detect` found AVX2, and any bytes make a vector.
+        unsafe {
+            let [low, high] = std::mem::transmute::<[u8; 64], [__m256i; 2]>(*bytes);
+            let value = _mm256_set1_epi8(value as i8);
+            let low = _mm256_movemask_epi8(_mm256_cmpeq_epi8(low, value)) as u32;
+            let high = _mm256_movemask_epi8(_mm256_cmpeq_epi8(high, value)) as u32;
+            u64::from(low) | (u64::from(high) << 32)
+        }
     }
 
     #[inline(always)]
@@ -272,6 +298,20 @@ mod tests {
                 assert_eq!(Portable.select(set, rank), bit);
                 assert_eq!(with_kernel!(Cpu::best(), kernel => kernel.select(set, rank)), bit);
             }
+        }
+    }
+
+    #[test]
+    fn matches_are_the_equal_bytes() {
+        let mut rng = Rng::new(0);
+        for value in 0..128 {
+            let bytes = std::array::from_fn(|_| value ^ (rng.word() & rng.word() & 0x43) as u8);
+            let expected = (0..64).fold(0, |set, at| set | (u64::from(bytes[at] == value) << at));
+            assert_eq!(Portable.matches(&bytes, value), expected);
+            assert_eq!(
+                with_kernel!(Cpu::best(), kernel => kernel.matches(&bytes, value)),
+                expected
+            );
         }
     }
 

@@ -11,7 +11,7 @@ use std::{panic, thread};
 pub(crate) const THREADS: RangeInclusive<usize> = 1..=1024;
 
 /// Long enough to make handing out work cheap, and short enough to balance the threads.
-const SLICE: Duration = Duration::from_millis(1);
+const SLICE: Duration = Duration::from_millis(3);
 
 /// The threads asked for, or by default the cores that the process may use.
 pub(crate) fn count(threads: Option<usize>) -> Result<usize> {
@@ -53,7 +53,7 @@ pub(crate) fn run<T: Send>(
         drop(alive);
         let mut outcomes = vec![work()];
         // Only the calling thread can see Ctrl-C, so it keeps asking while it waits.
-        while ended.recv_timeout(10 * SLICE) == Err(RecvTimeoutError::Timeout) {
+        while ended.recv_timeout(3 * SLICE) == Err(RecvTimeoutError::Timeout) {
             team.failed.fetch_or(monitor.should_stop(), Relaxed);
         }
         let joined = helpers.into_iter().map(|helper| helper.join());

@@ -1,7 +1,7 @@
 //! What a network is shown: a row of observation and mask for each of some positions.
 
 use crate::base::bitset::ActionSet;
-use crate::base::cpu::{Cpu, Kernel, with_kernel};
+use crate::base::cpu::{Cpu, Kernel, Portable, prefetch, with_kernel};
 use crate::game::describe::Describe;
 use crate::game::rules::Turn;
 
@@ -25,7 +25,7 @@ impl Inputs {
         with_kernel!(Cpu::best(), kernel => for (row, position) in positions.iter().enumerate() {
             let seat = match game.turn(position) {
                 Turn::Seat(seat) => {
-                    write_mask(kernel, &game.legal(position), actions, &mut mask[row * actions..]);
+                    write_masks(kernel, &[game.legal(position)], actions, &mut mask[row * actions..]);
                     seat
                 }
                 _ => {
@@ -39,21 +39,42 @@ impl Inputs {
     }
 }
 
-/// Writes 32 flags at a time where it can, running over into rows that are yet to be written.
+/// Writes a row of flags for each set. It may run over into the rows after them.
 #[inline(always)]
-pub(crate) fn write_mask(
+pub(crate) fn write_masks(
     kernel: impl Kernel,
-    legal: &ActionSet,
+    sets: &[ActionSet],
     actions: usize,
     mask: &mut [bool],
 ) {
-    let (parts, rest) = mask.as_chunks_mut();
-    for index in 0..ActionSet::CAPACITY / 32 {
-        let Some(left @ 1..) = actions.checked_sub(32 * index) else { return };
-        let flags = kernel.flags((legal.0[index / 2] >> (index % 2 * 32)) as u32);
-        match parts.get_mut(index) {
-            Some(part) => *part = flags,
-            None => return rest[..left].copy_from_slice(&flags[..left]),
+    match actions {
+        ..=8 => write_wide::<8>(Portable, sets, actions, mask),
+        9..=128 => write_wide::<128>(kernel, sets, actions, mask),
+        129..=192 => write_wide::<192>(kernel, sets, actions, mask),
+        _ => write_wide::<{ ActionSet::CAPACITY }>(kernel, sets, actions, mask),
+    }
+}
+
+/// Writes `N` flags for each row, of which the next row overwrites those that are too many.
+#[inline(always)]
+fn write_wide<const N: usize>(
+    kernel: impl Kernel,
+    sets: &[ActionSet],
+    actions: usize,
+    mask: &mut [bool],
+) {
+    let mut spare = [false; N];
+    for (row, set) in sets.iter().enumerate() {
+        let mask = &mut mask[row * actions..];
+        (0..N / 64).for_each(|line| prefetch(mask.as_ptr().wrapping_add(2048 + 64 * line).cast()));
+        let is_short = mask.len() < N;
+        let out = mask.first_chunk_mut().unwrap_or(&mut spare);
+        for (index, part) in out.chunks_mut(32).enumerate() {
+            let flags = kernel.flags((set.0[index / 2] >> (index % 2 * 32)) as u32);
+            part.copy_from_slice(&flags[..N.min(32)]);
+        }
+        if is_short {
+            mask[..actions].copy_from_slice(&spare[..actions]);
         }
     }
 }

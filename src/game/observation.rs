@@ -53,8 +53,6 @@ impl Symmetry {
 pub(crate) struct Layout {
     pub(crate) fields: Vec<Field>,
     pub(crate) size: usize,
-    /// Whether the game writes only the values that are not 0.
-    pub(crate) sparse: bool,
 }
 
 impl Layout {
@@ -141,6 +139,31 @@ pub(crate) fn observe_seats(
         .for_each(|(seat, out)| *out = (seat == observer).into());
     fields.by_seat(|seat| u8::from(turn == Turn::Seat(seat)));
     fields
+}
+
+/// Fills a field of 2 to 64 flags, of which only `index` is set. An index past it sets none.
+#[inline(always)]
+pub(crate) fn one_hot(index: u8, out: &mut [u8]) {
+    static WINDOW: [u8; 320] = {
+        let mut window = [0; _];
+        window[255] = 1;
+        window
+    };
+    /// Two writes that may overlap cover any length from `N` to twice that.
+    #[inline(always)]
+    fn both_ends<const N: usize>(flags: &[u8], out: &mut [u8]) {
+        for start in [0, (out.len() - N).min(N)] {
+            out[start..][..N].copy_from_slice(&flags[start..][..N]);
+        }
+    }
+    let flags = &WINDOW[usize::from(!index)..][..64];
+    match out.len() {
+        ..4 => both_ends::<2>(flags, out),
+        4..8 => both_ends::<4>(flags, out),
+        8..16 => both_ends::<8>(flags, out),
+        16..32 => both_ends::<16>(flags, out),
+        _ => both_ends::<32>(flags, out),
+    }
 }
 
 /// Writes a word's first `N` bits, at most 64, one to a byte.

@@ -180,6 +180,7 @@ pub(crate) fn returns_by_odds(players: usize, mut odds: Returns) -> Returns {
 }
 
 /// Returns that sum to 0, with 1 for a sole winner. A solo winner gets 1.
+#[inline(always)]
 pub(crate) fn shared_returns(players: usize, winners: Seats) -> Returns {
     let mut returns = [0.0; MAX_PLAYERS];
     if !winners.is_empty() {

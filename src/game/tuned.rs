@@ -11,8 +11,14 @@ use crate::game::rules::{Game, Turn, draw_outcome, pick};
 /// methods inline into it. There is no second type for the tuned rules, so secrets, chance weights
 /// and truncation always come from the game itself.
 pub(crate) trait Tuned: Game {
-    /// Whether its decisions are of several kinds. This only tells a batch the quicker way to step.
-    const HAS_PHASES: bool = true;
+    /// How many kinds of decision there are, up to 100.
+    const KINDS: u8 = 1;
+
+    /// A decision's kind. A batch takes those of one kind together, so that branches predict well.
+    #[inline(always)]
+    fn kind(&self, _position: &Self::Position, _action: Action) -> u8 {
+        0
+    }
 
     /// As [`Game::apply`].
     #[inline(always)]

@@ -157,7 +157,7 @@ static STARS: [Star; 64] = {
 };
 
 #[inline(always)]
-pub(super) fn star(cell: usize) -> &'static Star {
+pub(super) const fn star(cell: usize) -> &'static Star {
     &STARS[cell % 64]
 }
 

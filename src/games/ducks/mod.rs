@@ -178,6 +178,13 @@ impl Game for Ducks {
 }
 
 impl Tuned for Ducks {
+    const KINDS: u8 = 2;
+
+    #[inline(always)]
+    fn kind(&self, position: &Position, _: Action) -> u8 {
+        (position.phase == Phase::Breadcrumb).into()
+    }
+
     #[inline(always)]
     fn apply_on(&self, kernel: impl Kernel, position: &mut Position, action: Action) {
         with_rules!(self, kernel, rules => rules.apply(position, action));

@@ -1,6 +1,7 @@
 //! The setups of the SIMD playout's games. Random seats fill many rings at once, in lanes.
 
 use super::bitboard::{self, RING};
+use super::rings::Rings;
 use super::rules::{Phase, Position, Rules};
 use super::simd_playout::{LANES, load, store};
 use crate::base::bitset::{MAX_PLAYERS, low_bits};
@@ -54,7 +55,7 @@ impl<const P: usize> Setups<P> {
     ) -> Option<Ongoing<Position, O::Notes>> {
         let (number, mut position) = (self.series.numbers.next()?, rules.game.start);
         if self.used == LANES {
-            self.refill(level, number, position.phase == Phase::Place);
+            self.refill(level, number, position.phase);
         }
         let (lane, mut notes) = (self.used % LANES, O::Notes::default());
         self.used += 1;
@@ -63,12 +64,20 @@ impl<const P: usize> Setups<P> {
             *seat = Rng(states[lane]);
         }
         let steps = if position.phase == Phase::Breadcrumb { 0 } else { STEPS as u64 };
-        if position.phase == Phase::Deal {
+        if P == 2 && position.phase == Phase::Deal {
             rules.deal(&mut position, &mut chance, |before, outcome| {
                 observer.chance(&mut notes, before, outcome);
             });
-        } else if position.phase == Phase::Place {
-            self.show(lane, observer, &mut notes);
+        } else if position.phase != Phase::Breadcrumb {
+            if position.phase == Phase::Deal {
+                for (index, colours) in self.colours.iter().enumerate() {
+                    let colour = usize::from(colours[lane]) % P;
+                    observer.chance(&mut notes, &position, colour);
+                    position.place(colour, index);
+                }
+            } else {
+                self.show(lane, observer, &mut notes);
+            }
             for (ducks, rings) in position.ducks.iter_mut().zip(&self.rings) {
                 *ducks = bitboard::from_ring_order(rings[lane]);
             }
@@ -95,16 +104,31 @@ impl<const P: usize> Setups<P> {
         }
     }
 
-    /// Starts the games from number `first` on, and with `place` has their seats fill the rings.
+    /// Starts the games from number `first` on, and fills their rings as `phase` says.
     #[inline(never)]
-    fn refill(&mut self, level: Level, first: u64, place: bool) {
+    fn refill(&mut self, level: Level, first: u64, phase: Phase) {
         self.used = 0;
         dispatch!(level, simd => {
             Streams::in_lanes(simd, (self.series.seed, first), &mut self.chance, &mut self.streams);
-            if place {
-                self.place(simd);
+            match phase {
+                Phase::Place => self.place(simd),
+                Phase::Deal if P > 2 => self.deal(),
+                _ => return,
             }
+            self.gather();
         });
+    }
+
+    /// As [`Rules::deal`], a cell at a time for all the lanes, so that their cache misses overlap.
+    fn deal(&mut self) {
+        let rings = Rings::get(P);
+        let root = rings.after(&[0; 4]);
+        let mut walks = self.chance.map(|state| (root, Rng(state).below(root.count())));
+        for colours in &mut self.colours {
+            for (colour, (node, number)) in colours.iter_mut().zip(&mut walks) {
+                *colour = rings.descend::<P>(node, number) as u16;
+            }
+        }
     }
 
     /// As [`Rules::random_action`] for each placement.
@@ -136,7 +160,11 @@ impl<const P: usize> Setups<P> {
                 store::<S>(rank, &mut self.ranks[step], first);
             }
         }
-        // Taken last to first, each duck goes in at its rank among the ducks that came after it.
+    }
+
+    /// Makes the rings. Taken last to first, each duck goes in at its rank among the later ones.
+    #[inline(always)]
+    fn gather(&mut self) {
         self.rings = [[0; _]; _];
         for (colours, ranks) in self.colours.iter().zip(&self.ranks).rev() {
             for lane in 0..LANES {

@@ -38,6 +38,18 @@ pub(super) fn layout(players: usize, max_turns: u32) -> Layout {
         .counts("turns_left", &[1], max_turns as usize)
 }
 
+/// By breadcrumb: the fields `breadcrumb` and `barred`.
+static CRUMB_FIELDS: [[u8; 128]; 64] = {
+    let (mut table, mut index) = ([[0; _]; _], 0);
+    while index < CELLS * CELLS {
+        let (crumb, cell) = (index / CELLS, index % CELLS);
+        table[crumb][crumb] = 1;
+        table[crumb][CELLS + cell] = (bitboard::star(crumb).barred >> cell) as u8 & 1;
+        index += 1;
+    }
+    table
+};
+
 #[inline(always)]
 pub(super) fn observe(
     game: &Ducks,
@@ -47,13 +59,15 @@ pub(super) fn observe(
     seat: usize,
     out: &mut [u8],
 ) {
+    // With a constant number of players, this is the only check of the length.
+    let out = &mut out[..(3 + CELLS) * players + 2 * CELLS + 4];
     let mut fields = observe_seats(out, players, seat, position.turn());
     for offset in 0..players {
-        spread::<CELLS>(kernel, position.ducks[fields.seat_at(offset)], fields.large(CELLS));
+        spread::<CELLS>(kernel, position.ducks[fields.seat_at(offset) % 4], fields.large(CELLS));
     }
-    let crumb = u64::from(position.crumb != NO_CELL) << (position.crumb % 64);
-    spread::<CELLS>(kernel, crumb, fields.large(CELLS));
-    spread::<CELLS>(kernel, position.barred(), fields.large(CELLS));
+    fields
+        .large(2 * CELLS)
+        .copy_from_slice(&CRUMB_FIELDS[usize::from(position.crumb % 64)][..2 * CELLS]);
     let phase = position.phase;
     let phases = [
         matches!(phase, Phase::Place | Phase::Deal),

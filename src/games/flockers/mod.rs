@@ -13,6 +13,7 @@ mod observation;
 mod options;
 mod picture;
 mod piles;
+mod playout;
 mod position;
 mod rollout;
 mod rules;
@@ -31,10 +32,12 @@ pub(crate) use position::{Phase, Position};
 use crate::base::bitset::{Action, ActionSet, Seats};
 use crate::base::cpu::{Cpu, Kernel, Portable, with_kernel};
 use crate::base::error::Result;
+use crate::base::monitor::Monitor;
 use crate::base::rng::Rng;
 use crate::game::describe::{Describe, Facts};
 use crate::game::engine::Engine;
 use crate::game::observation::{Layout, with_players};
+use crate::game::playout::{Observer, Series};
 use crate::game::rules::{Game, Returns, Turn};
 use crate::game::thinker::{Effort, Thinker};
 use crate::game::tuned::Tuned;
@@ -179,6 +182,15 @@ impl Engine for Flockers {
     #[inline]
     fn expert_at_once(&self, position: &Position, level: u8, word: u64) -> Option<Action> {
         expert::at_once(self, position, level, word)
+    }
+
+    fn random_games(
+        &self,
+        series: Series,
+        observer: &mut impl Observer<Position>,
+        monitor: &dyn Monitor,
+    ) -> Result<()> {
+        with_kernel!(self.cpu, kernel => playout::random_games(self, kernel, series, observer, monitor))
     }
 }
 

@@ -67,6 +67,22 @@ pub(super) static EFFECTS_OF_VERBS: [u64; 32] = {
     table
 };
 
+/// By action id: 0 to 4 for an effect, as the index of its verb, and 5 for any other.
+pub(super) static VERB_OF_ACTION: [u8; 256] = {
+    let (mut table, mut action) = ([5; 256], MAIN);
+    while action < DONE {
+        table[action] = match (action - MAIN) % 64 {
+            ..NAVIGATE => 0,
+            NAVIGATE..GRAZE => 1,
+            GRAZE..SWAP => 2,
+            SWAP..LEAD => 3,
+            LEAD.. => 4,
+        };
+        action += 1;
+    }
+    table
+};
+
 /// What an effect does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Effect {

@@ -29,12 +29,22 @@ impl Pile {
 
     #[inline(always)]
     pub(super) fn insert(&mut self, card: Card) {
-        self.0[usize::from(card / 64) % 2] |= 1 << (card % 64);
+        let [low, high] = Self::only(card);
+        self.0 = [self.0[0] | low, self.0[1] | high];
     }
 
     #[inline(always)]
     pub(super) fn remove(&mut self, card: Card) {
-        self.0[usize::from(card / 64) % 2] &= !(1 << (card % 64));
+        let [low, high] = Self::only(card);
+        self.0 = [self.0[0] & !low, self.0[1] & !high];
+    }
+
+    /// The words of a pile of one card. A write to just its own word would hold up later reads
+    /// until the card was known.
+    #[inline(always)]
+    fn only(card: Card) -> [u64; 2] {
+        let half = u64::from(card / 64) % 2;
+        [(1 - half) << (card % 64), half << (card % 64)]
     }
 
     #[inline(always)]

@@ -9,51 +9,74 @@ use crate::base::bitset::{Action, Seats};
 use crate::base::cpu::Portable;
 use crate::base::rng::Rng;
 
+/// Whether a step has left the turn to be [resumed](Flockers::resume), or has set the next phase.
+#[derive(Clone, Copy, PartialEq, Eq)]
+#[must_use]
+pub(super) enum Then {
+    Resume,
+    Wait,
+}
+
+#[inline(always)]
+fn wait_for(position: &mut Position, phase: Phase) -> Then {
+    position.phase = phase;
+    Then::Wait
+}
+
 impl Flockers {
     #[inline(always)]
     pub(super) fn step(&self, position: &mut Position, action: Action) {
+        if self.begin_step(position, action) == Then::Resume {
+            self.resume(position);
+        }
+    }
+
+    /// The part of a step that depends on its action.
+    #[inline(always)]
+    pub(super) fn begin_step(&self, position: &mut Position, action: Action) -> Then {
         let (seat, card) = (position.seat(), action as Card);
         match position.phase {
             Phase::Start => {
                 position.terrain_deck ^= 1 << card;
                 position.extend_path(card, self.lands(card));
-                self.refill_terrain(position);
+                return Self::refill_terrain(position);
             }
             Phase::Terrain => {
                 position.terrain_deck ^= 1 << card;
                 position.terrain_display.insert(card);
-                self.refill_terrain(position);
+                return Self::refill_terrain(position);
             }
             Phase::Deal => self.deal(position, card),
             Phase::Display => self.turn_up(position, card),
-            Phase::Decoy => self.place_bird(position, card),
-            Phase::Play => self.play(position, action),
-            Phase::Activate => self.activate(position, action),
+            Phase::Decoy => return Self::place_bird(position, card),
+            Phase::Play => return self.play(position, action),
+            Phase::Activate => return self.activate(position, action),
             Phase::Promote => {
                 position.vees[seat] = position.vee().promoted(action - moves::PROMOTE);
-                self.resume(position);
+                return Then::Resume;
             }
             Phase::Shed if action == moves::DONE => {
                 position.shedding = false;
-                self.resume(position);
+                return Then::Resume;
             }
-            Phase::Shed => self.discard(position, 1 << (action - moves::SHED)),
-            Phase::Fox => self.discard(position, 1 << (action - moves::FOX)),
-            Phase::Drift => self.land(position, 1, action - moves::DRIFT),
+            Phase::Shed => return Self::discard(position, action - moves::SHED),
+            Phase::Fox => return Self::discard(position, action - moves::FOX),
+            Phase::Drift => return self.land(position, 1, action - moves::DRIFT),
             Phase::Take => Self::take(position, action),
             Phase::Over => {}
         }
+        Then::Wait
     }
 
     /// Turns up terrain until three show or none is left, and then goes on.
     #[inline(always)]
-    fn refill_terrain(&self, position: &mut Position) {
+    fn refill_terrain(position: &mut Position) -> Then {
         if position.terrain_display.len() < TERRAIN_DISPLAY && position.terrain_deck != 0 {
-            position.phase = Phase::Terrain;
+            wait_for(position, Phase::Terrain)
         } else if position.started {
-            self.resume(position);
+            Then::Resume
         } else {
-            position.phase = Phase::Deal;
+            wait_for(position, Phase::Deal)
         }
     }
 
@@ -84,125 +107,150 @@ impl Flockers {
     }
 
     #[inline(always)]
-    fn play(&self, position: &mut Position, action: Action) {
+    fn play(&self, position: &mut Position, action: Action) -> Then {
         let (seat, slot, end) = (position.seat(), action / 3, action % 3);
         let card = position.hands[seat].take(slot);
         position.public.remove(card);
         position.vees[seat] = position.vee().joined(card, end);
-        self.begin_activation(position, card);
+        self.begin_activation(position, card)
     }
 
     #[inline(always)]
-    fn begin_activation(&self, position: &mut Position, card: Card) {
+    fn begin_activation(&self, position: &mut Position, card: Card) -> Then {
         let unused = self.bird(card).verbs(self.tally(position.vee()));
         position.depth += 1;
         position.activations[position.innermost()] = Activation { card, unused };
-        self.offer_effects(position);
+        Then::Resume
     }
 
+    /// Ends the innermost activation, if there is one.
     #[inline(always)]
-    fn end_activation(position: &mut Position) {
+    pub(super) fn end_activation(position: &mut Position) {
         position.activations[position.innermost()] = Activation::NONE;
-        position.depth -= 1;
+        position.depth = position.depth.saturating_sub(1);
     }
 
     #[inline(always)]
-    fn activate(&self, position: &mut Position, action: Action) {
+    fn activate(&self, position: &mut Position, action: Action) -> Then {
         position.offers = [0; 2];
         if action == moves::DONE {
             Self::end_activation(position);
-            return self.offer_effects(position);
+            return Then::Resume;
         }
         let (seat, vee, (usage, effect)) =
             (position.seat(), position.vee(), Effect::decode(action));
         position.activations[position.innermost()].unused[usage] = 0;
         match effect {
             Effect::Fly { side, cards } => {
-                self.land(position, cards, self.stopping_land(vee, side, cards));
+                self.land(position, cards, self.stopping_land(vee, side, cards))
             }
             Effect::Navigate { slot } => {
                 let card = position.terrain_display.take(slot);
                 position.extend_path(card, self.lands(card));
-                self.refill_terrain(position);
+                Self::refill_terrain(position)
             }
             Effect::Graze { place } => {
                 position.shedding = true;
-                self.discard(position, 1 << place);
+                Self::discard(position, place)
             }
             Effect::Swap { places } => {
                 position.vees[seat] = vee.swapped(places);
-                self.resume(position);
+                Then::Resume
             }
             Effect::Lead => self.begin_activation(position, vee.get(0)),
         }
     }
 
     /// Moves the token on, to stop on the area of `land`, and starts that area's encounter.
-    fn land(&self, position: &mut Position, cards: usize, land: usize) {
-        let (seat, vee, card) = (position.seat(), position.vee(), position.ahead(cards - 1));
+    #[inline(always)]
+    fn land(&self, position: &mut Position, cards: usize, land: usize) -> Then {
+        let (seat, mut vee, card) = (position.seat(), position.vee(), position.ahead(cards - 1));
         position.tokens[seat] += cards as u8;
         if usize::from(position.tokens[seat]) >= self.options.track {
             position.triggered_by.get_or_insert(position.mover);
         }
         match self.area(card, land) {
-            Some(FOX) => position.phase = Phase::Fox,
-            Some(EAGLE) => self.discard(position, self.places_where(vee, Bird::is_juvenile)),
-            Some(WIND) if position.ahead(0) != NONE => position.phase = Phase::Drift,
+            Some(FOX) => wait_for(position, Phase::Fox),
+            Some(EAGLE) => {
+                // Outermost first, so that the places still to go stay where they are.
+                let mut places = self.places_where(vee, Bird::is_juvenile);
+                while let Some(place) = places.checked_ilog2() {
+                    position.discard.insert(vee.take(place as usize));
+                    places ^= 1 << place;
+                }
+                Self::find_lead(position, vee)
+            }
+            Some(WIND) if position.ahead(0) != NONE => wait_for(position, Phase::Drift),
             Some(DECOY) => {
                 (position.unplaced, position.unfilled) = (vee.iter().collect(), vee.places());
-                (position.vees[seat], position.phase) = (Vee::EMPTY, Phase::Decoy);
+                position.vees[seat] = Vee::EMPTY;
+                wait_for(position, Phase::Decoy)
             }
-            _ => self.resume(position),
+            _ => Then::Resume,
         }
     }
 
-    fn place_bird(&self, position: &mut Position, card: Card) {
+    #[inline(always)]
+    fn place_bird(position: &mut Position, card: Card) -> Then {
         position.unplaced.take(position.unplaced.slot_for(card));
         position.vees[position.seat()].set(position.unfilled.trailing_zeros() as usize, card);
         position.unfilled &= position.unfilled - 1;
-        if position.unfilled == 0 {
-            self.resume(position);
-        }
+        if position.unfilled == 0 { Then::Resume } else { Then::Wait }
     }
 
-    /// Discards the birds in these places, closes the gaps, and finds a new lead if need be.
-    fn discard(&self, position: &mut Position, mut places: u8) {
-        let vee = &mut position.vees[usize::from(position.mover)];
-        // Outermost first, so that the places still to go stay where they are.
-        while let Some(place) = places.checked_ilog2() {
-            position.discard.insert(vee.take(place as usize));
-            places ^= 1 << place;
-        }
-        let Some(led) = vee.with_lead() else { return position.phase = Phase::Promote };
-        *vee = led;
-        self.resume(position);
-    }
-
-    /// Goes on with the turn once a part of an effect is settled.
-    fn resume(&self, position: &mut Position) {
-        if position.shedding && self.places_where(position.vee(), Bird::shows_graze) != 0 {
-            position.phase = Phase::Shed;
-        } else {
-            position.shedding = false;
-            self.offer_effects(position);
-        }
-    }
-
-    /// Ends each activation that has no legal effect left. After the last: bust, or the refill.
+    /// Discards the bird in a place, and closes the gap.
     #[inline(always)]
-    fn offer_effects(&self, position: &mut Position) {
+    fn discard(position: &mut Position, place: usize) -> Then {
+        let mut vee = position.vee();
+        position.discard.insert(vee.take(place));
+        Self::find_lead(position, vee)
+    }
+
+    /// Gives the mover what is left of its V, with a new lead if need be.
+    #[inline(always)]
+    fn find_lead(position: &mut Position, vee: Vee) -> Then {
+        let led = vee.with_lead();
+        position.vees[position.seat()] = led.unwrap_or(vee);
+        if led.is_some() { Then::Resume } else { wait_for(position, Phase::Promote) }
+    }
+
+    /// Goes on with the turn once a part of an effect is settled. Each activation that has no legal
+    /// effect left ends.
+    #[inline(always)]
+    fn resume(&self, position: &mut Position) {
+        if position.shedding && self.offer_shedding(position) {
+            return;
+        }
         while position.depth > 0 {
-            position.offers = self.offers(position);
-            if position.offers[0] | position.offers[1] != 0 {
-                position.phase = Phase::Activate;
+            if self.offer_effects(position) {
                 return;
             }
             Self::end_activation(position);
         }
-        if position.vee().places() == Vee::FULL {
-            position.bust.0 |= 1 << position.mover;
-            self.end_turn(position);
-        } else if position.triggered_by.is_some() {
+        self.wind_up(position);
+    }
+
+    /// Lets a graze go on, if the V has another bird to shed.
+    #[inline(always)]
+    pub(super) fn offer_shedding(&self, position: &mut Position) -> bool {
+        position.shedding = self.places_where(position.vee(), Bird::shows_graze) != 0;
+        position.phase = Phase::Shed;
+        position.shedding
+    }
+
+    /// Offers the innermost activation's effects, and tells whether there are any.
+    #[inline(always)]
+    pub(super) fn offer_effects(&self, position: &mut Position) -> bool {
+        (position.offers, position.phase) = (self.offers(position), Phase::Activate);
+        position.offers[0] | position.offers[1] != 0
+    }
+
+    /// After the last activation: bust, or the refill.
+    #[inline(always)]
+    pub(super) fn wind_up(&self, position: &mut Position) {
+        let is_bust = position.vee().places() == Vee::FULL;
+        if is_bust | position.triggered_by.is_some() {
+            position.bust.0 |= u8::from(is_bust) << position.mover;
             self.end_turn(position);
         } else {
             position.phase = Phase::Take;
@@ -242,7 +290,7 @@ impl Flockers {
     fn next_seat(&self, position: &Position) -> Option<u8> {
         let (players, mut seat) = (self.options.players as u8, position.mover);
         for _ in 0..players {
-            seat = if seat + 1 == players { 0 } else { seat + 1 };
+            seat = std::hint::select_unpredictable(seat + 1 == players, 0, seat + 1);
             if position.triggered_by == Some(seat) {
                 break;
             } else if !position.bust.contains(seat.into()) {

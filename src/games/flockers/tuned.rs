@@ -7,8 +7,26 @@ use crate::base::cpu::Kernel;
 use crate::base::rng::{Rng, choose};
 use crate::game::rules::Turn;
 use crate::game::tuned::Tuned;
+use std::hint::select_unpredictable;
+
+impl Flockers {
+    /// The outcome of a chance step.
+    #[inline(always)]
+    pub(super) fn draw(&self, kernel: impl Kernel, position: &Position, rng: &mut Rng) -> Action {
+        let cards = self.outcomes(position);
+        cards.select(kernel, rng.below(cards.len() as u64) as usize).into()
+    }
+}
 
 impl Tuned for Flockers {
+    const KINDS: u8 = 9;
+
+    #[inline(always)]
+    fn kind(&self, _: &Position, action: Action) -> u8 {
+        let later = u8::from(action > moves::DONE) + u8::from(action >= moves::TAKE);
+        moves::VERB_OF_ACTION[action % 256] + later + 3 * u8::from(action < moves::MAIN)
+    }
+
     #[inline(always)]
     fn apply_on(&self, _: impl Kernel, position: &mut Position, action: Action) {
         self.step(position, action);
@@ -23,15 +41,18 @@ impl Tuned for Flockers {
             Phase::Activate => {
                 // Main's effects, the bonus's and `done` follow one another.
                 let effects = Pile(position.offers);
-                match choose(word, effects.len() + 1) {
-                    rank if rank == effects.len() => moves::DONE,
-                    rank => moves::MAIN + usize::from(effects.select(kernel, rank)),
-                }
+                let rank = choose(word, effects.len() + 1);
+                let effect = effects.select(kernel, rank.min(effects.len() - 1));
+                select_unpredictable(
+                    rank == effects.len(),
+                    moves::DONE,
+                    moves::MAIN + usize::from(effect),
+                )
             }
             _ => {
-                let legal = self.legal_steps(position);
-                let rank = choose(word, legal.len());
-                legal.select(kernel, rank).expect("a mover has a legal action")
+                // The other phases' ids all lie in the same word as `done`.
+                let word = self.legal_steps(position).0[moves::DONE / 64];
+                moves::DONE / 64 * 64 + pick(word)
             }
         }
     }
@@ -45,8 +66,7 @@ impl Tuned for Flockers {
         mut seen: impl FnMut(&Position, Action),
     ) {
         while position.turn() == Turn::Chance {
-            let cards = self.outcomes(position);
-            let outcome = cards.select(kernel, rng.below(cards.len() as u64) as usize).into();
+            let outcome = self.draw(kernel, position, rng);
             seen(position, outcome);
             self.step(position, outcome);
         }

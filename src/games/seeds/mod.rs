@@ -135,7 +135,7 @@ impl Game for Seeds {
         self.rank(position, seat).into()
     }
 
-    #[inline]
+    #[inline(always)]
     fn returns(&self, position: &Position) -> Returns {
         if self.options.players > 1 {
             return shared_returns(self.options.players, self.winners(position));
@@ -167,8 +167,6 @@ impl Game for Seeds {
 }
 
 impl Tuned for Seeds {
-    const HAS_PHASES: bool = false;
-
     #[inline(always)]
     fn random_action(&self, _: impl Kernel, position: &Position, word: u64) -> Action {
         match position.turn() {
@@ -188,7 +186,7 @@ impl Tuned for Seeds {
         if position.turn() == Turn::Chance {
             let outcome = rng.below(DIE as u64) as Action;
             seen(position, outcome);
-            self.apply(position, outcome);
+            self.roll(position, outcome as u8 + 1);
         }
     }
 }

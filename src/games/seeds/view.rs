@@ -1,9 +1,9 @@
 //! Views and observations. Only other seats' sealed picks are secret.
 
 use super::notation::orientation;
-use super::rules::{LOST, Position, Seed};
+use super::rules::{LOST, NONE, Position, Seed};
 use super::{Seeds, SeedsOptions};
-use crate::game::observation::{Layout, observe_seats};
+use crate::game::observation::{Layout, observe_seats, one_hot};
 use crate::game::rules::Turn;
 use serde_json::{Value, json};
 
@@ -37,7 +37,7 @@ pub(super) fn view(game: &Seeds, position: &Position, viewer: Option<usize>) -> 
 
 pub(super) fn layout(options: &SeedsOptions) -> Layout {
     let players = options.players;
-    Layout { sparse: true, ..Layout::for_seats(players) }
+    Layout::for_seats(players)
         .flags("row", &[players, options.height])
         .flags("column", &[players, options.ground.len()])
         .flags("orientation", &[players, 3])
@@ -54,19 +54,27 @@ pub(super) fn observe(
     out: &mut [u8],
 ) {
     let (height, width) = (game.options.height, game.options.ground.len());
-    let mut fields = observe_seats(out, players, viewer, position.turn());
-    let (rows, columns) = (fields.next(players * height), fields.next(players * width));
-    let (lasts, picks) = (fields.next(players * 3), fields.next(players * 4));
+    let (seats, rest) = out.split_at_mut(2 * players);
+    let (rest, small) = rest.split_at_mut(rest.len() - 7 * players);
+    let (rows, columns) = rest.split_at_mut(players * height);
+    let (lasts, picks) = small.split_at_mut(3 * players);
+    let fields = observe_seats(seats, players, viewer, position.turn());
     for offset in 0..players {
-        let seat = fields.seat_at(offset);
+        let seat = fields.seat_at(offset) % 4;
         let seed = position.seeds[seat];
-        // Each write lands inside its field, and is a 0 where there is nothing to show.
-        let on_board = u8::from(seed.column != LOST);
-        rows[offset * height + usize::from(seed.row)] = on_board;
-        columns[offset * width + usize::from(seed.column * on_board)] = on_board;
-        lasts[offset * 3 + usize::from(seed.last.min(2))] = u8::from(seed.last < 3);
-        let sealed = !privileged & game.is_sealed(position, seat, Some(viewer));
-        picks[offset * 4 + usize::from(seed.pick | (3 * u8::from(sealed)))] =
-            u8::from(seed.pick < 3);
+        one_hot(
+            if seed.column == LOST { LOST } else { seed.row },
+            &mut rows[offset * height..][..height],
+        );
+        one_hot(seed.column, &mut columns[offset * width..][..width]);
+        let last = 1_u32 << (8 * (seed.last % 4));
+        lasts[3 * offset..][..3].copy_from_slice(&last.to_le_bytes()[..3]);
+        let shown = if !privileged & (offset > 0) & game.is_sealed(position, seat, None) {
+            3
+        } else {
+            seed.pick % 4
+        };
+        let pick = u32::from(seed.pick != NONE) << (8 * shown);
+        picks[4 * offset..][..4].copy_from_slice(&pick.to_le_bytes());
     }
 }

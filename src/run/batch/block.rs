@@ -2,15 +2,15 @@
 
 use super::Output;
 use super::rows::{Ends, Row};
-use crate::base::bitset::ActionSet;
+use crate::base::bitset::{ActionSet, bits};
 use crate::base::cpu::{Cpu, Kernel, Portable, with_kernel};
 use crate::game::describe::Describe;
-use crate::game::inputs::write_mask;
+use crate::game::inputs::write_masks;
 use crate::game::rules::{Game, Turn};
 use crate::game::tuned::Tuned;
 
-/// The most rows in a block.
-pub(super) const ROWS: usize = 128;
+/// The most rows in a block. A set of its rows is one word.
+pub(super) const ROWS: usize = 64;
 
 pub(super) struct Block<'a, P> {
     /// The number of its first row in the batch.
@@ -87,46 +87,33 @@ impl<P: Copy> Block<'_, P> {
         game: &impl Describe<Position = P>,
         seat: Option<usize>,
     ) {
-        let (size, actions) = (game.layout().size, game.num_distinct_actions());
-        let output = &mut self.output;
-        if game.layout().sparse {
-            output.observation.fill(0);
+        let (output, mut over) = (&mut self.output, 0);
+        let observations = output.observation.chunks_exact_mut(game.layout().size);
+        let rows = self.rows.iter().zip(observations).zip(&mut *output.player);
+        for ((Row { position, .. }, observation), player) in rows {
+            *player = game.turn(position).number();
+            over |= *player;
+            game.observe(kernel, position, seat.unwrap_or((*player).max(0) as usize), observation);
         }
-        for (index, (Row { position, .. }, legal)) in self.rows.iter().zip(&*self.legal).enumerate()
-        {
-            let turn = game.turn(position);
-            let mover = if let Turn::Seat(mover) = turn { mover } else { 0 };
-            let observation = &mut output.observation[index * size..][..size];
-            game.observe(kernel, position, seat.unwrap_or(mover), observation);
-            output.player[index] = turn.number();
-            let mask = &mut output.mask[index * actions..];
-            if turn == Turn::Over {
-                // A finished row allows everything, so that a masked softmax survives it.
-                mask[..actions].fill(true);
-                output.flag(index, game.is_truncated(position));
-            } else {
-                write_mask(kernel, legal, actions, mask);
+        write_masks(kernel, self.legal, game.num_distinct_actions(), output.mask);
+        if over < 0 {
+            self.describe_finished(game);
+        }
+    }
+
+    /// A finished row allows everything, so that a masked softmax survives it.
+    fn describe_finished(&mut self, game: &impl Describe<Position = P>) {
+        let actions = game.num_distinct_actions();
+        for (index, Row { position, .. }) in self.rows.iter().enumerate() {
+            if game.turn(position) == Turn::Over {
+                self.output.mask[index * actions..][..actions].fill(true);
+                self.output.flag(index, game.is_truncated(position));
             }
         }
     }
 }
 
-/// Indexes into a block. Sorting rows into these lists costs less than a mispredicted branch.
-struct RowList([u8; ROWS], usize);
-
-impl RowList {
-    #[inline(always)]
-    fn add_if(&mut self, wanted: bool, index: usize) {
-        self.0[self.1 % ROWS] = index as u8;
-        self.1 += usize::from(wanted);
-    }
-
-    #[inline(always)]
-    fn iter(&self) -> impl Iterator<Item = usize> {
-        self.0[..self.1].iter().map(|&index| index.into())
-    }
-}
-
+/// Rows are sorted by what they need next, which costs less than the branches that would mispredict.
 #[inline(always)]
 fn step<G: Tuned>(
     block: &mut Block<'_, G::Position>,
@@ -137,44 +124,49 @@ fn step<G: Tuned>(
     autoreset: bool,
 ) {
     let Block { first, rows, legal, ends, output } = block;
-    let [mut halted, mut ended] = [(); 2].map(|()| RowList([0; ROWS], 0));
-    // Straight after a step the branches on the phase predict well, so the legal set is made then.
-    let at_once = G::HAS_PHASES;
-    let inputs = rows.iter_mut().zip(&mut **legal).zip(actions);
-    for (index, ((row, legal), &action)) in inputs.enumerate() {
-        if chosen.is_some_and(|chosen| !chosen[*first + index]) {
-            continue;
-        } else if game.turn(&row.position) != Turn::Over {
-            game.apply_on(kernel, &mut row.position, action as usize);
-            halted.add_if(game.turn(&row.position).number() < 0, index);
-        } else if autoreset {
-            ends.push((*first + index, row.position));
-            row.restart(game, kernel, *first + index);
-        }
-        if at_once {
-            *legal = game.legal(&row.position);
-        }
+    let (first, rows) = (*first, &mut **rows);
+    let (legal, actions) = (&mut legal[..rows.len()], &actions[..rows.len()]);
+    let [finished, idle] = [G::KINDS, G::KINDS + 1];
+    let mut kinds = [idle; ROWS];
+    for ((kind, Row { position, .. }), &action) in kinds.iter_mut().zip(&*rows).zip(actions) {
+        let is_over = game.turn(position) == Turn::Over;
+        *kind = if is_over { finished } else { game.kind(position, action as usize) };
     }
-    for index in halted.iter() {
-        let Row { position, dice } = &mut rows[index];
-        game.resolve_chance(kernel, position, dice, |_, _| {});
-        ended.add_if(game.turn(position) == Turn::Over, index);
-        if at_once {
-            legal[index] = game.legal(position);
-        }
+    for (kind, &acts) in kinds.iter_mut().zip(chosen.map_or(&[][..], |chosen| &chosen[first..])) {
+        *kind = if acts { *kind } else { idle };
     }
-    for index in ended.iter() {
-        output.pay(game, index, &rows[index].position);
-        if autoreset {
-            ends.push((*first + index, rows[index].position));
-            rows[index].restart(game, kernel, *first + index);
-            if at_once {
-                legal[index] = game.legal(&rows[index].position);
+    let (mut halted, mut ended) = (0, 0);
+    for kind in 0..G::KINDS {
+        for index in bits(kernel.matches(&kinds, kind)) {
+            let position = &mut rows[index].position;
+            game.apply_on(kernel, position, actions[index] as usize);
+            halted |= u64::from(game.turn(position).number() < 0) << index;
+            // Straight after a step the branches on the phase predict well.
+            if G::KINDS > 1 {
+                legal[index] = game.legal(position);
             }
         }
     }
-    if !at_once {
-        for (row, legal) in rows.iter().zip(&mut **legal) {
+    for index in bits(halted) {
+        let Row { position, dice } = &mut rows[index];
+        game.resolve_chance(kernel, position, dice, |_, _| {});
+        ended |= u64::from(game.turn(position) == Turn::Over) << index;
+        if G::KINDS > 1 {
+            legal[index] = game.legal(position);
+        }
+    }
+    for index in bits(ended) {
+        output.pay(game, index, &rows[index].position);
+    }
+    if autoreset {
+        for index in bits(ended | kernel.matches(&kinds, finished)) {
+            ends.push((first + index, rows[index].position));
+            rows[index].restart(game, kernel, first + index);
+            legal[index] = game.legal(&rows[index].position);
+        }
+    }
+    if G::KINDS == 1 {
+        for (row, legal) in rows.iter().zip(legal) {
             *legal = game.legal(&row.position);
         }
     }

@@ -8,7 +8,7 @@ mod read;
 mod rows;
 mod save;
 
-use crate::base::bitset::ActionSet;
+use crate::base::bitset::{ActionSet, select};
 use crate::base::cpu::{Cpu, Kernel, Portable, with_kernel};
 use crate::base::error::{Error, Result, in_range};
 use crate::base::monitor::Monitor;
@@ -155,17 +155,25 @@ impl Batch {
 
     /// A legal action for each row, evenly; 0 for a finished one.
     pub fn random_actions(&mut self) -> Vec<i64> {
-        let (mut actions, few) = (vec![0; self.len()], self.game.num_distinct_actions() <= 64);
-        with_kernel!(Cpu::best(), kernel => {
-            for ((action, legal), picker) in actions.iter_mut().zip(&self.legal).zip(&mut self.pickers) {
-                let word = picker.word();
-                *action = match legal.0 {
-                    [set, ..] if few && set != 0 => kernel.select(set, choose(word, set.count_ones() as usize)),
-                    _ => legal.select(kernel, choose(word, legal.len())).unwrap_or(0),
-                } as i64;
-            }
+        let mut actions = vec![0; self.len()];
+        with_kernel!(Cpu::best(), kernel => match self.game.num_distinct_actions() {
+            ..=64 => self.pick::<1>(kernel, &mut actions),
+            65..=128 => self.pick::<2>(kernel, &mut actions),
+            _ => self.pick::<4>(kernel, &mut actions),
         });
         actions
+    }
+
+    /// Picks random actions, for a game whose ids fill only so many words of a set.
+    #[inline(always)]
+    fn pick<const WORDS: usize>(&mut self, kernel: impl Kernel, actions: &mut [i64]) {
+        for ((action, legal), picker) in actions.iter_mut().zip(&self.legal).zip(&mut self.pickers)
+        {
+            let words = &legal.0[..WORDS];
+            let rank =
+                choose(picker.word(), words.iter().map(|word| word.count_ones() as usize).sum());
+            *action = select(kernel, words, rank).unwrap_or(0) as i64;
+        }
     }
 
     /// Describes every row, to `seat` or to its mover.

@@ -1,0 +1,187 @@
+//! The staged playout: many random games under way at once, sorted by what each needs next.
+//!
+//! A single game spends most of its time on mispredicted branches, and on steps that wait for one
+//! another. Here each stage of a turn is done for all the games that have reached it.
+
+use super::cards::FLY;
+use super::rules::Then;
+use super::{Flockers, Phase, Position, moves};
+use crate::base::bitset::{Action, bits};
+use crate::base::cpu::Kernel;
+use crate::base::error::Result;
+use crate::base::monitor::{Monitor, Poller};
+use crate::game::playout::{Observer, Ongoing, Series};
+use crate::game::rules::Turn;
+use crate::game::tuned::Tuned;
+use std::hint::select_unpredictable;
+
+const GAMES: usize = 64;
+
+// A game's stage is the number of its phase, or one of these, which are the parts of a step.
+/// An effect has been picked. There is a stage for each verb, and a last one for `done`.
+const EFFECT: u8 = 16;
+const OFFER_SHEDDING: u8 = EFFECT + 6;
+/// The second of the two is for an activation that may fly.
+const OFFER_EFFECTS: u8 = OFFER_SHEDDING + 1;
+const END_ACTIVATION: u8 = OFFER_EFFECTS + 2;
+const NO_GAME: u8 = END_ACTIVATION + 1;
+
+/// The stage that resumes a turn in which no graze is under way.
+#[inline(always)]
+fn offering(position: &Position) -> u8 {
+    let [main, bonus] = position.activations[position.innermost()].unused;
+    select_unpredictable(main | bonus == 0, END_ACTIVATION, OFFER_EFFECTS + ((main | bonus) & FLY))
+}
+
+/// Takes a step as far as its action decides it, and gives the next stage.
+#[inline(always)]
+fn begin(game: &Flockers, position: &mut Position, action: Action) -> u8 {
+    match game.begin_step(position, action) {
+        Then::Wait => position.phase as u8,
+        Then::Resume => select_unpredictable(position.shedding, OFFER_SHEDDING, offering(position)),
+    }
+}
+
+/// Picks an action or an outcome, and shows it to the observer.
+#[inline(always)]
+fn pick<O: Observer<Position>>(
+    game: &Flockers,
+    kernel: impl Kernel,
+    ongoing: &mut Ongoing<Position, O::Notes>,
+    observer: &mut O,
+) -> Action {
+    let Ongoing { position, chance, seats, notes, steps, .. } = ongoing;
+    *steps += 1;
+    let Turn::Seat(seat) = position.turn() else {
+        let outcome = game.draw(kernel, position, chance);
+        observer.chance(notes, position, outcome);
+        return outcome;
+    };
+    let action = game.random_action(kernel, position, seats[seat].word());
+    observer.decision(
+        notes,
+        position,
+        seat,
+        #[inline(always)]
+        || game.legal_steps(position).len(),
+        action,
+    );
+    action
+}
+
+#[inline(always)]
+pub(super) fn random_games<O: Observer<Position>>(
+    game: &Flockers,
+    kernel: impl Kernel,
+    Series { seed, mut numbers }: Series,
+    observer: &mut O,
+    monitor: &dyn Monitor,
+) -> Result<()> {
+    let firsts = numbers.by_ref().take(GAMES);
+    let mut games: Vec<_> = firsts.map(|number| Ongoing::new(game, seed, number)).collect();
+    let (games, mut stages, mut actions) = (&mut games[..], [NO_GAME; GAMES], [0; GAMES]);
+    stages[..games.len()].fill(Phase::Start as u8);
+    let mut poller = Poller::new(monitor, Poller::STEPS / GAMES as u32);
+    // Runs `$work`, which gives the next stage, for each game at a stage.
+    macro_rules! each {
+        ($stage:expr, |$ongoing:ident, $index:pat_param| $work:expr) => {
+            for index in bits(kernel.matches(&stages, $stage)) {
+                let ($ongoing, $index) = (&mut games[index], index % GAMES);
+                stages[index % GAMES] = $work;
+            }
+        };
+    }
+    // Steps each game that is in a phase. Setting the phase lets the compiler drop the others' code.
+    macro_rules! step {
+        ($($phase:ident),*) => {$(
+            each!(Phase::$phase as u8, |ongoing, _| {
+                ongoing.position.phase = Phase::$phase;
+                let action = pick(game, kernel, ongoing, observer);
+                ongoing.position.phase = Phase::$phase;
+                begin(game, &mut ongoing.position, action)
+            });
+        )*};
+    }
+    while kernel.matches(&stages, NO_GAME) != u64::MAX {
+        poller.tick()?;
+        each!(Phase::Start as u8, |ongoing, _| {
+            let Ongoing { position, chance, notes, steps, .. } = ongoing;
+            game.resolve_chance(kernel, position, chance, |before, outcome| {
+                observer.chance(notes, before, outcome);
+                *steps += 1;
+            });
+            position.phase as u8
+        });
+        step!(Play);
+        for stage in OFFER_EFFECTS..END_ACTIVATION {
+            each!(stage, |ongoing, _| {
+                let any = game.offer_effects(&mut ongoing.position);
+                select_unpredictable(any, Phase::Activate as u8, END_ACTIVATION)
+            });
+        }
+        each!(Phase::Activate as u8, |ongoing, index| {
+            ongoing.position.phase = Phase::Activate;
+            actions[index] = pick(game, kernel, ongoing, observer) as u8;
+            EFFECT + moves::VERB_OF_ACTION[usize::from(actions[index])]
+        });
+        for stage in EFFECT..OFFER_SHEDDING {
+            each!(stage, |ongoing, index| {
+                ongoing.position.phase = Phase::Activate;
+                begin(game, &mut ongoing.position, actions[index].into())
+            });
+        }
+        step!(Terrain, Drift, Fox, Decoy, Shed, Promote);
+        each!(OFFER_SHEDDING, |ongoing, _| {
+            let any = game.offer_shedding(&mut ongoing.position);
+            select_unpredictable(any, Phase::Shed as u8, offering(&ongoing.position))
+        });
+        each!(END_ACTIVATION, |ongoing, _| {
+            Flockers::end_activation(&mut ongoing.position);
+            if ongoing.position.depth > 0 {
+                offering(&ongoing.position)
+            } else {
+                game.wind_up(&mut ongoing.position);
+                ongoing.position.phase as u8
+            }
+        });
+        step!(Take, Display, Deal);
+        each!(Phase::Over as u8, |ongoing, _| {
+            let next = numbers.next();
+            let new = Ongoing::new(game, seed, next.unwrap_or(0));
+            std::mem::replace(ongoing, new).finish(observer);
+            if next.is_some() { Phase::Start as u8 } else { NO_GAME }
+        });
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::base::cpu::Portable;
+    use crate::game::engine::Engine;
+    use crate::game::playout::{self, Transcripts};
+    use serde_json::json;
+
+    #[test]
+    fn stages_play_the_same_random_games_for_every_option() {
+        for seed in 0..24_u64 {
+            let options = json!({
+                "players": 2 + seed % 4,
+                "track": ([10, 1, 20][seed as usize % 3]),
+                "display": 1 + seed % 5,
+                "blind_draw": seed & 4 != 0,
+                "bust_loses": seed & 8 != 0,
+                "max_turns": if seed % 7 == 6 { 9 } else { 1000 },
+            });
+            let game = Flockers::from_json(&options).unwrap();
+            let series = Series { seed, numbers: 3..4 + 8 * seed };
+            let [mut alone, mut portable, mut best] =
+                [(); 3].map(|()| Transcripts::<_, true>(Default::default()));
+            playout::random_games(&game, Portable, series.clone(), &mut alone, &()).unwrap();
+            random_games(&game, Portable, series.clone(), &mut portable, &()).unwrap();
+            game.random_games(series, &mut best, &()).unwrap();
+            assert!(portable == alone && best == alone, "{options}");
+        }
+    }
+}
