@@ -20,6 +20,13 @@ pub(crate) trait Kernel: Copy + Send + Sync {
     /// Each bit as a flag, lowest first.
     fn flags(self, bits: u32) -> [bool; 32];
 
+    /// Likewise, as bytes of 0 or 1.
+    #[inline(always)]
+    fn bytes(self, bits: u32) -> [u8; 32] {
+        // SAFETY: every `bool` is a byte. Converting them one by one compiles to slow code.
+        unsafe { std::mem::transmute::<[bool; 32], [u8; 32]>(self.flags(bits)) }
+    }
+
     /// The places that hold `value`, as bits. It and all the bytes are below 128.
     fn matches(self, bytes: &[u8; 64], value: u8) -> u64;
 }

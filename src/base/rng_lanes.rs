@@ -3,69 +3,108 @@
 use super::rng::{GAMMA, MULTIPLIERS, Rng};
 use fearless_simd::prelude::*;
 
+/// Four vectors of words, which narrow to one of 16-bit lanes.
+type Words<S> = [<S as Simd>::u64s; 4];
+
+/// The vectors take each step together, so that one's multiplies overlap another's.
 #[inline(always)]
-fn mix<S: Simd>(mut z: S::u64s) -> S::u64s {
-    z = (z ^ (z >> 30)) * MULTIPLIERS[0];
-    z = (z ^ (z >> 27)) * MULTIPLIERS[1];
-    z ^ (z >> 31)
+fn mix<S: Simd>(mut words: Words<S>) -> Words<S> {
+    for (shift, multiplier) in [(30, MULTIPLIERS[0]), (27, MULTIPLIERS[1])] {
+        for word in &mut words {
+            *word ^= *word >> shift;
+        }
+        for word in &mut words {
+            *word *= multiplier;
+        }
+    }
+    for word in &mut words {
+        *word ^= *word >> 31;
+    }
+    words
 }
 
-/// As [`Rng::word`], for a vector's worth of states.
+/// The first states, each so many words further on.
 #[inline(always)]
-pub(crate) fn words<S: Simd>(simd: S, states: &mut [u64]) -> S::u64s {
-    let states = &mut states[..S::u64s::LEN];
-    let next = S::u64s::from_slice(simd, states) + GAMMA;
-    next.store_slice(states);
+fn load<S: Simd>(simd: S, states: &[u64], ahead: u64) -> Words<S> {
+    let mut words = [S::u64s::splat(simd, GAMMA.wrapping_mul(ahead)); 4];
+    for (word, part) in words.iter_mut().zip(states[..S::u16s::LEN].chunks_exact(S::u64s::LEN)) {
+        *word += S::u64s::from_slice(simd, part);
+    }
+    words
+}
+
+#[inline(always)]
+fn store<S: Simd>(words: Words<S>, out: &mut [u64]) {
+    for (word, part) in words.iter().zip(out[..S::u16s::LEN].chunks_exact_mut(S::u64s::LEN)) {
+        word.store_slice(part);
+    }
+}
+
+/// As [`Rng::word`], for as many of the first states as a vector has 16-bit lanes.
+#[inline(always)]
+fn next<S: Simd>(simd: S, states: &mut [u64]) -> Words<S> {
+    let next = load(simd, states, 1);
+    store::<S>(next, states);
     mix::<S>(next)
 }
 
-/// Fills `states` with the children of one generator, from its child `first` on.
+/// As [`Rng::word`], for each state.
 #[inline(always)]
-pub(crate) fn siblings<S: Simd>(simd: S, parent: Rng, first: u64, states: &mut [u64]) {
-    let mut next = (S::u64s::from_fn(simd, |lane| lane as u64 + 1) + first) * GAMMA + parent.0;
-    for part in states.chunks_exact_mut(S::u64s::LEN) {
-        mix::<S>(next).store_slice(part);
-        next += GAMMA.wrapping_mul(S::u64s::LEN as u64);
+pub(crate) fn words<S: Simd>(simd: S, states: &mut [u64], out: &mut [u64]) {
+    for (states, out) in
+        states.chunks_exact_mut(S::u16s::LEN).zip(out.chunks_exact_mut(S::u16s::LEN))
+    {
+        store::<S>(next(simd, states), out);
     }
 }
 
-/// Fills `states` with each parent's child `index`.
+/// As [`Rng::child`], for each parent.
 #[inline(always)]
-pub(crate) fn children<S: Simd>(simd: S, parents: &[u64], index: u64, states: &mut [u64]) {
-    let parents = parents.chunks_exact(S::u64s::LEN);
-    for (part, parents) in states.chunks_exact_mut(S::u64s::LEN).zip(parents) {
-        let next = S::u64s::from_slice(simd, parents) + GAMMA.wrapping_mul(index + 1);
-        mix::<S>(next).store_slice(part);
+pub(crate) fn children<S: Simd>(simd: S, parents: &[u64], index: u64, out: &mut [u64]) {
+    for (parents, out) in parents.chunks_exact(S::u16s::LEN).zip(out.chunks_exact_mut(S::u16s::LEN))
+    {
+        store::<S>(mix::<S>(load(simd, parents, index.wrapping_add(1))), out);
     }
 }
 
-/// The high half of each lane's next word, times its count: the whole part, and the fraction.
+/// One generator's children, from its child `first` on.
 #[inline(always)]
-fn scaled<S: Simd>(simd: S, states: &mut [u64], counts: S::u32s) -> [S::u32s; 2] {
-    let counts = counts.widen();
-    let low = (words(simd, states) >> 32) * counts.0;
-    let high = (words(simd, &mut states[S::u64s::LEN..]) >> 32) * counts.1;
-    [(low >> 32).narrow(high >> 32), low.narrow(high)]
+pub(crate) fn siblings<const N: usize>(simd: impl Simd, parent: Rng, first: u64) -> [u64; N] {
+    let (mut parents, mut out) = ([parent.0; N], [0; N]);
+    for (ahead, state) in (0..).zip(&mut parents) {
+        *state = state.wrapping_add(GAMMA.wrapping_mul(ahead));
+    }
+    children(simd, &parents, first, &mut out);
+    out
+}
+
+/// The high half of each lane's next word, times its count: the whole parts, and the least fractions.
+#[inline(always)]
+fn scaled<S: Simd>(simd: S, states: &mut [u64], counts: S::u16s) -> (S::u16s, S::u32s) {
+    let (low, high) = counts.widen();
+    let (low, high, mut words) = (low.widen(), high.widen(), next(simd, states));
+    for (word, counts) in words.iter_mut().zip([low.0, low.1, high.0, high.1]) {
+        *word = (*word >> 32) * counts;
+    }
+    let [a, b, c, d] = words;
+    let whole = (a >> 32).narrow(b >> 32).relaxed_narrow((c >> 32).narrow(d >> 32));
+    // Fractions are moved up by their counts, so that those about to wrap are the least.
+    (whole, (a + low.0).narrow(b + low.1).min((c + high.0).narrow(d + high.1)))
 }
 
 /// As [`choose`](super::rng::choose) with each lane's next word.
 #[inline(always)]
 pub(crate) fn choose<S: Simd>(simd: S, states: &mut [u64], counts: S::u16s) -> S::u16s {
-    let counts = counts.widen();
-    let low = scaled(simd, states, counts.0)[0];
-    low.relaxed_narrow(scaled(simd, &mut states[S::u32s::LEN..], counts.1)[0])
+    scaled(simd, states, counts).0
 }
 
 /// As [`Rng::below`] in each lane.
 #[inline(always)]
 pub(crate) fn below<S: Simd>(simd: S, states: &mut [u64], bound: u16) -> S::u16s {
-    let bounds = S::u32s::splat(simd, bound.into());
-    let low = scaled(simd, states, bounds);
-    let high = scaled(simd, &mut states[S::u32s::LEN..], bounds);
+    let (mut drawn, fractions) = scaled(simd, states, S::u16s::splat(simd, bound));
     // A word's low half can carry into the result, or have it rejected, only where the fraction is
-    // about to wrap. That is a few draws in 2³².
-    let mut drawn = low[0].relaxed_narrow(high[0]);
-    if (low[1] + bounds).min(high[1] + bounds).simd_le(bounds).any_true() {
+    // 0 or about to wrap. That is a few draws in 2³².
+    if fractions.simd_le(u32::from(bound)).any_true() {
         draw_again(states, bound, drawn.as_mut_slice());
     }
     drawn
@@ -96,8 +135,7 @@ mod tests {
     }
 
     fn check<S: Simd>(simd: S, word: u64) {
-        let mut states = vec![0; S::u16s::LEN];
-        siblings(simd, Rng(word), 5, &mut states);
+        let mut states = siblings::<32>(simd, Rng(word), 5)[..S::u16s::LEN].to_vec();
         assert_eq!(states[3], Rng(word).child(8).0);
         states[1] = state_before(word);
         assert_eq!(Rng(states[1]).word(), word);

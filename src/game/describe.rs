@@ -74,8 +74,21 @@ pub(crate) trait Describe: Game {
 
     fn layout(&self) -> &Layout;
 
-    /// Writes a seat's view into `out`, which is as long as the layout, and all 0 if that is sparse.
+    /// Writes a seat's view into `out`, which is as long as the layout.
     fn observe(&self, kernel: impl Kernel, position: &Self::Position, seat: usize, out: &mut [u8]);
+
+    /// As [`observe`](Self::observe) for many positions, each with its seat, into the rows of `out`.
+    #[inline(always)]
+    fn observe_many<'a>(
+        &self,
+        kernel: impl Kernel,
+        rows: impl Iterator<Item = (&'a Self::Position, usize)>,
+        out: &mut [u8],
+    ) {
+        for ((position, seat), out) in rows.zip(out.chunks_exact_mut(self.layout().size)) {
+            self.observe(kernel, position, seat, out);
+        }
+    }
 
     /// As [`observe`](Self::observe), with every secret shown. A game that has any must override it.
     fn observe_privileged(&self, position: &Self::Position, seat: usize, out: &mut [u8]) {

@@ -1,6 +1,6 @@
 //! Observations: their layout, and helpers for writing them.
 
-use crate::base::cpu::{Kernel, prefetch};
+use crate::base::cpu::{Kernel, Portable, prefetch};
 use crate::game::rules::Turn;
 
 /// Compiles `$work` twice: for the usual two players, where loops over seats unroll, and for any.
@@ -141,40 +141,15 @@ pub(crate) fn observe_seats(
     fields
 }
 
-/// Fills a field of 2 to 64 flags, of which only `index` is set. An index past it sets none.
-#[inline(always)]
-pub(crate) fn one_hot(index: u8, out: &mut [u8]) {
-    static WINDOW: [u8; 320] = {
-        let mut window = [0; _];
-        window[255] = 1;
-        window
-    };
-    /// Two writes that may overlap cover any length from `N` to twice that.
-    #[inline(always)]
-    fn both_ends<const N: usize>(flags: &[u8], out: &mut [u8]) {
-        for start in [0, (out.len() - N).min(N)] {
-            out[start..][..N].copy_from_slice(&flags[start..][..N]);
-        }
-    }
-    let flags = &WINDOW[usize::from(!index)..][..64];
-    match out.len() {
-        ..4 => both_ends::<2>(flags, out),
-        4..8 => both_ends::<4>(flags, out),
-        8..16 => both_ends::<8>(flags, out),
-        16..32 => both_ends::<16>(flags, out),
-        _ => both_ends::<32>(flags, out),
-    }
-}
-
 /// Writes a word's first `N` bits, at most 64, one to a byte.
 #[inline(always)]
 pub(crate) fn spread<const N: usize>(kernel: impl Kernel, word: u64, out: &mut [u8]) {
+    if N <= 16 {
+        return out[..N].copy_from_slice(&Portable.bytes(word as u32)[..N]);
+    }
     // The last write overlaps the first, so that both are whole.
     for start in [0, N.saturating_sub(32)] {
-        let flags = kernel.flags((word >> start) as u32);
-        out[start..start + N.min(32)]
-            .iter_mut()
-            .zip(flags)
-            .for_each(|(out, flag)| *out = flag.into());
+        out[start..][..N.min(32)]
+            .copy_from_slice(&kernel.bytes((word >> start) as u32)[..N.min(32)]);
     }
 }

@@ -46,8 +46,7 @@ impl Streams {
         chance: &mut [u64; N],
         seats: &mut [[u64; N]],
     ) {
-        let mut keys = [0; N];
-        rng_lanes::siblings(simd, Rng::new(seed), first, &mut keys);
+        let keys = rng_lanes::siblings::<N>(simd, Rng::new(seed), first);
         rng_lanes::children(simd, &keys, 0, chance);
         for (index, states) in (1..).zip(seats) {
             rng_lanes::children(simd, &keys, index, states);

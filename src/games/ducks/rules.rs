@@ -77,8 +77,12 @@ impl Position {
     /// Puts a duck on the ring, and ends the setup if that fills it.
     #[inline(always)]
     pub(super) fn place(&mut self, colour: usize, ring_index: usize) {
-        self.ducks[colour] |= 1 << RING[ring_index];
-        if self.occupied() == EDGE {
+        let (duck, others) = (1 << RING[ring_index], self.occupied());
+        // A write to just one colour would stall the wide reads that follow it.
+        for (own, ducks) in self.ducks.iter_mut().enumerate() {
+            *ducks |= duck & u64::from(own == colour).wrapping_neg();
+        }
+        if others | duck == EDGE {
             self.phase = Phase::Breadcrumb;
         }
     }

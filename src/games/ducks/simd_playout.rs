@@ -145,6 +145,17 @@ impl<const P: usize> Ponds<P> {
             .filter(move |first| (live >> first) & low_bits(width) != 0)
     }
 
+    #[inline(always)]
+    fn rows<S: Simd>(&self, simd: S, first: usize) -> [Rows<S>; P] {
+        let mut ducks = [[S::u16s::splat(simd, 0); ROWS]; P];
+        for (rows, stored) in ducks.iter_mut().zip(&self.ducks) {
+            for (row, stored) in rows.iter_mut().zip(stored) {
+                *row = load(simd, stored, first);
+            }
+        }
+        ducks
+    }
+
     /// Picks a random open cell in every lane.
     #[inline(never)]
     fn pick(&mut self, level: Level) {
@@ -193,21 +204,24 @@ impl<const P: usize> Ponds<P> {
             store::<S>(lanes::codes(simd, load(simd, &self.picks, first)), &mut codes, first);
         }
         for first in self.vectors::<S>() {
-            let mut ducks: [Rows<S>; P] = [[S::u16s::splat(simd, 0); ROWS]; P];
-            for (rows, stored) in ducks.iter_mut().zip(&self.ducks) {
-                for (row, stored) in rows.iter_mut().zip(stored) {
-                    *row = load(simd, stored, first);
-                }
-            }
+            let mut ducks = self.rows(simd, first);
             let crumbs = Crumbs::new(simd, load(simd, &codes, first));
             lanes::swim(simd, &mut ducks, crumbs);
-            for (quarter, stored) in lanes::open(simd, &ducks, crumbs).iter().zip(&mut self.open) {
-                store::<S>(*quarter, stored, first);
-            }
             for (rows, stored) in ducks.iter().zip(&mut self.ducks) {
                 for (row, stored) in rows.iter().zip(stored) {
                     store::<S>(*row, stored, first);
                 }
+            }
+        }
+        for first in self.vectors::<S>() {
+            let (ducks, crumbs) =
+                (self.rows(simd, first), Crumbs::new(simd, load(simd, &codes, first)));
+            for (quarter, stored) in lanes::open(simd, &ducks, crumbs).iter().zip(&mut self.open) {
+                store::<S>(*quarter, stored, first);
+            }
+        }
+        for first in self.vectors::<S>() {
+            for rows in &self.rows(simd, first) {
                 let colour = Folded::<S>::new(rows);
                 let mut groups = colour.euler_number(simd);
                 if P == 3 && rules.most_groups() > 1 {

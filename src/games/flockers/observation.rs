@@ -133,8 +133,7 @@ fn count_discards(game: &Flockers, kernel: impl Kernel, discard: Pile, field: &m
         // No two geese are alike, so the counts are the pile's bits.
         let cards = u128::from(discard.0[0]) | u128::from(discard.0[1]) << 64;
         for start in [0, WIDE, 2 * WIDE, 3 * WIDE].map(|start| start.min(field.len() - WIDE)) {
-            let flags = kernel.flags((cards >> start) as u32);
-            field[start..][..WIDE].copy_from_slice(&flags.map(u8::from));
+            field[start..][..WIDE].copy_from_slice(&kernel.bytes((cards >> start) as u32));
         }
         return;
     }

@@ -200,10 +200,11 @@ impl Vee {
         self.get(Self::root(side) + 2) == NONE
     }
 
-    /// The V with a card as its lead (0), or at the end of its left (1) or right (2) branch.
+    /// The V with a card as its lead (0), or at the end of its left (1) or right (2) branch. The
+    /// square of that number is the first place there.
     #[inline(always)]
     pub(super) fn joined(mut self, card: Card, end: usize) -> Self {
-        self.set(self.next_free([0, Self::root(0), Self::root(1)][end]), card);
+        self.set(self.next_free(end * end), card);
         self
     }
 
@@ -230,7 +231,8 @@ impl Vee {
     #[inline(always)]
     pub(super) fn take(&mut self, place: usize) -> Card {
         let card = self.get(place);
-        self.0 = close_gap(self.0, place, [1, 4, 4, 4, 7, 7, 7, 8][place % 8]);
+        // Each digit, from the right, is the place at which that place's branch ends.
+        self.0 = close_gap(self.0, place, (0x8777_4441_u32 >> (4 * (place % 8))) as usize % 16);
         card
     }
 }

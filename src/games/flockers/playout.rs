@@ -42,22 +42,24 @@ fn begin(game: &Flockers, position: &mut Position, action: Action) -> u8 {
     }
 }
 
-/// Picks an action or an outcome, and shows it to the observer.
+/// Picks an action or an outcome for a game in this phase, and shows it to the observer.
 #[inline(always)]
 fn pick<O: Observer<Position>>(
     game: &Flockers,
     kernel: impl Kernel,
+    phase: Phase,
     ongoing: &mut Ongoing<Position, O::Notes>,
     observer: &mut O,
-) -> Action {
+) -> u8 {
     let Ongoing { position, chance, seats, notes, steps, .. } = ongoing;
-    *steps += 1;
+    (*steps, position.phase) = (*steps + 1, phase);
     let Turn::Seat(seat) = position.turn() else {
         let outcome = game.draw(kernel, position, chance);
         observer.chance(notes, position, outcome);
-        return outcome;
+        return outcome as u8;
     };
-    let action = game.random_action(kernel, position, seats[seat].word());
+    let mut stream = seats[seat];
+    let action = game.random_action(kernel, position, stream.word());
     observer.decision(
         notes,
         position,
@@ -66,7 +68,8 @@ fn pick<O: Observer<Position>>(
         || game.legal_steps(position).len(),
         action,
     );
-    action
+    seats[seat] = stream;
+    action as u8
 }
 
 #[inline(always)]
@@ -91,15 +94,19 @@ pub(super) fn random_games<O: Observer<Position>>(
             }
         };
     }
-    // Steps each game that is in a phase. Setting the phase lets the compiler drop the others' code.
+    // Steps each game that is in a phase. Setting the phase lets the compiler drop the others' code,
+    // and two short loops overlap their games better than a long one would.
     macro_rules! step {
         ($($phase:ident),*) => {$(
-            each!(Phase::$phase as u8, |ongoing, _| {
-                ongoing.position.phase = Phase::$phase;
-                let action = pick(game, kernel, ongoing, observer);
-                ongoing.position.phase = Phase::$phase;
-                begin(game, &mut ongoing.position, action)
-            });
+            let alike = kernel.matches(&stages, Phase::$phase as u8);
+            for index in bits(alike) {
+                actions[index % GAMES] = pick(game, kernel, Phase::$phase, &mut games[index], observer);
+            }
+            for index in bits(alike) {
+                let position = &mut games[index].position;
+                position.phase = Phase::$phase;
+                stages[index % GAMES] = begin(game, position, actions[index % GAMES].into());
+            }
         )*};
     }
     while kernel.matches(&stages, NO_GAME) != u64::MAX {
@@ -120,8 +127,7 @@ pub(super) fn random_games<O: Observer<Position>>(
             });
         }
         each!(Phase::Activate as u8, |ongoing, index| {
-            ongoing.position.phase = Phase::Activate;
-            actions[index] = pick(game, kernel, ongoing, observer) as u8;
+            actions[index] = pick(game, kernel, Phase::Activate, ongoing, observer);
             EFFECT + moves::VERB_OF_ACTION[usize::from(actions[index])]
         });
         for stage in EFFECT..OFFER_SHEDDING {

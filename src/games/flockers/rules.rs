@@ -8,6 +8,7 @@ use super::position::{Activation, HAND, Phase, Position, TERRAIN_DISPLAY};
 use crate::base::bitset::{Action, Seats};
 use crate::base::cpu::Portable;
 use crate::base::rng::Rng;
+use std::hint::select_unpredictable;
 
 /// Whether a step has left the turn to be [resumed](Flockers::resume), or has set the next phase.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -111,13 +112,14 @@ impl Flockers {
         let (seat, slot, end) = (position.seat(), action / 3, action % 3);
         let card = position.hands[seat].take(slot);
         position.public.remove(card);
-        position.vees[seat] = position.vee().joined(card, end);
-        self.begin_activation(position, card)
+        let vee = position.vees[seat].joined(card, end);
+        position.vees[seat] = vee;
+        self.begin_activation(position, vee, card)
     }
 
     #[inline(always)]
-    fn begin_activation(&self, position: &mut Position, card: Card) -> Then {
-        let unused = self.bird(card).verbs(self.tally(position.vee()));
+    fn begin_activation(&self, position: &mut Position, vee: Vee, card: Card) -> Then {
+        let unused = self.bird(card).verbs(self.tally(vee));
         position.depth += 1;
         position.activations[position.innermost()] = Activation { card, unused };
         Then::Resume
@@ -126,7 +128,10 @@ impl Flockers {
     /// Ends the innermost activation, if there is one.
     #[inline(always)]
     pub(super) fn end_activation(position: &mut Position) {
-        position.activations[position.innermost()] = Activation::NONE;
+        let [outer, inner] = &mut position.activations;
+        outer.card = select_unpredictable(position.depth > 1, outer.card, NONE);
+        outer.unused = select_unpredictable(position.depth > 1, outer.unused, [0; 2]);
+        *inner = Activation::NONE;
         position.depth = position.depth.saturating_sub(1);
     }
 
@@ -157,7 +162,7 @@ impl Flockers {
                 position.vees[seat] = vee.swapped(places);
                 Then::Resume
             }
-            Effect::Lead => self.begin_activation(position, vee.get(0)),
+            Effect::Lead => self.begin_activation(position, vee, vee.get(0)),
         }
     }
 
@@ -290,7 +295,7 @@ impl Flockers {
     fn next_seat(&self, position: &Position) -> Option<u8> {
         let (players, mut seat) = (self.options.players as u8, position.mover);
         for _ in 0..players {
-            seat = std::hint::select_unpredictable(seat + 1 == players, 0, seat + 1);
+            seat = select_unpredictable(seat + 1 == players, 0, seat + 1);
             if position.triggered_by == Some(seat) {
                 break;
             } else if !position.bust.contains(seat.into()) {

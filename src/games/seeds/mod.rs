@@ -5,6 +5,7 @@ mod greedy;
 mod interface;
 mod matrix;
 mod notation;
+mod observation;
 mod options;
 mod picture;
 mod rules;
@@ -25,7 +26,7 @@ use crate::base::rng::Rng;
 use crate::game::analysis::Analysis;
 use crate::game::describe::{Describe, Facts};
 use crate::game::engine::Engine;
-use crate::game::observation::{Layout, with_players};
+use crate::game::observation::Layout;
 use crate::game::playout::{self, Decide, Observer, Series, TableBot};
 use crate::game::rules::{Game, Returns, Turn, shared_returns};
 use crate::game::thinker::{Effort, Thinker};
@@ -52,7 +53,7 @@ pub struct Seeds {
     ranks: [u8; 256],
     good_squares: usize,
     solo_values: Vec<f32>,
-    layout: Layout,
+    features: observation::Features,
     solved: solver::Cache,
     expert: expert::Memory,
 }
@@ -70,7 +71,7 @@ impl Seeds {
             ranks: rules::ranks(&options.ground),
             good_squares: options.ground.matches('g').count(),
             solo_values: Vec::new(),
-            layout: view::layout(&options),
+            features: observation::Features::new(&options),
             solved: solver::Cache::default(),
             expert: expert::Memory::default(),
             options,
@@ -307,16 +308,25 @@ impl Describe for Seeds {
     }
 
     fn layout(&self) -> &Layout {
-        &self.layout
+        &self.features.layout
     }
 
     #[inline(always)]
     fn observe(&self, _: impl Kernel, position: &Position, seat: usize, out: &mut [u8]) {
-        with_players!(self, players => view::observe(self, players, position, seat, false, out));
+        observation::observe(self, [(position, seat)].into_iter(), false, out);
+    }
+
+    fn observe_many<'a>(
+        &self,
+        _: impl Kernel,
+        rows: impl Iterator<Item = (&'a Position, usize)>,
+        out: &mut [u8],
+    ) {
+        observation::observe(self, rows, false, out);
     }
 
     fn observe_privileged(&self, position: &Position, seat: usize, out: &mut [u8]) {
-        view::observe(self, self.options.players, position, seat, true, out);
+        observation::observe(self, [(position, seat)].into_iter(), true, out);
     }
 
     fn save_position(&self, position: &Position) -> Value {

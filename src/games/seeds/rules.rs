@@ -25,6 +25,20 @@ pub(crate) struct Seed {
     pub(crate) pick: u8,
 }
 
+impl Seed {
+    /// Its fields in order, a byte each.
+    #[inline(always)]
+    pub(super) fn pack(self) -> u32 {
+        u32::from_le_bytes([self.row, self.column, self.last, self.pick])
+    }
+
+    #[inline(always)]
+    pub(super) fn unpack(bytes: u32) -> Self {
+        let [row, column, last, pick] = bytes.to_le_bytes();
+        Self { row, column, last, pick }
+    }
+}
+
 /// A position of [`Seeds`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Position {

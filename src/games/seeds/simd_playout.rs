@@ -33,7 +33,7 @@ pub(super) fn play(
 ) -> Result<()> {
     let start = Position::start(0);
     let mut ends =
-        Ends { seeds: [[pack(start.seeds[0]); _]; _], decisions: [0; _], rounds: [0; _] };
+        Ends { seeds: [[start.seeds[0].pack(); _]; _], decisions: [0; _], rounds: [0; _] };
     let players = bots.len() as u64;
     for first in numbers.clone().step_by(LANES) {
         let games = (numbers.end - first).min(LANES as u64) as usize;
@@ -46,22 +46,12 @@ pub(super) fn play(
             } else {
                 observer.decisions(&mut notes, 3, decisions);
             }
-            let seeds = std::array::from_fn(|seat| unpack(ends.seeds[seat][lane]));
+            let seeds = std::array::from_fn(|seat| Seed::unpack(ends.seeds[seat][lane]));
             let steps = decisions + u64::from(ends.rounds[lane]);
             observer.finish(notes, first + lane as u64, &Position { seeds, ..start }, steps);
         }
     }
     Ok(())
-}
-
-fn pack(seed: Seed) -> u32 {
-    u32::from_le_bytes([seed.row, seed.column, seed.last, seed.pick])
-}
-
-#[inline(always)]
-fn unpack(bytes: u32) -> Seed {
-    let [row, column, last, pick] = bytes.to_le_bytes();
-    Seed { row, column, last, pick }
 }
 
 /// It knows no observer, so that it is compiled once for each SIMD level.
@@ -150,7 +140,7 @@ fn play_vectors<S: Simd>(
 }
 
 impl<S: Simd> Flight<S> {
-    /// Writes each lane's seed as [`pack`] does.
+    /// Writes each lane's seed as [`Seed::pack`] does.
     #[inline(always)]
     fn store(&self, seeds: &mut [u32]) {
         let (even, odd) = (self.row.interleave(self.last), self.column.interleave(self.pick));
@@ -218,18 +208,16 @@ fn look_up<S: Simd>(
     for (flight, seeds) in flights.iter().zip(&mut seeds) {
         flight.store(&mut seeds[..width]);
         for lane in 0..width {
-            keys[lane] = expert::key_with(game, keys[lane], unpack(seeds[lane]));
+            keys[lane] = expert::key_with(game, keys[lane], Seed::unpack(seeds[lane]));
         }
     }
-    for first in (0..width).step_by(S::u64s::LEN) {
-        let part = first..first + S::u64s::LEN;
-        rng_lanes::words(simd, &mut states[first..]).store_slice(&mut words[part.clone()]);
-        rng_lanes::words(simd, &mut keys[first..]).store_slice(&mut keys[part]);
-    }
+    let unmixed = &mut { keys }[..width];
+    rng_lanes::words(simd, unmixed, &mut keys);
+    rng_lanes::words(simd, states, &mut words);
     let position = |lane: usize| {
         let mut position = Position::start(0);
         for (other, flight) in flights.iter().enumerate() {
-            position.seeds[other] = unpack(seeds[other][lane]);
+            position.seeds[other] = Seed::unpack(seeds[other][lane]);
             position.air.0 |= u8::from(flight.air.test(lane)) << other;
         }
         Position { waiting: Seats(position.air.0 >> seat << seat), ..position }

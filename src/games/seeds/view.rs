@@ -1,9 +1,8 @@
-//! Views and observations. Only other seats' sealed picks are secret.
+//! Views. Only other seats' sealed picks are secret.
 
+use super::Seeds;
 use super::notation::orientation;
-use super::rules::{LOST, NONE, Position, Seed};
-use super::{Seeds, SeedsOptions};
-use crate::game::observation::{Layout, observe_seats, one_hot};
+use super::rules::{LOST, Position, Seed};
 use crate::game::rules::Turn;
 use serde_json::{Value, json};
 
@@ -33,48 +32,4 @@ pub(super) fn view(game: &Seeds, position: &Position, viewer: Option<usize>) -> 
         Turn::Over => "over",
     };
     json!({ "phase": phase, "seeds": seeds.collect::<Value>() })
-}
-
-pub(super) fn layout(options: &SeedsOptions) -> Layout {
-    let players = options.players;
-    Layout::for_seats(players)
-        .flags("row", &[players, options.height])
-        .flags("column", &[players, options.ground.len()])
-        .flags("orientation", &[players, 3])
-        .flags("pick", &[players, 4])
-}
-
-#[inline(always)]
-pub(super) fn observe(
-    game: &Seeds,
-    players: usize,
-    position: &Position,
-    viewer: usize,
-    privileged: bool,
-    out: &mut [u8],
-) {
-    let (height, width) = (game.options.height, game.options.ground.len());
-    let (seats, rest) = out.split_at_mut(2 * players);
-    let (rest, small) = rest.split_at_mut(rest.len() - 7 * players);
-    let (rows, columns) = rest.split_at_mut(players * height);
-    let (lasts, picks) = small.split_at_mut(3 * players);
-    let fields = observe_seats(seats, players, viewer, position.turn());
-    for offset in 0..players {
-        let seat = fields.seat_at(offset) % 4;
-        let seed = position.seeds[seat];
-        one_hot(
-            if seed.column == LOST { LOST } else { seed.row },
-            &mut rows[offset * height..][..height],
-        );
-        one_hot(seed.column, &mut columns[offset * width..][..width]);
-        let last = 1_u32 << (8 * (seed.last % 4));
-        lasts[3 * offset..][..3].copy_from_slice(&last.to_le_bytes()[..3]);
-        let shown = if !privileged & (offset > 0) & game.is_sealed(position, seat, None) {
-            3
-        } else {
-            seed.pick % 4
-        };
-        let pick = u32::from(seed.pick != NONE) << (8 * shown);
-        picks[4 * offset..][..4].copy_from_slice(&pick.to_le_bytes());
-    }
 }

@@ -3,7 +3,7 @@
 use super::Output;
 use super::rows::{Ends, Row};
 use crate::base::bitset::{ActionSet, bits};
-use crate::base::cpu::{Cpu, Kernel, Portable, with_kernel};
+use crate::base::cpu::{Cpu, Kernel, Portable, prefetch, with_kernel};
 use crate::game::describe::Describe;
 use crate::game::inputs::write_masks;
 use crate::game::rules::{Game, Turn};
@@ -88,13 +88,21 @@ impl<P: Copy> Block<'_, P> {
         seat: Option<usize>,
     ) {
         let (output, mut over) = (&mut self.output, 0);
-        let observations = output.observation.chunks_exact_mut(game.layout().size);
-        let rows = self.rows.iter().zip(observations).zip(&mut *output.player);
-        for ((Row { position, .. }, observation), player) in rows {
-            *player = game.turn(position).number();
+        for (row, player) in self.rows.iter().zip(&mut *output.player) {
+            *player = game.turn(&row.position).number();
             over |= *player;
-            game.observe(kernel, position, seat.unwrap_or((*player).max(0) as usize), observation);
         }
+        let rows = self.rows.iter().zip(&*output.player).map(
+            #[inline(always)]
+            |(row, &player)| {
+                // Writing observations pushes the later blocks' rows out of the cache.
+                let later = std::ptr::from_ref(row).wrapping_add(ROWS).cast::<u8>();
+                (0..size_of_val(row).div_ceil(64))
+                    .for_each(|line| prefetch(later.wrapping_add(64 * line)));
+                (&row.position, seat.unwrap_or(player.max(0) as usize))
+            },
+        );
+        game.observe_many(kernel, rows, output.observation);
         write_masks(kernel, self.legal, game.num_distinct_actions(), output.mask);
         if over < 0 {
             self.describe_finished(game);
@@ -137,13 +145,16 @@ fn step<G: Tuned>(
     }
     let (mut halted, mut ended) = (0, 0);
     for kind in 0..G::KINDS {
-        for index in bits(kernel.matches(&kinds, kind)) {
+        let alike = kernel.matches(&kinds, kind);
+        for index in bits(alike) {
             let position = &mut rows[index].position;
             game.apply_on(kernel, position, actions[index] as usize);
             halted |= u64::from(game.turn(position).number() < 0) << index;
-            // Straight after a step the branches on the phase predict well.
-            if G::KINDS > 1 {
-                legal[index] = game.legal(position);
+        }
+        // Rows that took the same kind of step are mostly in the same phase again.
+        if G::KINDS > 1 {
+            for index in bits(alike & !halted) {
+                legal[index] = game.legal(&rows[index].position);
             }
         }
     }
