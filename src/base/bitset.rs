@@ -2,6 +2,7 @@
 
 use crate::base::cpu::{Kernel, Portable};
 use std::fmt;
+use std::hint::select_unpredictable;
 
 /// An action's id, or a chance outcome's.
 pub type Action = usize;
@@ -26,17 +27,15 @@ pub(crate) const fn low_bits(count: usize) -> u64 {
 #[inline(always)]
 pub(crate) fn select(kernel: impl Kernel, words: &[u64], rank: usize) -> Option<usize> {
     // A search for the right word would often mispredict, so the words before it are counted.
-    let (mut total, mut index, mut below) = (0, 0, 0);
-    for word in &words[..words.len() - 1] {
+    let (mut first, mut below, mut found, mut total) = (0, 0, words[0], 0);
+    for (index, &word) in words.iter().enumerate() {
+        let is_reached = total <= rank;
+        first = select_unpredictable(is_reached, 64 * index, first);
+        below = select_unpredictable(is_reached, total, below);
+        found = select_unpredictable(is_reached, word, found);
         total += word.count_ones() as usize;
-        index += usize::from(total <= rank);
-        below = std::hint::select_unpredictable(total <= rank, total, below);
     }
-    let (word, rank) = (words[index], rank - below);
-    (rank < word.count_ones() as usize).then(
-        #[inline(always)]
-        || 64 * index + kernel.select(word, rank),
-    )
+    if rank < total { Some(first + kernel.select(found, rank - below)) } else { None }
 }
 
 /// A set of action ids, held on the stack.

@@ -1,5 +1,6 @@
 //! Observations: their layout, and helpers for writing them.
 
+use crate::base::bitset::{MAX_PLAYERS, Seats};
 use crate::base::cpu::{Kernel, Portable, prefetch};
 use crate::game::rules::Turn;
 
@@ -114,6 +115,21 @@ impl<'a> Fields<'a> {
         if seat >= self.players { seat - self.players } else { seat }
     }
 
+    /// Fills a field that has one flag a seat.
+    #[inline(always)]
+    pub(crate) fn seats(&mut self, seats: Seats) {
+        let twice = u32::from(seats.0) | (u32::from(seats.0) << self.players);
+        self.flags(twice >> self.observer);
+    }
+
+    #[inline(always)]
+    fn flags(&mut self, bits: u32) {
+        let flags = Portable.bytes(bits);
+        for (out, flag) in self.next(self.players).iter_mut().zip(&flags[..MAX_PLAYERS]) {
+            *out = *flag;
+        }
+    }
+
     /// Fills a field that has one value a seat.
     #[inline(always)]
     pub(crate) fn by_seat(&mut self, value: impl Fn(usize) -> u8) {
@@ -132,12 +148,8 @@ pub(crate) fn observe_seats(
     turn: Turn,
 ) -> Fields<'_> {
     let mut fields = Fields { rest: out, observer, players };
-    fields
-        .next(players)
-        .iter_mut()
-        .enumerate()
-        .for_each(|(seat, out)| *out = (seat == observer).into());
-    fields.by_seat(|seat| u8::from(turn == Turn::Seat(seat)));
+    fields.flags(1 << observer);
+    fields.seats(Seats(if let Turn::Seat(seat) = turn { 1 << seat } else { 0 }));
     fields
 }
 

@@ -182,13 +182,15 @@ pub(crate) fn returns_by_odds(players: usize, mut odds: Returns) -> Returns {
 /// Returns that sum to 0, with 1 for a sole winner. A solo winner gets 1.
 #[inline(always)]
 pub(crate) fn shared_returns(players: usize, winners: Seats) -> Returns {
-    let mut returns = [0.0; MAX_PLAYERS];
-    if !winners.is_empty() {
-        let (n, k) = (players as f64, winners.len() as f64);
-        let won = if players == 1 { 1.0 } else { (n / k - 1.0) / (n - 1.0) };
-        for (seat, value) in returns.iter_mut().enumerate().take(players) {
-            *value = if winners.contains(seat) { won } else { lowest_return(players) };
-        }
+    if winners.is_empty() {
+        return [0.0; MAX_PLAYERS];
+    }
+    let (n, k) = (players as f64, winners.len() as f64);
+    let won = if players == 1 { 1.0 } else { (n / k - 1.0) / (n - 1.0) };
+    let mut returns = [lowest_return(players); MAX_PLAYERS];
+    for (seat, value) in returns.iter_mut().enumerate() {
+        *value = if winners.contains(seat) { won } else { *value };
+        *value = if seat < players { *value } else { 0.0 };
     }
     returns
 }

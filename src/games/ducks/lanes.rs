@@ -238,14 +238,14 @@ impl<S: Simd> Folded<S> {
     /// As [`swim::euler_number`](super::swim::euler_number), in each lane.
     #[inline(always)]
     pub(super) fn euler_number(&self, simd: S) -> S::i16s {
-        let mut sum = S::u16s::splat(simd, 0);
+        let mut sums = S::u8s::splat(simd, 0);
         for index in 0..5 {
             let [west, north_west, north_east] = self.earlier(index);
             let open = self.0[index] & !north_west;
-            sum += (open & !(west | north_east)).count_ones()
-                - (open & west & north_east).count_ones();
+            sums += (open & !(west | north_east)).to_bytes().count_ones()
+                - (open & west & north_east).to_bytes().count_ones();
         }
-        sum.cast_signed()
+        sums.bitcast::<S::i8s>().pairwise_widening_add()
     }
 }
 

@@ -6,7 +6,7 @@
 //! are made where it is inlined, and the compiler drops whatever it does not look at.
 
 use super::Ducks;
-use super::bitboard::{NO_CELL, POND};
+use super::bitboard::{EDGE, NO_CELL, POND};
 use super::lanes::{self, Crumbs, Folded, ROWS, Rows};
 use super::rules::{Phase, Position, Rules};
 use super::simd_setup::Setups;
@@ -130,7 +130,7 @@ impl<const P: usize> Ponds<P> {
             self.streams[(self.round + seat) % P][lane] = game.seats[seat].0;
         }
         for (index, quarter) in self.open.iter_mut().enumerate() {
-            quarter[lane] = ((POND & !super::bitboard::EDGE) >> (16 * index)) as u16;
+            quarter[lane] = ((POND ^ EDGE) >> (16 * index)) as u16;
         }
         (self.crumbs[lane], self.turns[lane]) = (NO_CELL.into(), 0);
         self.live |= 1 << lane;
@@ -207,28 +207,22 @@ impl<const P: usize> Ponds<P> {
             let mut ducks = self.rows(simd, first);
             let crumbs = Crumbs::new(simd, load(simd, &codes, first));
             lanes::swim(simd, &mut ducks, crumbs);
+            for (quarter, stored) in lanes::open(simd, &ducks, crumbs).iter().zip(&mut self.open) {
+                store::<S>(*quarter, stored, first);
+            }
+            let mut fewest = S::i16s::splat(simd, i16::MAX);
             for (rows, stored) in ducks.iter().zip(&mut self.ducks) {
                 for (row, stored) in rows.iter().zip(stored) {
                     store::<S>(*row, stored, first);
                 }
-            }
-        }
-        for first in self.vectors::<S>() {
-            let (ducks, crumbs) =
-                (self.rows(simd, first), Crumbs::new(simd, load(simd, &codes, first)));
-            for (quarter, stored) in lanes::open(simd, &ducks, crumbs).iter().zip(&mut self.open) {
-                store::<S>(*quarter, stored, first);
-            }
-        }
-        for first in self.vectors::<S>() {
-            for rows in &self.rows(simd, first) {
                 let colour = Folded::<S>::new(rows);
                 let mut groups = colour.euler_number(simd);
                 if P == 3 && rules.most_groups() > 1 {
                     groups += colour.has_loner(simd).to_vector();
                 }
-                suspects |= groups.simd_lt(2).to_bitmask() << first;
+                fewest = fewest.min(groups);
             }
+            suspects |= fewest.simd_lt(2).to_bitmask() << first;
         }
         (self.crumbs, self.round) = (self.picks, (self.round + 1) % P);
         let (max_turns, mut any_last) = (rules.game.options.max_turns, false);

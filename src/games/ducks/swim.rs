@@ -111,14 +111,17 @@ fn swim_one_by_one<const P: usize>(ducks: &mut [u64; 4], cell: usize) {
 #[cfg(target_arch = "x86_64")]
 #[inline(always)]
 fn swim_by_pext<const P: usize>(bmi2: crate::base::cpu::Bmi2, ducks: &mut [u64; 4], cell: usize) {
-    let (lines, nearest) = (&bitboard::star(cell).lines, &NEAREST[cell % 64]);
+    let lines = &bitboard::star(cell).lines;
     let all = (0..P).fold(0, |all, colour| all | ducks[colour]);
     let from = |direction: usize| all & lines[direction];
-    let to = |direction: usize| nearest[direction][from(direction).count_ones() as usize];
+    // On a line of later cells the ducks end up first, and on one of earlier cells the gaps do.
+    let first = |line: u64, like: u64| bmi2.deposit((1 << (line & like).count_ones()) - 1, line);
+    let later = |direction: usize| first(lines[direction], all);
+    let earlier = |direction: usize| lines[direction] ^ first(lines[direction], !all);
     let from_four = from(NORTH_WEST) | from(WEST) | from(EAST) | from(SOUTH_EAST);
-    let to_four = to(NORTH_WEST) | to(WEST) | to(EAST) | to(SOUTH_EAST);
+    let to_four = earlier(NORTH_WEST) | earlier(WEST) | later(EAST) | later(SOUTH_EAST);
     let from_two = from(NORTH_EAST) | from(SOUTH_WEST);
-    let to_two = to(NORTH_EAST) | to(SOUTH_WEST);
+    let to_two = earlier(NORTH_EAST) | later(SOUTH_WEST);
     let still = all ^ from_four ^ from_two;
     let mut last = still | to_four | to_two;
     for colour in &mut ducks[..P - 1] {

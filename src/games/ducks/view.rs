@@ -68,13 +68,13 @@ pub(super) fn observe(
     fields
         .large(2 * CELLS)
         .copy_from_slice(&CRUMB_FIELDS[usize::from(position.crumb % 64)][..2 * CELLS]);
-    let phase = position.phase;
-    let phases = [
-        matches!(phase, Phase::Place | Phase::Deal),
-        phase == Phase::Breadcrumb,
-        phase == Phase::Winner,
-    ];
-    fields.next(3).copy_from_slice(&phases.map(u8::from));
-    fields.by_seat(|seat| position.finishers.contains(seat).into());
+    let phases = match position.phase {
+        Phase::Place | Phase::Deal => 1,
+        Phase::Breadcrumb => 2,
+        Phase::Winner => 4,
+        Phase::Over => 0,
+    };
+    spread::<3>(kernel, phases, fields.next(3));
+    fields.seats(position.finishers);
     fields.next(1)[0] = saturate(game.options.max_turns - position.turns);
 }

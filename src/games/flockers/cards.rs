@@ -64,6 +64,7 @@ pub(super) struct Bird {
     /// Sets of verbs.
     pub(super) main: u8,
     pub(super) bonus: u8,
+    shows_graze: bool,
 }
 
 impl Bird {
@@ -73,14 +74,17 @@ impl Bird {
             all.fold((0, 0), |(icons, bits), land| (icons | (1 << (bits + land)), bits + 4))
         };
         let (plain, live) = (pack(&[]), pack(&goose.bonus_lands));
+        let main = goose.verb.map_or(0, |verb| 1 << verb);
+        let bonus = goose.bonus_verbs.iter().fold(0, |verbs, verb| verbs | (1 << verb));
         Self {
             tally: 1 << (8 * goose.kind),
             icons: [plain.0, live.0],
             icon_bits: [plain.1, live.1],
             kind: goose.kind,
             spot: goose.spot,
-            main: goose.verb.map_or(0, |verb| 1 << verb),
-            bonus: goose.bonus_verbs.iter().fold(0, |verbs, verb| verbs | (1 << verb)),
+            main,
+            bonus,
+            shows_graze: (main | bonus) & GRAZE != 0,
         }
     }
 
@@ -103,7 +107,7 @@ impl Bird {
 
     #[inline(always)]
     pub(super) fn shows_graze(&self) -> bool {
-        (self.main | self.bonus) & GRAZE != 0
+        self.shows_graze
     }
 }
 

@@ -29,7 +29,7 @@ impl Flockers {
     #[inline(always)]
     pub(super) fn places_where(&self, vee: Vee, test: impl Fn(&Bird) -> bool) -> u8 {
         let passes = |place| u8::from(test(self.bird(vee.get(place))));
-        (0..Vee::PLACES).fold(0, |places, place| places | (passes(place) << place))
+        (0..Vee::PLACES).rev().fold(0, |later, place| 2 * later + passes(place))
     }
 
     /// The flight path along a branch: four bits for each icon, one of them set.

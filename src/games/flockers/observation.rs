@@ -131,7 +131,7 @@ fn put_terrain<const N: usize>(out: &mut [u8], features: &[Aligned<WIDE>; 256], 
 fn count_discards(game: &Flockers, kernel: impl Kernel, discard: Pile, field: &mut [u8]) {
     if field.len() == game.options.geese.0.len() && field.len() >= WIDE {
         // No two geese are alike, so the counts are the pile's bits.
-        let cards = u128::from(discard.0[0]) | u128::from(discard.0[1]) << 64;
+        let cards = discard.bits();
         for start in [0, WIDE, 2 * WIDE, 3 * WIDE].map(|start| start.min(field.len() - WIDE)) {
             field[start..][..WIDE].copy_from_slice(&kernel.bytes((cards >> start) as u32));
         }
@@ -155,9 +155,9 @@ pub(super) fn observe(
     let features = &game.features;
     let (geese, terrain) = (&*features.geese, &*features.terrain);
     let mut fields = observe_seats(out, players, viewer, position.turn());
-    fields.by_seat(|seat| (position.active() == Some(seat)).into());
-    fields.by_seat(|seat| position.bust.contains(seat).into());
-    fields.by_seat(|seat| (position.triggered_by == Some(seat as u8)).into());
+    fields.seats(position.active().into_iter().collect());
+    fields.seats(position.bust);
+    fields.seats(position.triggered_by.map(usize::from).into_iter().collect());
     fields.by_seat(|seat| position.tokens[seat]);
     fields.by_seat(|seat| position.hands[seat].len() as u8);
     let mut public = [0; MAX_PLAYERS];

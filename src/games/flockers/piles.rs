@@ -29,22 +29,22 @@ impl Pile {
 
     #[inline(always)]
     pub(super) fn insert(&mut self, card: Card) {
-        let [low, high] = Self::only(card);
-        self.0 = [self.0[0] | low, self.0[1] | high];
+        *self = Self::from_bits(self.bits() | (1 << (card % 128)));
     }
 
     #[inline(always)]
     pub(super) fn remove(&mut self, card: Card) {
-        let [low, high] = Self::only(card);
-        self.0 = [self.0[0] & !low, self.0[1] & !high];
+        *self = Self::from_bits(self.bits() & !(1 << (card % 128)));
     }
 
-    /// The words of a pile of one card. A write to just its own word would hold up later reads
-    /// until the card was known.
     #[inline(always)]
-    fn only(card: Card) -> [u64; 2] {
-        let half = u64::from(card / 64) % 2;
-        [(1 - half) << (card % 64), half << (card % 64)]
+    pub(super) fn bits(self) -> u128 {
+        u128::from(self.0[0]) | (u128::from(self.0[1]) << 64)
+    }
+
+    #[inline(always)]
+    fn from_bits(bits: u128) -> Self {
+        Self([bits as u64, (bits >> 64) as u64])
     }
 
     #[inline(always)]

@@ -80,16 +80,22 @@ pub(super) fn random_games<O: Observer<Position>>(
     observer: &mut O,
     monitor: &dyn Monitor,
 ) -> Result<()> {
-    let firsts = numbers.by_ref().take(GAMES);
-    let mut games: Vec<_> = firsts.map(|number| Ongoing::new(game, seed, number)).collect();
-    let (games, mut stages, mut actions) = (&mut games[..], [NO_GAME; GAMES], [0; GAMES]);
-    stages[..games.len()].fill(Phase::Start as u8);
+    let new = |number: Option<u64>| {
+        let stage = if number.is_some() { Phase::Start as u8 } else { NO_GAME };
+        (Ongoing::new(game, seed, number.unwrap_or(0)), stage)
+    };
+    let (mut stages, mut actions) = ([NO_GAME; GAMES], [0; GAMES]);
+    let mut games: [_; GAMES] = std::array::from_fn(|index| {
+        let (ongoing, stage) = new(numbers.next());
+        stages[index] = stage;
+        ongoing
+    });
     let mut poller = Poller::new(monitor, Poller::STEPS / GAMES as u32);
     // Runs `$work`, which gives the next stage, for each game at a stage.
     macro_rules! each {
         ($stage:expr, |$ongoing:ident, $index:pat_param| $work:expr) => {
             for index in bits(kernel.matches(&stages, $stage)) {
-                let ($ongoing, $index) = (&mut games[index], index % GAMES);
+                let ($ongoing, $index) = (&mut games[index % GAMES], index % GAMES);
                 stages[index % GAMES] = $work;
             }
         };
@@ -100,10 +106,10 @@ pub(super) fn random_games<O: Observer<Position>>(
         ($($phase:ident),*) => {$(
             let alike = kernel.matches(&stages, Phase::$phase as u8);
             for index in bits(alike) {
-                actions[index % GAMES] = pick(game, kernel, Phase::$phase, &mut games[index], observer);
+                actions[index % GAMES] = pick(game, kernel, Phase::$phase, &mut games[index % GAMES], observer);
             }
             for index in bits(alike) {
-                let position = &mut games[index].position;
+                let position = &mut games[index % GAMES].position;
                 position.phase = Phase::$phase;
                 stages[index % GAMES] = begin(game, position, actions[index % GAMES].into());
             }
@@ -152,10 +158,9 @@ pub(super) fn random_games<O: Observer<Position>>(
         });
         step!(Take, Display, Deal);
         each!(Phase::Over as u8, |ongoing, _| {
-            let next = numbers.next();
-            let new = Ongoing::new(game, seed, next.unwrap_or(0));
-            std::mem::replace(ongoing, new).finish(observer);
-            if next.is_some() { Phase::Start as u8 } else { NO_GAME }
+            let (next, stage) = new(numbers.next());
+            std::mem::replace(ongoing, next).finish(observer);
+            stage
         });
     }
     Ok(())

@@ -120,8 +120,8 @@ impl Flockers {
     #[inline(always)]
     fn begin_activation(&self, position: &mut Position, vee: Vee, card: Card) -> Then {
         let unused = self.bird(card).verbs(self.tally(vee));
+        position.activations[usize::from(position.depth > 0)] = Activation { card, unused };
         position.depth += 1;
-        position.activations[position.innermost()] = Activation { card, unused };
         Then::Resume
     }
 

@@ -1,6 +1,7 @@
 //! Quick ways to draw Flockers' actions and chance outcomes at random.
 
 use super::piles::Pile;
+use super::position::HAND;
 use super::{Flockers, Phase, Position, moves};
 use crate::base::bitset::Action;
 use crate::base::cpu::Kernel;
@@ -34,10 +35,26 @@ impl Tuned for Flockers {
 
     #[inline(always)]
     fn random_action(&self, kernel: impl Kernel, position: &Position, word: u64) -> Action {
-        let pick = |set: u64| kernel.select(set, choose(word, set.count_ones() as usize));
         match position.phase {
-            Phase::Play => moves::PLAY + pick(self.plays(position)),
-            Phase::Take => moves::TAKE + pick(self.takes()),
+            Phase::Play => {
+                // Every slot has the same ends: one of them, or both branches.
+                let ends = self.plays(position) & 0b111;
+                let has_both = usize::from(ends == 0b110);
+                let rank = choose(word, HAND << has_both);
+                moves::PLAY
+                    + 3 * (rank >> has_both)
+                    + ends.trailing_zeros() as usize
+                    + (rank & has_both)
+            }
+            Phase::Take => {
+                let rank =
+                    choose(word, self.options.display + usize::from(self.options.blind_draw));
+                select_unpredictable(
+                    rank < self.options.display,
+                    moves::TAKE + rank,
+                    moves::TAKE_DECK,
+                )
+            }
             Phase::Activate => {
                 // Main's effects, the bonus's and `done` follow one another.
                 let effects = Pile(position.offers);
@@ -51,8 +68,8 @@ impl Tuned for Flockers {
             }
             _ => {
                 // The other phases' ids all lie in the same word as `done`.
-                let word = self.legal_steps(position).0[moves::DONE / 64];
-                moves::DONE / 64 * 64 + pick(word)
+                let ids = self.legal_steps(position).0[moves::DONE / 64];
+                moves::DONE / 64 * 64 + kernel.select(ids, choose(word, ids.count_ones() as usize))
             }
         }
     }

@@ -89,7 +89,7 @@ impl Seeds {
     /// The orientations that a seed may pick, as bits.
     #[inline(always)]
     pub(super) fn choices(&self, seed: Seed) -> u64 {
-        0b111 & !(u64::from(self.options.no_repeat) << seed.last)
+        if self.options.no_repeat { 0b111 & !(1 << seed.last) } else { 0b111 }
     }
 
     /// Moves every seed in the air.
