@@ -9,7 +9,7 @@ WHEEL := build/wheel/built
 SOURCES := Cargo.toml Cargo.lock pyproject.toml \
 	$(shell find src python -type f ! -name '*.pyc' ! -name '*.so')
 
-.PHONY: demo test lint test-rust test-python test-kernels installed browser bench mutants clean
+.PHONY: demo test lint test-rust test-python test-kernels test-arm installed browser bench mutants clean
 .DELETE_ON_ERROR:
 
 ## Play a million games of each kind.
@@ -54,11 +54,18 @@ test-kernels: installed
 	$(if $(filter bmi2+avx512,$(BEST_KERNEL)),$(call on_kernel,bmi2,WINGBEAT_NO_AVX512))
 	$(call on_kernel,portable,WINGBEAT_PORTABLE)
 
+## Run the lanes' tests on NEON, under emulation. It needs qemu-user and gcc-aarch64-linux-gnu.
+test-arm:
+	rustup target add aarch64-unknown-linux-gnu
+	CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER=aarch64-linux-gnu-gcc \
+	CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_RUNNER="qemu-aarch64 -L /usr/aarch64-linux-gnu" \
+		cargo test --locked --lib --target aarch64-unknown-linux-gnu -- lanes playout cpu
+
 ## Measure the ordinary wheel beside its peers. Run it on an idle machine.
 bench: $(BENCH)/installed
 	cargo bench --locked --bench kernels
 	WINGBEAT_PORTABLE=1 cargo bench --locked --bench kernels
-	$(BENCH)/bin/pytest benches $(ARGS)
+	WINGBEAT_RELEASED_PACKAGE=$(abspath $(RELEASED)/package) $(BENCH)/bin/pytest benches $(ARGS)
 
 ## Plant faults in the rules, one at a time, and check that the tests catch each.
 mutants: installed

@@ -5,7 +5,9 @@ import os
 import random
 import subprocess
 import sys
+from contextlib import contextmanager
 from functools import cache
+from pathlib import Path
 
 import pyspiel
 
@@ -15,13 +17,13 @@ RING = "01" * 12
 HAVANNAH = "havannah(board_size=5)"
 
 
-def simulation(game, games, threads=1, count="steps"):
-    """Random games, which must come out as they do on another number of threads."""
-    expected = wb.simulate(game, games, threads=3)
+def simulation(game, games, threads=1, count="steps", bots="random"):
+    """Games that must come out as they do on another number of threads."""
+    expected = wb.simulate(game, games, bots, threads=3)
     assert round(sum(expected.wins)) + expected.no_winner + expected.truncated == games
 
     def job():
-        results = wb.simulate(game, games, threads=threads)
+        results = wb.simulate(game, games, bots, threads=threads)
         assert results == expected
         return getattr(results, count)
 
@@ -35,24 +37,29 @@ def in_child(code, **environment):
     return json.loads(output)
 
 
-def simulation_in_child(game, games, kernel, **environment):
-    """As `simulation`, on the kernel that the environment forces."""
-    expected = wb.simulate(game, games)
+@contextmanager
+def job_in_child(expression, **environment):
+    """The job that an expression gives in another interpreter, which times each of its runs."""
     code = f"""
-import json, time, wingbeat as wb
-game = wb.load_game({game.name!r}, **{game.options!r})
-wb.simulate(game, 1000, threads=1)
-began = time.perf_counter()
-results = wb.simulate(game, {games}, threads=1)
-print(json.dumps([time.perf_counter() - began, wb.kernel(), results.steps, results.wins]))
+import sys, time
+sys.path.append({str(Path(__file__).parent)!r})
+from jobs import *
+job = {expression}
+for _ in sys.stdin:
+    began = time.thread_time()
+    done = job()
+    print(json.dumps(done if isinstance(done, tuple) else (done, time.thread_time() - began)))
 """
+    command, pipe = [sys.executable, "-u", "-c", code], subprocess.PIPE
+    with subprocess.Popen(
+        command, 0, stdin=pipe, stdout=pipe, env=os.environ | environment
+    ) as child:
 
-    def job():
-        seconds, *outcome = in_child(code, **environment)
-        assert outcome == [kernel, expected.steps, expected.wins]
-        return expected.steps, seconds
+        def job():
+            child.stdin.write(b"\n")
+            return tuple(json.loads(child.stdout.readline()))
 
-    return job
+        yield job
 
 
 def random_step(state, rng):
@@ -130,6 +137,26 @@ def cloning(state, times=50_000):
     return job
 
 
+def mcts(state, simulations):
+    def job():
+        analysis = wb.Bot("mcts", iterations=simulations, seed=0).analyze(state)
+        assert sum(action["visits"] for action in analysis["actions"]) == simulations
+        return simulations
+
+    return job
+
+
+def report_pass(game, games):
+    """The pass over the games that gives a report its counts."""
+    work, steps = wb._native.Job(game, "random", 0, 0, games, 1), wb.simulate(game, games).steps
+
+    def job():
+        assert sum(part["tables"]["steps"][0] for part in wb._native.survey(work)["parts"]) == steps
+        return steps
+
+    return job
+
+
 def batch_steps(game, size, steps):
     """Fresh arrays at every step, with random actions."""
     batch = wb.Batch(game, size, threads=1)
@@ -144,6 +171,12 @@ def batch_steps(game, size, steps):
         return size * steps
 
     return job
+
+
+def vector_steps(game):
+    from test_tools import ENVIRONMENTS, environment_steps, vector_env  # which load Gymnasium
+
+    return environment_steps(vector_env(game, ENVIRONMENTS, threads=1), 30)
 
 
 @cache

@@ -21,8 +21,7 @@ fn main() {
 }
 
 fn load(name: &str) -> AnyGame {
-    let options = if name == "ducks" { json!({ "setup": RING }) } else { json!({}) };
-    AnyGame::load(name, &options).unwrap()
+    AnyGame::load(name, &json!({})).unwrap()
 }
 
 /// Every decision of a hundred random games: the state, and the action taken.
@@ -62,7 +61,8 @@ fn apply(bencher: Bencher, name: &str) {
 
 #[divan::bench(sample_count = 20)]
 fn ducks_perft(bencher: Bencher) {
-    let (state, count) = (State::explicit(load("ducks")), 12_027_852);
+    let game = AnyGame::load("ducks", &json!({ "setup": RING })).unwrap();
+    let (state, count) = (State::explicit(game), 12_027_852);
     bencher
         .counter(ItemsCount::new(count))
         .bench(|| assert_eq!(state.perft(5, &()).unwrap(), count));

@@ -56,16 +56,19 @@ def test_state_size(figure):
 @needs_linux
 @pytest.mark.all_cores
 @pytest.mark.parametrize(
-    "game", ["wb.Seeds()", f"wb.Ducks(setup='{RING}')"], ids=["seeds", "ducks"]
+    ("name", "games"), [("Seeds", 10**8), ("Ducks", 10**7), ("Flockers", 10**7 // 2)]
 )
-def test_memory_is_flat_in_games(figure, game):
+def test_memory_is_flat_in_games(figure, name, games):
     def peak(games):
         return in_child(
-            f"{PEAK}assert wb.simulate({game}, {games}).games == {games}\nprint(peak())"
+            f"{PEAK}assert wb.simulate(wb.{name}(), {games}).games == {games}\nprint(peak())"
         )
 
-    few, many = peak(10**6), peak(10**8)
-    figure(f"peak memory, 10⁶ and 10⁸ games of {game[3:8]}", f"{few:.1f} and {many:.1f} MiB")
+    few, many = peak(games // 100), peak(games)
+    figure(
+        f"peak memory, {games // 100:,} and {games:,} games of {name}",
+        f"{few:.1f} and {many:.1f} MiB",
+    )
     assert many < few + 1
 
 

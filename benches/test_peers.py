@@ -1,6 +1,7 @@
-"""Speed beside the peers, and beside ourselves. Steps a second on one core, unless a row says."""
+"""Speed beside the peers, and beside ourselves: by default, steps a second on one core."""
 
 import random
+import textwrap
 from concurrent.futures import ThreadPoolExecutor
 
 import pyspiel
@@ -12,51 +13,115 @@ import wingbeat.reference
 from jobs import HAVANNAH, RING
 
 DUCKS = wb.Ducks(setup=RING)
-HAVANNAH_ROW = f"OpenSpiel `{HAVANNAH}`"
+KERNELS = {
+    "AVX-512": ("bmi2+avx512", {}),
+    "AVX2": ("bmi2", {"WINGBEAT_NO_AVX512": "1"}),
+    "portable": ("portable", {"WINGBEAT_PORTABLE": "1"}),
+}
+PEERS = {"Ducks": (HAVANNAH, 5000), "Seeds": ("pig", 4000)}
 
 
-def test_ducks(race):
-    ours, theirs = jobs.simulation(DUCKS, 100_000), jobs.openspiel_rollouts(HAVANNAH, 5000)
-    race("`simulate`, Ducks from a fixed ring", ours, HAVANNAH_ROW, theirs, floor=7)
-
-
-@pytest.mark.skipif(wb.kernel() != "bmi2+avx512", reason="the row above is already without it")
-def test_ducks_without_avx512(race):
-    ours = jobs.simulation_in_child(DUCKS, 70_000, "bmi2", WINGBEAT_NO_AVX512="1")
-    race("the same without AVX-512", ours, "the same", jobs.openspiel_rollouts(HAVANNAH, 5000), 7)
-
-
-def test_ducks_portable(race):
-    ours = jobs.simulation_in_child(DUCKS, 25_000, "portable", WINGBEAT_PORTABLE="1")
-    theirs = jobs.openspiel_rollouts(HAVANNAH, 5000)
-    race("the same on the portable kernel", ours, "the same", theirs, floor=3)
-
-
-def test_seeds(race):
-    ours, theirs = jobs.simulation(wb.Seeds(), 500_000), jobs.openspiel_rollouts("pig", 4000)
-    race("`simulate`, Seeds", ours, "OpenSpiel `pig`", theirs, floor=8)
+@pytest.mark.parametrize(
+    ("name", "games", "kernel", "floor"),
+    [
+        ("Ducks", 100_000, "AVX-512", 24),
+        ("Ducks", 100_000, "AVX2", 15),
+        ("Ducks", 50_000, "portable", 7),
+        ("Seeds", 2_000_000, "AVX-512", 40),
+        ("Seeds", 2_000_000, "AVX2", 16),
+        ("Seeds", 1_000_000, "portable", None),
+    ],
+)
+def test_lanes(race, figure, name, games, kernel, floor):
+    work, (expected, environment) = f"`simulate`, {name}, {kernel}", KERNELS[kernel]
+    if (
+        jobs.in_child("import wingbeat; print(f'\"{wingbeat.kernel()}\"')", **environment)
+        != expected
+    ):
+        figure(work, "not measured: this CPU lacks it")
+        pytest.skip(f"needs {kernel}")
+    theirs = jobs.openspiel_rollouts(*PEERS[name])
+    with jobs.job_in_child(f"simulation(wb.{name}(), {games})", **environment) as ours:
+        assert ours()[0] == wb.simulate(getattr(wb, name)(), games).steps
+        race(work, ours, f"OpenSpiel `{PEERS[name][0]}`", theirs, floor)
 
 
 def test_flockers(race):
     ours = jobs.simulation(wb.Flockers(), 20_000)
     theirs = jobs.openspiel_rollouts("crazy_eights", 2000)
-    race("`simulate`, Flockers", ours, "OpenSpiel `crazy_eights`", theirs, floor=6)
+    race("`simulate`, Flockers", ours, "OpenSpiel `crazy_eights`", theirs, floor=12)
 
 
 def test_python_loop(race):
     ours = jobs.python_loop(lambda: DUCKS.new_initial_state(0), 2000)
     theirs = jobs.python_loop(pyspiel.load_game(HAVANNAH).new_initial_state, 800)
-    race("a Python loop on Ducks", ours, "the same loop on `havannah`", theirs, floor=2)
+    race("a Python loop on Ducks", ours, "the same loop on `havannah`", theirs, floor=2.3)
+
+
+@pytest.mark.parametrize(("name", "steps"), [("ducks", 200), ("seeds", 400), ("flockers", 80)])
+def test_batch(race, name, steps):
+    """Its floors are against the release, in `test_release.py`."""
+    ours, theirs = jobs.batch_steps(wb.load_game(name), 4096, steps), jobs.pgx_steps(4096, 40)
+    race(f"`Batch` of 4,096, {name.title()}", ours, "Pgx `connect_four`", theirs)
+
+
+# By game: how many games to play, and its variants. Those in SLOW may run at less than half the
+# default's speed, and docs/performance.md says why.
+SLOW = [("ducks", {"players": 4}), ("ducks", {"players": 4, "setup": "random"})]
+VARIANTS = {
+    "ducks": (
+        20_000,
+        [
+            {"setup": RING},
+            {"setup": "random"},
+            {"players": 3},
+            {"players": 3, "setup": "random"},
+            {"players": 3, "advanced": True},
+            *(options for _, options in SLOW),
+        ],
+    ),
+    "seeds": (
+        500_000,
+        [
+            *({"players": players} for players in (1, 3, 4)),
+            {"simultaneous": False},
+            *({variant: True} for variant in ("wind_shadow", "no_repeat", "double_catch")),
+            {"height": 2, "ground": "dg"},
+            {"height": 16, "ground": "dg" * 32},
+        ],
+    ),
+    "flockers": (
+        8000,
+        [
+            *({"players": players} for players in (3, 4, 5)),
+            *({variant: True} for variant in ("blind_draw", "bust_loses")),
+            *({"track": track} for track in (1, 20)),
+        ],
+    ),
+}
 
 
 @pytest.mark.parametrize(
-    ("game", "floor"),
-    [(wb.Ducks(), 5), (wb.Seeds(), 10), (wb.Flockers(), 2)],
-    ids=["ducks", "seeds", "flockers"],
+    ("name", "options"),
+    [(name, options) for name, (_, variants) in VARIANTS.items() for options in variants],
+    ids=str,
 )
-def test_batch(race, game, floor):
-    ours, theirs = jobs.batch_steps(game, 4096, 40 * floor), jobs.pgx_steps(4096, 40)
-    race(f"`Batch` of 4,096, {game.name.title()}", ours, "Pgx `connect_four`", theirs, floor)
+def test_variant(race, name, options):
+    games = VARIANTS[name][0]
+    ours, theirs = (jobs.simulation(wb.load_game(name, **own), games) for own in (options, {}))
+    shown = ", ".join(
+        f"{key}={textwrap.shorten(str(value), 12, placeholder='…')}"
+        for key, value in options.items()
+    )
+    floor = None if (name, options) in SLOW else 0.5
+    race(f"{name.title()}, `{shown}`", ours, "its default", theirs, floor, rounds=7)
+
+
+@pytest.mark.parametrize("bot", ["expert", "perfect"])
+def test_seeds_bots(race, bot):
+    game = wb.Seeds()
+    ours, theirs = jobs.simulation(game, 200_000, bots=bot), jobs.simulation(game, 500_000)
+    race(f"`simulate`, Seeds with `{bot}`", ours, "with `random`", theirs, rounds=7)
 
 
 @pytest.mark.all_cores
@@ -90,12 +155,8 @@ def test_clone(race):
 
 
 def test_mcts(race):
-    state, simulations = DUCKS.new_initial_state(0), 10_000
-
-    def ours():
-        analysis = wb.Bot("mcts", iterations=simulations, seed=0).analyze(state)
-        assert sum(action["visits"] for action in analysis["actions"]) == simulations
-        return simulations
+    simulations = 10_000
+    ours = jobs.mcts(DUCKS.new_initial_state(0), simulations)
 
     def theirs():
         jobs.openspiel_search(HAVANNAH, 1, simulations)

@@ -52,13 +52,7 @@ def test_vector_env(race, name):
 )
 def test_report_pass(race, name, games):
     game = wb.load_game(name)
-    job, steps = wb._native.Job(game, "random", 0, 0, games, 1), wb.simulate(game, games).steps
-
-    def ours():
-        assert sum(part["tables"]["steps"][0] for part in wb._native.survey(job)["parts"]) == steps
-        return steps
-
-    theirs = jobs.simulation(game, games)
+    ours, theirs = jobs.report_pass(game, games), jobs.simulation(game, games)
     race(f"a report's main pass, {name.title()}", ours, "`simulate`", theirs, floor=0.5)
 
 

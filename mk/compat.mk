@@ -17,6 +17,12 @@ compat-python compat-c: compat-%: installed $(RELEASED)/Cargo.toml
 compat-rust: $(SEMVER_CHECKS) $(RELEASED)/Cargo.toml
 	$(SEMVER_CHECKS) semver-checks --baseline-root $(RELEASED) --release-type minor --default-features
 
+# The benchmarks time the release beside today's code.
+bench: $(RELEASED)/package
+
+$(RELEASED)/package: $(RELEASED)/Cargo.toml | $(BENCH)/installed
+	$(BENCH)/bin/pip install -q --no-deps --target $@ $(RELEASED)/
+
 $(RELEASED)/Cargo.toml:
 	mkdir -p $(@D)
 	git archive --output $(@D).tar $(RELEASE)

@@ -190,3 +190,46 @@ pub(crate) fn replay<G: Member>(
     decisions.0.into_iter().try_for_each(|action| again.play_id(action, None))?;
     Ok(again)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::playout::Transcripts;
+    use crate::games::seeds::{Position, Seeds};
+    use serde_json::{Value, json};
+
+    /// Each game's end and steps. An observer that sees `STEPS` keeps the games out of the lanes.
+    fn ends<const STEPS: bool>(options: &Value, bots: &[Bot], games: u64) -> Vec<(Position, u64)> {
+        let (game, run) = (Seeds::from_json(options).unwrap(), Simulation::new(games).threads(1));
+        let new = || Transcripts::<_, STEPS>(Default::default());
+        let seen = run.observe(&game, &agents(bots), &(), new).unwrap().remove(0).0;
+        seen.into_values().map(|(_, end, steps)| (end, steps)).collect()
+    }
+
+    #[test]
+    fn seeds_bots_choose_in_lanes_as_they_do_alone() {
+        let specs = ["perfect", "expert", "random", "expert:level=2"];
+        for index in 0..64 {
+            let players = 1 + index % 4;
+            let options = json!({
+                "players": players,
+                "ground": "dgrgdaggdgdggg",
+                "height": 4,
+                "simultaneous": index & 4 != 0,
+                "wind_shadow": index & 8 != 0,
+                "no_repeat": index & 16 != 0,
+                "double_catch": index & 32 != 0,
+            });
+            for first in usize::from(players > 2)..specs.len() {
+                let usable = specs.iter().skip(first).chain(&specs[usize::from(players > 2)..]);
+                let bots: Vec<Bot> =
+                    usable.take(players).map(|spec| spec.parse().unwrap()).collect();
+                let games = if players > 2 { 40 } else { 1000 };
+                assert!(
+                    ends::<false>(&options, &bots, games) == ends::<true>(&options, &bots, games),
+                    "{bots:?} in {options}"
+                );
+            }
+        }
+    }
+}
