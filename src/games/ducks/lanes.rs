@@ -11,6 +11,19 @@ pub(super) const ROWS: usize = 9;
 /// One colour's ducks in each lane.
 pub(super) type Rows<S> = [<S as Simd>::u16s; ROWS];
 
+/// The games that a playout has under way. They fill two or more vectors.
+pub(super) const LANES: usize = 64;
+
+#[inline(always)]
+pub(super) fn load<S: Simd>(simd: S, field: &[u16; LANES], first: usize) -> S::u16s {
+    S::u16s::from_slice(simd, &field[first..][..S::u16s::LEN])
+}
+
+#[inline(always)]
+pub(super) fn store<S: Simd>(vector: S::u16s, field: &mut [u16; LANES], first: usize) {
+    vector.store_slice(&mut field[first..][..S::u16s::LEN]);
+}
+
 /// One row of a bitboard.
 #[inline(always)]
 pub(super) const fn row(cells: u64, row: usize) -> u16 {

@@ -7,7 +7,7 @@
 
 use super::Ducks;
 use super::bitboard::{EDGE, NO_CELL, POND};
-use super::lanes::{self, Crumbs, Folded, ROWS, Rows};
+use super::lanes::{self, Crumbs, Folded, LANES, ROWS, Rows, load, store};
 use super::rules::{Phase, Position, Rules};
 use super::simd_setup::Setups;
 use crate::base::bitset::{bits, low_bits};
@@ -19,8 +19,6 @@ use crate::base::rng_lanes;
 use crate::game::playout::{Observer, Ongoing, Series};
 use fearless_simd::{Level, dispatch, prelude::*};
 use std::array::from_fn;
-
-pub(super) const LANES: usize = 64;
 
 /// Games in their breadcrumb phase, a field at a time.
 #[repr(C, align(64))]
@@ -246,16 +244,6 @@ impl<const P: usize> Ponds<P> {
         self.live ^= ended;
         ended
     }
-}
-
-#[inline(always)]
-pub(super) fn load<S: Simd>(simd: S, field: &[u16; LANES], first: usize) -> S::u16s {
-    S::u16s::from_slice(simd, &field[first..][..S::u16s::LEN])
-}
-
-#[inline(always)]
-pub(super) fn store<S: Simd>(vector: S::u16s, field: &mut [u16; LANES], first: usize) {
-    vector.store_slice(&mut field[first..][..S::u16s::LEN]);
 }
 
 #[cfg(test)]

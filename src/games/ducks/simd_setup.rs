@@ -1,9 +1,9 @@
 //! The setups of the SIMD playout's games. Random seats fill many rings at once, in lanes.
 
 use super::bitboard::{self, RING};
+use super::lanes::{LANES, load, store};
 use super::rings::Rings;
 use super::rules::{Phase, Position, Rules};
-use super::simd_playout::{LANES, load, store};
 use crate::base::bitset::{MAX_PLAYERS, low_bits};
 use crate::base::cpu::{Kernel, Portable};
 use crate::base::rng::Rng;
