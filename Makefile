@@ -7,7 +7,7 @@ BENCH := .venv-bench
 EXTRAS := dask,gymnasium,openspiel,pettingzoo,plot,rgb,xlsx
 WHEEL := build/wheel/built
 SOURCES := Cargo.toml Cargo.lock pyproject.toml \
-	$(shell find src python -type f ! -name '*.pyc' ! -name '*.so')
+	$(shell find src python -type f ! -name '*.pyc' ! -name '*.so' ! -path '*/_web/*')
 
 .PHONY: demo test lint test-rust test-python test-kernels test-arm installed browser bench mutants clean
 .DELETE_ON_ERROR:
@@ -73,7 +73,7 @@ mutants: installed
 	PATH="$(abspath build/tools/bin):$$PATH" $(VENV)/bin/python tests/mutants.py $(ARGS)
 
 clean:
-	rm -rf $(VENV) $(DEMO) $(BENCH) $(DEV) build target python/wingbeat/*.so
+	rm -rf $(VENV) $(DEMO) $(BENCH) $(DEV) build target python/wingbeat/*.so $(WEB_PAGE)
 
 # Everything runs the wheel that a user would get, and not the checkout.
 $(WHEEL): $(SOURCES)

@@ -60,5 +60,7 @@ def test_it_installs_and_simulates(source, tmp_path):
     (package,) = tmp_path.glob("env/lib/*/site-packages/wingbeat")
     assert (package / "py.typed").exists()
     assert (package / "_native.pyi").exists()
+    # A git checkout has no WebAssembly module, and must install without one.
+    assert (package / "_web" / "core_bg.wasm").exists() == (source is not git)
     page = "import wingbeat as wb; print(wb.Match(wb.Flockers(), 0).to_html())"
     assert "<svg" in run(tools / "python", "-c", page, cwd=tmp_path)

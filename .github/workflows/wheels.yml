@@ -17,10 +17,27 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
+      - uses: mamba-org/setup-micromamba@v2
       - run: make test
+
+  # The module is the same on every platform, so it is built once, for the wheels and the sdist.
+  web:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - run: make web
+      - uses: actions/upload-artifact@v4
+        with:
+          name: page
+          path: python/wingbeat/_web
+      - uses: actions/upload-artifact@v4
+        with:
+          name: javascript
+          path: build/web/wingbeat.tgz
 
   # One abi3 wheel for each platform serves Python 3.11 and later.
   wheel:
+    needs: web
     strategy:
       fail-fast: false
       matrix:
@@ -34,6 +51,10 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
+      - uses: actions/download-artifact@v4
+        with:
+          name: page
+          path: python/wingbeat/_web
       - uses: PyO3/maturin-action@v1
         with:
           target: ${{ matrix.target }}
@@ -44,15 +65,21 @@ jobs:
         run: |
           pip install dist/*.whl
           for game in ducks seeds flockers; do wingbeat simulate "$game" --games 10000; done
+          wingbeat play ducks --html ducks.html
       - uses: actions/upload-artifact@v4
         with:
           name: wheel-${{ matrix.os }}
           path: dist
 
   sdist:
+    needs: web
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
+      - uses: actions/download-artifact@v4
+        with:
+          name: page
+          path: python/wingbeat/_web
       - uses: PyO3/maturin-action@v1
         with:
           command: sdist

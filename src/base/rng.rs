@@ -27,7 +27,7 @@ pub(crate) enum Purpose {
     Decision = 1,
     #[cfg(any(feature = "python", feature = "capi"))]
     Determinization = 2,
-    #[cfg(feature = "python")]
+    #[cfg(any(feature = "python", feature = "wasm"))]
     BotSeeds = 3,
 }
 

@@ -5,8 +5,9 @@ use crate::base::monitor::{Monitor, check};
 use std::ops::{Range, RangeInclusive};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::mpsc::{RecvTimeoutError, channel};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use std::{panic, thread};
+use web_time::Instant;
 
 pub(crate) const THREADS: RangeInclusive<usize> = 1..=1024;
 
@@ -40,6 +41,10 @@ pub(crate) fn run<T: Send>(
     monitor: &dyn Monitor,
     work: impl Fn(&dyn Monitor) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
+    // WebAssembly has no threads, and waiting on a channel panics there.
+    if cfg!(target_family = "wasm") {
+        return Ok(vec![work(monitor)?]);
+    }
     let team = Team { monitor, failed: AtomicBool::new(false) };
     let work = || work(&team).inspect_err(|_| team.failed.store(true, Relaxed));
     let mut outcomes = thread::scope(|scope| {

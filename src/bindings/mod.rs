@@ -4,3 +4,5 @@
 mod capi;
 #[cfg(feature = "python")]
 mod python;
+#[cfg(feature = "wasm")]
+mod wasm;

@@ -12,7 +12,8 @@ use crate::games::any::{AnyGame, Member, with_game};
 use crate::search::budget;
 use crate::session::state::State;
 use std::any::Any;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use web_time::Instant;
 
 /// A decision under way, from [`Bot::think`]. It works only within [`run`](Self::run), on the
 /// caller's thread. Drop it to cancel it.

@@ -7,7 +7,8 @@ use crate::base::workers;
 use crate::game::thinker::Thinker;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use web_time::Instant;
 
 /// Makes a thinker work at least once, and then until it has finished or `time` has passed. True if
 /// it has finished.

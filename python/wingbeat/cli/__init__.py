@@ -21,7 +21,7 @@ __all__ = ["main"]
 
 _COMMANDS = {
     "simulate": "play many games between bots, and count who wins",
-    "play": "play in the terminal, against bots or one another",
+    "play": "play in the terminal or a browser, against bots or one another",
     "replay": "check a saved match and print it",
     "report": "write a page on a game's balance, length, luck and cards",
     "compare": "play settings on matched seeds, and say how they differ",

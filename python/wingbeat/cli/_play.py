@@ -5,10 +5,12 @@ import secrets
 from pathlib import Path
 
 from wingbeat import Bot, Match, OptionError
+from wingbeat._native import write_file
 from wingbeat._wording import listing, suggestion
 from wingbeat.cli._options import add_game_arguments, flag, given_options, make_game, split_bots
-from wingbeat.cli._parser import Parser, whole_number
+from wingbeat.cli._parser import Parser, output_file, whole_number
 from wingbeat.cli._play_table import HUMAN, Table
+from wingbeat.render import playable
 
 _HINT_LEVEL = 10
 
@@ -25,6 +27,12 @@ def configure(parser: Parser) -> None:
         "random, greedy, mcts or perfect (default: you, against expert)",
     )
     parser.add_argument("--resume", type=Path, metavar="FILE", help="go on with a saved game")
+    parser.add_argument(
+        "--html",
+        type=output_file,
+        metavar="FILE",
+        help="do not play here, but write one page that plays this game in a browser, offline",
+    )
     parser.add_argument(
         "--seed",
         type=whole_number,
@@ -47,7 +55,14 @@ def run(args: argparse.Namespace) -> int:
             f"not {len(specs)}"
         )
     seats = [_seat(spec, match) for spec in specs] * (players // len(specs))
-    return Table(match, seats, adviser, seed, args.resume).play()
+    if args.html is None:
+        return Table(match, seats, adviser, seed, args.resume).play()
+    if args.resume is not None and args.html.exists() and args.html.samefile(args.resume):
+        raise OptionError(f"--html {args.html} would replace the saved game; give another path")
+    start = None if args.resume is None and args.seed is None else match
+    write_file(args.html, playable(match.game, seats, start))
+    print(f"Wrote {args.html}. Open it in a browser, or send it to your playtesters.")
+    return 0
 
 
 def _new(args: argparse.Namespace, specs: list[str] | None, seed: int) -> Match:

@@ -1,7 +1,8 @@
-"""Pictures of a view: text and a replay page. The core draws the SVG.
+"""Pictures of a view: text, a replay page and a playable one. The core draws the SVG.
 
 Everything here draws from a view and the game's options alone. It holds no rule and sees no
-secret, so it cannot show one. Users reach it through `State.render` and `Match.to_html`.
+secret, so it cannot show one. Users reach it through `State.render` and the
+`to_html` of a match or a game.
 """
 
 import os
@@ -11,6 +12,7 @@ from wingbeat._wording import game_title
 from wingbeat.games import load_part
 from wingbeat.render import _words
 from wingbeat.render._page import html as html
+from wingbeat.render._playable import playable as playable
 from wingbeat.render._terminal import Pen
 from wingbeat.render._words import Options
 from wingbeat.views import View

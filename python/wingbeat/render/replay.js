@@ -1,4 +1,3 @@
-"use strict";
 const byId = (id) => document.getElementById(id);
 const { frames, parts, names, moves } = JSON.parse(byId("replay").textContent);
 const list = byId("moves");
@@ -70,8 +69,13 @@ for (const [id, command] of Object.entries(commands)) byId(id).addEventListener(
 byId("slider").addEventListener("input", (event) => go(Number(event.target.value)));
 
 const keys = {
-  Home: "first", End: "last", " ": "play",
-  ArrowLeft: "previous", ArrowUp: "previous", ArrowRight: "next", ArrowDown: "next",
+  Home: "first",
+  End: "last",
+  " ": "play",
+  ArrowLeft: "previous",
+  ArrowUp: "previous",
+  ArrowRight: "next",
+  ArrowDown: "next",
 };
 document.addEventListener("keydown", (event) => {
   if (!(event.key in keys) || event.altKey || event.ctrlKey || event.metaKey) return;

@@ -5,6 +5,7 @@ use super::json::{self, Reduced, reduce};
 use super::state::PyState;
 use super::{arrays, convert};
 use crate::base::error::{Error, ErrorKind, Result};
+use crate::base::file;
 use crate::game::describe::Describe;
 use crate::game::rules::{Game, lowest_return};
 use crate::games::any::AnyGame;
@@ -15,6 +16,7 @@ use crate::session::state::State;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 use serde_json::{Value, json};
+use std::path::PathBuf;
 
 type Order<'py> = Bound<'py, numpy::PyArray1<i64>>;
 
@@ -99,6 +101,21 @@ impl PyGame {
     ) -> PyResult<PyState> {
         let seed = start_seed(seed, explicit_chance)?;
         Ok(PyState(seed.map_or_else(|| State::explicit(&self.0), |seed| State::new(&self.0, seed))))
+    }
+
+    /// One self-contained page that plays this game offline. `bots` is a bot for every seat but the
+    /// first, or a list with one for each seat and `None` for a person. With `path`, the page is also
+    /// written there.
+    #[pyo3(signature = (path=None, *, bots=None))]
+    fn to_html(
+        slf: &Bound<'_, Self>,
+        path: Option<PathBuf>,
+        bots: Option<&Bound<'_, PyAny>>,
+    ) -> PyResult<String> {
+        let render = slf.py().import("wingbeat.render")?;
+        let page: String = render.call_method1("playable", (slf, bots))?.extract()?;
+        path.map_or(Ok(()), |path| file::write_file(&path, &page))?;
+        Ok(page)
     }
 
     /// What adapters must tell their frameworks about the game.

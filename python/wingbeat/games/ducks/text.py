@@ -2,7 +2,7 @@
 
 from itertools import zip_longest
 
-from wingbeat.games.ducks.reference import GAME
+from wingbeat import Ducks
 from wingbeat.games.ducks.words import DUCKS, POND
 from wingbeat.render import _words
 from wingbeat.render._terminal import Pen
@@ -35,7 +35,7 @@ def lines(view: DucksView, options: Options, pen: Pen) -> list[str]:
         margin = "  " * (9 - len(row))
         water = shore + shore.join(cells[cell] for cell in row) + shore
         pond.append(f"{margin}{pen(row[0][0], 'faint')} {water}{margin}")
-    key = _key(view, GAME(dict(options)).ducks_to_finish, pen)
+    key = _key(view, Ducks(**options).components()["goal"], pen)
     return [f"{left}  {right}" for left, right in zip_longest(pond, key, fillvalue="")]
 
 

@@ -298,8 +298,8 @@ impl Table<'_> {
         for &bird in [&flock.lead].into_iter().chain(&flock.left).chain(&flock.right).flatten() {
             counts[usize::from(self.card(bird).kind)].0 += 1;
         }
-        counts.sort_by_key(|&(count, _)| -count);
-        let held = counts.iter().filter(|kind| kind.0 > 0);
+        let held =
+            (1..=7).rev().flat_map(|count| counts.into_iter().filter(move |kind| kind.0 == count));
         held.map(|(count, kind)| format!("{count} {kind}")).collect::<Vec<_>>().join(", ")
     }
 

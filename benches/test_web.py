@@ -1,0 +1,45 @@
+"""The JavaScript package in Node, beside the same work in the native wheel."""
+
+from pathlib import Path
+
+import pytest
+
+import wingbeat as wb
+from node import TARBALL, Project
+
+OPTIONS = {"ducks": {"setup": "random", "max_turns": 100}, "seeds": {}, "flockers": {}}
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    return Project(tmp_path_factory.mktemp("project"))
+
+
+@pytest.mark.parametrize(
+    ("name", "bots", "games"),
+    [
+        ("ducks", "random", 20_000),
+        ("seeds", "random", 500_000),
+        ("flockers", "random", 50_000),
+        ("ducks", "expert:level=5", 10),
+        ("flockers", "expert:level=5", 100),
+    ],
+)
+def test_webassembly(race, project, name, bots, games):
+    game = wb.load_game(name, **OPTIONS[name])
+    job = {"name": name, "options": game.options, "games": games, "bots": bots}
+
+    def native():
+        return wb.simulate(game, games, bots, threads=1).steps
+
+    def web():
+        steps, seconds = project.script(Path(__file__).with_name("web.mjs"), job)
+        assert steps == expected
+        return steps, seconds
+
+    expected = native()
+    race(f"Steps in WebAssembly, {name}, `{bots}`", web, "native", native, rounds=5)
+
+
+def test_size(figure):
+    figure("The JavaScript package, gzipped", f"{TARBALL.stat().st_size / 1000:.0f} kB")

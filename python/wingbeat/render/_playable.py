@@ -1,0 +1,71 @@
+"""The page that plays a game. Its sources are in web/page, and `make web` copies them here."""
+
+import gzip
+import hashlib
+from base64 import b64encode
+from collections.abc import Sequence
+from importlib.resources import files
+
+from wingbeat._errors import OptionError
+from wingbeat._native import Bot, Game, Match
+from wingbeat._templates import render_template
+from wingbeat._wording import game_title
+from wingbeat.render._page import script_data
+
+_FILES = files("wingbeat") / "_web"
+_OPPONENT = "expert"
+
+
+def playable(game: Game, bots: object, start: Match | None = None) -> str:
+    """A page that plays this game, with `start` as its first match if that is given."""
+    seats = _seats(game, bots)
+    module = _FILES / "core_bg.wasm"
+    if not module.is_file():
+        raise ModuleNotFoundError(
+            "this wingbeat was built without the WebAssembly module that a playable page needs: "
+            "install a release wheel, or in the project's folder run make install"
+        )
+    settings = {
+        "game": game.name,
+        "options": game.options,
+        "seats": seats,
+        "start": start and script_data(start.to_dict()),
+    }
+    key = hashlib.sha256(script_data(settings).encode()).hexdigest()
+    # An import map lets the scripts import one another with no file to fetch.
+    scripts = sorted((file.name, file) for file in _FILES.iterdir() if file.name.endswith(".js"))
+    imports = {
+        f"#{name[:-3]}": f"data:text/javascript;base64,{b64encode(file.read_bytes()).decode()}"
+        for name, file in scripts
+    }
+    return render_template(
+        "_web/page.html",
+        title=game_title(game.name),
+        settings=script_data(settings | {"key": f"wingbeat-{key}"}),
+        imports=script_data({"imports": imports}),
+        module=b64encode(gzip.compress(module.read_bytes(), mtime=0)).decode(),
+    )
+
+
+def _seats(game: Game, bots: object) -> list[str | None]:
+    """By seat, a bot's spec, or None for a person."""
+    players = game.num_players()
+    if isinstance(bots, str) or not isinstance(bots, Sequence):
+        return [None] + [_spec(game, _OPPONENT if bots is None else bots)] * (players - 1)
+    if len(bots) != players:
+        raise OptionError(f"bots must list one for each of the {players} seats, not {len(bots)}")
+    return [_spec(game, bot) for bot in bots]
+
+
+def _spec(game: Game, bot: object) -> str | None:
+    if bot is None or (isinstance(bot, str) and bot.lower() == "human"):
+        return None
+    if not isinstance(bot, Bot | str):
+        raise TypeError(
+            f"a page runs no Python, so a seat takes a built-in bot, its spec, or None for a "
+            f"person, not {type(bot).__name__}"
+        )
+    bot = Bot(bot) if isinstance(bot, str) else bot
+    if bot.spec == "perfect":
+        bot.analyze(game.new_initial_state(0), seed=0)  # Refuses here, and not in the page.
+    return bot.spec

@@ -1,0 +1,128 @@
+//! The class `Match`.
+
+use super::convert::{self, IdOrText, Number, Seed, Text, to_js, viewer};
+use super::game::Game;
+use super::state::State;
+use crate::base::error::Result;
+use crate::session::{matches, picture};
+use wasm_bindgen::prelude::*;
+
+/// A game with its history, for interfaces, undo and saves. A call that throws changes nothing.
+#[wasm_bindgen]
+pub struct Match(matches::Match);
+
+#[wasm_bindgen]
+impl Match {
+    /// A new match in which chance resolves by itself, from `seed` or from one that the system gives.
+    #[wasm_bindgen(constructor)]
+    pub fn new(game: &Game, seed: Option<Seed>) -> Result<Match> {
+        Ok(Self(matches::Match::new(&game.0, convert::seed(seed)?)))
+    }
+
+    /// A new match that stops at chance steps, for the caller to play the outcomes.
+    pub fn explicit(game: &Game) -> Match {
+        Self(matches::Match::explicit(&game.0))
+    }
+
+    /// The game being played.
+    #[wasm_bindgen(getter)]
+    pub fn game(&self) -> Game {
+        Game(self.0.state().game().clone())
+    }
+
+    /// A copy of the state now. Sealed picks that came early are not in it yet.
+    #[wasm_bindgen(getter)]
+    pub fn state(&self) -> State {
+        State(self.0.state().clone())
+    }
+
+    /// The seats that may act now.
+    #[wasm_bindgen(unchecked_return_type = "number[]")]
+    pub fn waiting(&self) -> js_sys::Array {
+        self.0.waiting().iter().map(JsValue::from).collect()
+    }
+
+    /// What a seat may do now. Without one, the mover's moves or the chance outcomes.
+    #[wasm_bindgen(unchecked_return_type = "shapes.Move[]")]
+    pub fn moves(&self, seat: Option<Number>) -> Result<JsValue> {
+        self.0.moves(viewer(seat)?).map(to_js)
+    }
+
+    /// The effects that an action would have, up to the next chance step or secret.
+    #[wasm_bindgen(unchecked_return_type = "shapes.Effect[]")]
+    pub fn preview(&self, action: IdOrText, seat: Option<Number>) -> Result<JsValue> {
+        let find = |game: &_, position: &_| convert::action(game, position, &action);
+        self.0.preview_with(viewer(seat)?, find).map(to_js)
+    }
+
+    /// Plays an action by id or by text. With a seat, any other seat's move is refused. With a
+    /// revision, it is refused as "stale" unless that is the seat's revision now.
+    pub fn play(
+        &mut self,
+        action: IdOrText,
+        seat: Option<Number>,
+        revision: Option<Number>,
+    ) -> Result<()> {
+        let seat = viewer(seat)?;
+        if let Some(revision) = revision {
+            self.0.check_revision(seat, convert::whole("revision", &revision)?)?;
+        }
+        self.0.play_with(seat, |game, position| convert::action(game, position, &action))
+    }
+
+    /// Takes back the last play and the chance after it. The dice rewind too.
+    pub fn undo(&mut self) -> Result<()> {
+        self.0.undo()
+    }
+
+    /// How many undos there have been. While that stays the same, no event changes.
+    pub fn undos(&self) -> f64 {
+        self.0.undos() as f64
+    }
+
+    /// A number that goes up whenever a seat's pending decision changes, or at every play and undo.
+    pub fn revision(&self, seat: Option<Number>) -> Result<f64> {
+        Ok(self.0.revision(viewer(seat)?)? as f64)
+    }
+
+    /// The steps from index `since` on, as a seat may know them, and if asked with their effects.
+    #[wasm_bindgen(unchecked_return_type = "shapes.Event[]")]
+    pub fn events(
+        &self,
+        seat: Option<Number>,
+        since: Option<Number>,
+        effects: Option<bool>,
+    ) -> Result<JsValue> {
+        let since = since.map_or(Ok(0), |since| convert::whole("since", &since))?;
+        if effects == Some(true) {
+            self.0.events_with_effects(viewer(seat)?, since).map(to_js)
+        } else {
+            self.0.events(viewer(seat)?, since).map(to_js)
+        }
+    }
+
+    /// What a seat may know, or a spectator.
+    #[wasm_bindgen(unchecked_return_type = "shapes.View")]
+    pub fn view(&self, seat: Option<Number>) -> Result<JsValue> {
+        self.0.view(viewer(seat)?).map(to_js)
+    }
+
+    /// That view as an SVG image. A `narrow` one is laid out for a phone.
+    #[wasm_bindgen(js_name = toSvg)]
+    pub fn to_svg(&self, seat: Option<Number>, narrow: Option<bool>) -> Result<String> {
+        let view = self.0.view(viewer(seat)?)?;
+        Ok(picture::draw(self.0.state().game(), &view, narrow == Some(true)))
+    }
+
+    /// The whole match, secrets and dice included, as versioned JSON.
+    #[wasm_bindgen(js_name = toJson)]
+    pub fn to_json(&self) -> Result<String> {
+        self.0.to_json()
+    }
+
+    /// Opens a match saved by any binding, in this or any earlier release, checking every step.
+    #[wasm_bindgen(js_name = fromJson)]
+    pub fn from_json(text: Text) -> Result<Match> {
+        matches::Match::from_json(&convert::text("a save", &text)?).map(Self)
+    }
+}

@@ -1,0 +1,7 @@
+//! The JavaScript module, by wasm-bindgen. `web/package/shapes.d.ts` declares its plain objects.
+
+mod bots;
+mod convert;
+mod game;
+mod matches;
+mod state;
