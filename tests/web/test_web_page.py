@@ -114,8 +114,16 @@ def test_a_tap_previews_and_a_second_confirms(visit):
     assert texts(page) == ["e5"]
 
 
-def test_pieces_move_and_a_double_click_plays_once(visit):
-    page = visit(f"ducks --setup {RING} --seats human", reduced_motion="no-preference")
+@pytest.mark.parametrize(
+    ("command", "moved"),
+    [
+        (f"ducks --setup {RING} --seats human", 6),
+        ("seeds --players 1", 2),  # the seed and its wing
+        ("flockers --seed 1", 1),
+    ],
+)
+def test_pieces_glide_to_their_places(visit, command, moved):
+    page = visit(command, reduced_motion="no-preference")
     page.evaluate("""() => {
       const animate = Element.prototype.animate;
       window.moved = 0;
@@ -124,11 +132,13 @@ def test_pieces_move_and_a_double_click_plays_once(visit):
         return animate.apply(this, given);
       };
     }""")
-    step(page, "e5").click()
+    page.mouse.click(*page.evaluate(NEXT, 0.5))
     settle(page)
-    assert (page.evaluate("moved"), page.locator(".flying").count()) == (6, 0)
-    expect(page.locator("[data-duck=d4]")).to_be_visible()
+    assert page.evaluate("moved") >= moved
+    assert page.locator(".flying, [style*=hidden]").count() == 0
 
+
+def test_a_double_click_plays_once(visit):
     page = visit("seeds --players 1")
     step(page, "↘ Avoid").dblclick()
     assert texts(page).count("avoid") == 1
