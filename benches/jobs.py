@@ -46,9 +46,9 @@ sys.path.append({str(Path(__file__).parent)!r})
 from jobs import *
 job = {expression}
 for _ in sys.stdin:
-    began = time.thread_time()
+    began = time.perf_counter()
     done = job()
-    print(json.dumps(done if isinstance(done, tuple) else (done, time.thread_time() - began)))
+    print(json.dumps(done if isinstance(done, tuple) else (done, time.perf_counter() - began)))
 """
     command, pipe = [sys.executable, "-u", "-c", code], subprocess.PIPE
     with subprocess.Popen(

@@ -27,6 +27,17 @@ pub(crate) trait Kernel: Copy + Send + Sync {
         unsafe { std::mem::transmute::<[bool; 32], [u8; 32]>(self.flags(bits)) }
     }
 
+    /// Finds the bytes that are in a set of numbers below 128. It gives a 1 in the place of each, and
+    /// the bytes themselves packed together and padded with `0xff`. Bytes past `N` must be `0xff`.
+    #[inline(always)]
+    fn members<const N: usize>(self, set: [u64; 2], bytes: u64) -> (u64, u64) {
+        bytes.to_le_bytes()[..N].iter().rev().fold((0, u64::MAX), |(flags, packed), &byte| {
+            let flag = (set[usize::from(byte / 64) % 2] >> (byte % 64)) & u64::from(byte < 128);
+            let longer = (packed << 8) | u64::from(byte);
+            ((flags << 8) | flag, std::hint::select_unpredictable(flag != 0, longer, packed))
+        })
+    }
+
     /// The places that hold `value`, as bits. It and all the bytes are below 128.
     fn matches(self, bytes: &[u8; 64], value: u8) -> u64;
 }
@@ -157,6 +168,22 @@ impl Kernel for Bmi2 {
     #[inline(always)]
     fn select(self, set: u64, rank: usize) -> usize {
         self.deposit(1 << rank, set).trailing_zeros() as usize
+    }
+
+    #[inline(always)]
+    fn members<const N: usize>(self, set: [u64; 2], bytes: u64) -> (u64, u64) {
+        use std::arch::x86_64::*;
+        // SAFETY: a `Bmi2` exists only where `detect` found AVX2.
+        let mask = unsafe {
+            let vector = |word: u64| _mm_cvtsi64_si128(word as i64);
+            // A shuffle gives 0 for an index whose top bit is set.
+            let indexes = ((bytes >> 3) & (0x0f * ONES)) | (bytes & (0x80 * ONES));
+            let eights =
+                _mm_shuffle_epi8(_mm_set_epi64x(set[1] as i64, set[0] as i64), vector(indexes));
+            let own = _mm_shuffle_epi8(vector(0x8040_2010_0804_0201), vector(bytes & (7 * ONES)));
+            _mm_cvtsi128_si64(_mm_cmpeq_epi8(_mm_and_si128(eights, own), own)) as u64
+        };
+        (mask & ONES, !self.extract(!bytes, mask))
     }
 
     #[inline(always)]
@@ -320,6 +347,15 @@ mod tests {
                 expected
             );
         }
+    }
+
+    #[test]
+    fn members_are_flagged_and_packed() {
+        let (set, bytes) =
+            ([1 << 9, 1 << 63 | 1], u64::from_le_bytes([9, 10, 64, 127, 255, 255, 255, 255]));
+        let expected = (0x0101_0001, 0xffff_ffff_ff7f_4009);
+        assert_eq!(Portable.members::<5>(set, bytes), expected);
+        assert_eq!(with_kernel!(Cpu::best(), kernel => kernel.members::<5>(set, bytes)), expected);
     }
 
     #[test]

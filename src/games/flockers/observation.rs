@@ -154,29 +154,25 @@ pub(super) fn observe(
 ) {
     let features = &game.features;
     let (geese, terrain) = (&*features.geese, &*features.terrain);
+    // With a constant number of players, this one check covers all the fields that go by seat.
+    assert!(out.len() > players * (7 + HAND + (HAND + Vee::PLACES) * GOOSE) + Vee::PLACES);
     let mut fields = observe_seats(out, players, viewer, position.turn());
     fields.seats(position.active().into_iter().collect());
     fields.seats(position.bust);
     fields.seats(position.triggered_by.map(usize::from).into_iter().collect());
     fields.by_seat(|seat| position.tokens[seat]);
     fields.by_seat(|seat| position.hands[seat].len() as u8);
-    let mut public = [0; MAX_PLAYERS];
+    let mut public = [[0; 8]; MAX_PLAYERS];
     for (offset, public) in public.iter_mut().enumerate().take(players) {
-        let seat = fields.seat_at(offset);
-        let sees_all = privileged || offset == 0;
-        let known = position.known_hand(seat, sees_all.then_some(seat));
+        let hand = position.hands[fields.seat_at(offset)];
+        let (flags, shown) = hand.among::<HAND>(kernel, position.public);
+        let known;
+        (known, *public) =
+            if privileged || offset == 0 { (hand, flags) } else { (shown, shown.filled()) };
         fill(fields.large(HAND * GOOSE), geese, |slot| known.get(slot));
-        *public = match sees_all {
-            true => {
-                (0..HAND).fold(0, |slots, slot| {
-                    slots | u64::from(position.public.contains(known.get(slot))) << slot
-                }) & ((1 << known.len()) - 1)
-            }
-            false => (1 << known.len()) - 1,
-        };
     }
-    for &public in &public[..players] {
-        spread::<HAND>(kernel, public, fields.next(HAND));
+    for public in &public[..players] {
+        fields.next(HAND).copy_from_slice(&public[..HAND]);
     }
     for offset in 0..players {
         let seat = fields.seat_at(offset);

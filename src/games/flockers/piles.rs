@@ -2,7 +2,6 @@
 
 use crate::base::bitset::{bits, low_bits};
 use crate::base::cpu::Kernel;
-use std::hint::select_unpredictable;
 
 pub(crate) type Card = u8;
 /// An empty place. Real cards have their top bit clear.
@@ -114,12 +113,17 @@ impl Row {
         card
     }
 
-    /// Those of the first `slots` cards that are in the pile.
+    /// The cards that are in the pile, of a row of at most `N`: as a flag by slot, and as a row.
     #[inline(always)]
-    pub(super) fn among(self, pile: Pile, slots: usize) -> Self {
-        Self((0..slots).rev().map(|slot| self.get(slot)).fold(u64::MAX, |later, card| {
-            select_unpredictable(pile.contains(card), (later << 8) | u64::from(card), later)
-        }))
+    pub(super) fn among<const N: usize>(self, kernel: impl Kernel, pile: Pile) -> ([u8; 8], Self) {
+        let (flags, cards) = kernel.members::<N>(pile.0, self.0);
+        (flags.to_le_bytes(), Self(cards))
+    }
+
+    /// By slot, 1 if it holds a card.
+    #[inline(always)]
+    pub(super) fn filled(self) -> [u8; 8] {
+        ((!self.0 & TOPS) >> 7).to_le_bytes()
     }
 
     #[inline(always)]

@@ -3,6 +3,7 @@
 use super::cards::Road;
 use super::piles::{Card, NONE, Pile, Row, Vee};
 use crate::base::bitset::{Seats, low_bits};
+use crate::base::cpu::Portable;
 use crate::game::rules::Turn;
 use serde::{Deserialize, Serialize};
 
@@ -193,7 +194,7 @@ impl Position {
         if viewer == Some(seat) {
             self.hands[seat]
         } else {
-            self.hands[seat].among(self.public, HAND)
+            self.hands[seat].among::<HAND>(Portable, self.public).1
         }
     }
 }
