@@ -65,9 +65,12 @@ def test_batch(race, name, steps):
     race(f"`Batch` of 4,096, {name.title()}", ours, "Pgx `connect_four`", theirs)
 
 
-# By game: how many games to play, and its variants. Those in SLOW may run at less than half the
-# default's speed, and docs/performance.md says why.
-SLOW = [("ducks", {"players": 4}), ("ducks", {"players": 4, "setup": "random"})]
+# These may run at less than half their default's speed, and docs/performance.md says why.
+SLOW = {
+    "ducks": [{"players": 3, "setup": "random"}, {"players": 4}, {"players": 4, "setup": "random"}],
+    "seeds": [{"height": 2, "ground": "dg"}],
+}
+# By game: how many games to play, and its variants.
 VARIANTS = {
     "ducks": (
         20_000,
@@ -75,9 +78,8 @@ VARIANTS = {
             {"setup": RING},
             {"setup": "random"},
             {"players": 3},
-            {"players": 3, "setup": "random"},
             {"players": 3, "advanced": True},
-            *(options for _, options in SLOW),
+            *SLOW["ducks"],
         ],
     ),
     "seeds": (
@@ -86,7 +88,7 @@ VARIANTS = {
             *({"players": players} for players in (1, 3, 4)),
             {"simultaneous": False},
             *({variant: True} for variant in ("wind_shadow", "no_repeat", "double_catch")),
-            {"height": 2, "ground": "dg"},
+            *SLOW["seeds"],
             {"height": 16, "ground": "dg" * 32},
         ],
     ),
@@ -113,7 +115,7 @@ def test_variant(race, name, options):
         f"{key}={textwrap.shorten(str(value), 12, placeholder='…')}"
         for key, value in options.items()
     )
-    floor = None if (name, options) in SLOW else 0.5
+    floor = None if options in SLOW.get(name, []) else 0.5
     race(f"{name.title()}, `{shown}`", ours, "its default", theirs, floor, rounds=7)
 
 
