@@ -16,7 +16,8 @@ has_target = test -d "$$(rustc --print target-libdir --target $(WEB_TARGET))"
 web: $(WEB)/wingbeat.tgz web-page
 web-page: $(WEB_PAGE)/core_bg.wasm
 
-# Where rustup cannot add the target, conda-forge's compiler stands in.
+# Where rustup cannot add the target, conda-forge's compiler stands in. Less inlining keeps the
+# package under 500 kB, at a smaller cost in speed than `opt-level = "z"`.
 $(WEB_MODULE): Cargo.toml Cargo.lock $(shell find src web/bindgen/src web/bindgen/Cargo.* -type f)
 	@$(has_target) || test -x $(WEB_RUST)/bin/rustc || rustup target add $(WEB_TARGET) \
 		|| $(MICROMAMBA) create -qy -p $(abspath $(WEB_RUST)) -c conda-forge \
@@ -24,7 +25,8 @@ $(WEB_MODULE): Cargo.toml Cargo.lock $(shell find src web/bindgen/src web/bindge
 		|| { echo "This needs Rust's $(WEB_TARGET) target, from rustup or micromamba." >&2; exit 1; }
 	$(has_target) || export RUSTC=$(abspath $(WEB_RUST))/bin/rustc; \
 		RUSTFLAGS="-C target-feature=+simd128" cargo rustc --locked --lib --features wasm \
-		--crate-type cdylib --target $(WEB_TARGET) --profile $(WEB_PROFILE) --target-dir target/web
+		--crate-type cdylib --target $(WEB_TARGET) --profile $(WEB_PROFILE) --target-dir target/web \
+		-- -C llvm-args=-inline-threshold=20
 	cargo run --quiet --locked --manifest-path web/bindgen/Cargo.toml --target-dir target/bindgen -- \
 		target/web/$(WEB_TARGET)/$(WEB_PROFILE)/wingbeat.wasm $(@D)
 
@@ -32,7 +34,8 @@ $(WEB)/wingbeat.tgz: $(WEB_MODULE) $(wildcard web/package/*) docs/web.md
 	cp web/package/* $(WEB)/package
 	cp docs/web.md $(WEB)/package/README.md
 	sed "s/0\.0\.0/$$(cargo pkgid | sed 's/.*[@#]//')/" web/package/package.json > $(WEB)/package/package.json
-	COPYFILE_DISABLE=1 tar -czf $@ -C $(WEB) package
+	COPYFILE_DISABLE=1 tar -cf $(basename $@).tar -C $(WEB) package
+	gzip -9 < $(basename $@).tar > $@
 
 $(WEB_PAGE)/core_bg.wasm: $(WEB_MODULE) $(wildcard web/page/*)
 	rm -rf $(@D)
