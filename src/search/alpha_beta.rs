@@ -1,7 +1,7 @@
 //! Alpha-beta search with iterative deepening and a transposition table.
 //!
 //! With more than two seats it is *paranoid*: the rivals play as one side against the searcher,
-//! except that none hands another the win. The stack is explicit, so that it can stop anywhere.
+//! except that none willingly hands another the win. The stack is explicit, so that it can stop anywhere.
 
 use super::table::{Bound, Entry, Table};
 use crate::base::bitset::Action;
@@ -13,6 +13,9 @@ use std::sync::Arc;
 pub(crate) const WIN: i16 = 30_000;
 /// Values beyond this, either way, are proven.
 pub(crate) const PROVEN: i16 = WIN - 1000;
+/// The value, to a rival, of a move that hands another rival the win. It makes one only if every
+/// other move loses to the searcher, who has then lost too.
+pub(crate) const HANDOVER: i16 = -PROVEN;
 /// The value of a move that is not to be searched, or has been.
 pub(crate) const SKIP: i16 = -32_000;
 /// The deepest search.
@@ -74,13 +77,13 @@ pub(crate) fn best_safe_move<S: Simd, T: Tree<S>>(
 ) -> (usize, i16) {
     loop {
         let (slot, value) = moves.best(simd);
-        if value <= alpha || value.abs() > PROVEN {
+        if value <= alpha || value.abs() >= PROVEN {
             return (slot, value);
         }
         match tree.child(position, moves.actions[slot].into()) {
             Some(child) if tree.mover_wins(simd, &child) => {
                 let teammate = tree.is_own_turn(position) == tree.is_own_turn(&child);
-                moves.values[slot] = if teammate { SKIP } else { 1 - WIN };
+                moves.values[slot] = if teammate { HANDOVER } else { 1 - WIN };
             }
             _ => return (slot, value),
         }
@@ -100,6 +103,8 @@ struct Frame<P> {
     best_action: u8,
     /// The action being searched.
     action: u8,
+    /// How many more moves that do not lose may be searched.
+    width: u8,
 }
 
 /// One of the root's moves.
@@ -123,6 +128,9 @@ impl Candidate {
 pub(crate) struct Limits {
     /// In moves. One more is always checked for an immediate win.
     pub(crate) depth: u8,
+    /// Below the root, only this many moves that do not lose are searched, the most promising first.
+    /// Lines in which few moves are safe are then followed much further, and a proof is still sound.
+    pub(crate) width: u8,
     /// In positions expanded.
     pub(crate) nodes: u64,
     /// The bound on each root move's random bonus.
@@ -194,7 +202,7 @@ impl<P: Copy> AlphaBeta<P> {
                 }
                 Some(frame) => {
                     let (slot, value) = frame.moves.best(simd);
-                    if value == SKIP || frame.best >= frame.beta {
+                    if value == SKIP || frame.best >= frame.beta || frame.width == 0 {
                         self.leave(tree);
                         continue;
                     }
@@ -217,7 +225,7 @@ impl<P: Copy> AlphaBeta<P> {
             if depth == 1 || teammate {
                 self.nodes += 1;
                 if tree.mover_wins(simd, &child) {
-                    self.record(if teammate { SKIP } else { 1 - WIN });
+                    self.record(if teammate { HANDOVER } else { 1 - WIN });
                     continue;
                 } else if depth == 1 {
                     self.record(value);
@@ -272,7 +280,7 @@ impl<P: Copy> AlphaBeta<P> {
         self.nodes += 1;
         if depth == 1 {
             let (_, value) = best_safe_move(simd, tree, &position, &mut moves, alpha);
-            return Some(if value == SKIP { WIN - 1 } else { value });
+            return Some(if value == HANDOVER { WIN - 1 } else { value });
         } else if moves.best(simd).1 == WIN {
             return Some(WIN);
         }
@@ -293,6 +301,7 @@ impl<P: Copy> AlphaBeta<P> {
             best: SKIP,
             best_action: 0,
             action: 0,
+            width: self.limits.width,
         });
         None
     }
@@ -306,8 +315,7 @@ impl<P: Copy> AlphaBeta<P> {
             return;
         };
         self.stack.truncate(self.stack.len() - 1);
-        // A rival whose every move hands another rival the win must make one of them.
-        let value = if best == SKIP { WIN - 1 } else { best };
+        let value = if best == HANDOVER { WIN - 1 } else { best };
         let bound = if value <= alpha {
             Bound::Upper
         } else if value >= beta {
@@ -325,6 +333,7 @@ impl<P: Copy> AlphaBeta<P> {
     #[inline(always)]
     fn record(&mut self, value: i16) {
         if let Some(frame) = self.stack.last_mut() {
+            frame.width -= u8::from(value > HANDOVER);
             if value > frame.best {
                 (frame.best, frame.best_action) = (value, frame.action);
             }

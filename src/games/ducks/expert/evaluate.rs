@@ -9,7 +9,7 @@ use crate::games::ducks::bitboard::{self, CELLS, POND};
 use crate::games::ducks::children::Children;
 use crate::games::ducks::lanes::{self, Folded};
 use crate::games::ducks::rules::{Phase, Position, Rules};
-use crate::search::alpha_beta::{Moves, SKIP, Tree, WIN};
+use crate::search::alpha_beta::{HANDOVER, Moves, SKIP, Tree, WIN};
 use fearless_simd::prelude::*;
 
 /// What is counted of a colour: its groups; those beyond two, and beyond four; touching pairs; lone
@@ -125,7 +125,7 @@ impl<const P: usize> Evaluator<'_, P> {
                         moves.values[slot] = WIN;
                     } else if !finishers.is_empty() {
                         moves.values[slot] =
-                            if own_turn || finishers.contains(self.seat) { -WIN } else { SKIP };
+                            if own_turn || finishers.contains(self.seat) { -WIN } else { HANDOVER };
                     }
                 }
             },

@@ -45,6 +45,9 @@ const LEVELS: [(u8, u64, i16); 10] = [
     (10, 350_000, 8),
 ];
 
+/// The least noise on a placement, so that games do not all start from one ring.
+const SETUP_NOISE: i16 = 32;
+
 /// The positions that are expanded in one slice of work.
 const SLICE: u64 = 256;
 
@@ -90,7 +93,7 @@ impl Player {
         let nodes = if analyze { nodes.saturating_mul(4).max(64) } else { nodes };
         Self {
             weights: WEIGHTS[game.options.players - 2],
-            limits: Limits { depth, nodes, noise, exact: analyze },
+            limits: Limits { depth, width: 64, nodes, noise, exact: analyze },
         }
     }
 
@@ -168,7 +171,7 @@ impl Player {
         let (colours, free) = Rules::<Portable, P>::placements(position);
         for colour in bits(colours) {
             let values =
-                setup::values(position, colour, &self.weights.setup, self.limits.noise, rng);
+                setup::values(position, colour, &self.weights.setup, self.limits.noise.max(SETUP_NOISE), rng);
             bits(free).for_each(|cell| {
                 seen(Rules::<Portable, P>::first_placement(colour) + cell, values[cell % 32])
             });

@@ -218,8 +218,10 @@ impl Thought {
             Some(level @ ..=4) => Method::Solo(level),
             _ if game.options.players <= 2 => Method::Solver(None),
             _ => {
+                // Every seat runs the same simulation, so that they agree on one equilibrium.
+                let shared = self::key(game, &known, level.unwrap_or(0));
                 let iterations = level.map_or(1 << 24, |level| ITERATIONS[usize::from(level) - 5]);
-                Method::Regrets(Box::new(Regrets::new(known, Rng(key.unwrap_or(word)))), iterations)
+                Method::Regrets(Box::new(Regrets::new(known, Rng(shared))), iterations)
             }
         };
         let seat = position.waiting.0.trailing_zeros() as usize;
