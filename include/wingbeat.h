@@ -305,6 +305,13 @@ wb_status wb_state_view(const wb_state *state,
                         size_t capacity,
                         size_t *needed);
 
+// What a seat may know, or a spectator for `WB_NO_SEAT`, as an SVG picture.
+wb_status wb_state_svg(const wb_state *state,
+                       int32_t seat,
+                       char *buffer,
+                       size_t capacity,
+                       size_t *needed);
+
 // A seat's view as a flat array, laid out as `wb_game_observation_layout` says.
 wb_status wb_state_observation(const wb_state *state,
                                int32_t seat,

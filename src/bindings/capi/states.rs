@@ -244,6 +244,23 @@ pub unsafe extern "C" fn wb_state_view(
     })
 }
 
+/// What a seat may know, or a spectator for `WB_NO_SEAT`, as an SVG picture.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wb_state_svg(
+    state: Option<&State>,
+    seat: i32,
+    buffer: *mut c_char,
+    capacity: usize,
+    needed: *mut usize,
+) -> Status {
+    // SAFETY: the caller passes a buffer of this capacity, and room for its size.
+    let out = unsafe { Output::new(buffer, capacity, needed) };
+    out.text(|| {
+        let state = given(state, "state")?;
+        Ok(state.to_svg(optional_seat(state.game(), seat)?)?)
+    })
+}
+
 /// A seat's view as a flat array, laid out as `wb_game_observation_layout` says.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wb_state_observation(

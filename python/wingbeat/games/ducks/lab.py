@@ -35,7 +35,7 @@ class _Ducks(Study):
     named_measures = MappingProxyType({"first_breadcrumb": tuple(_CENTRES)})
     greedy_games = 8_000
     # Levels above 4 also play longer games, which these figures allow for.
-    costs = Costs(15, 5, [0.8, 0.8, 2, 30, 350, 1_000, 3_000, 9_000, 27_000, 80_000])
+    costs = Costs(15, 5, [0.8, 0.8, 2, 30, 350, 3_000, 9_000, 27_000, 80_000, 240_000])
 
     def figures(self, run: Run, counts: Counts, runner: Runner) -> Json:
         # A bot throws where the ring suits it, which would flatter its favourite cells.

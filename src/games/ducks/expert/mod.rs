@@ -30,19 +30,19 @@ struct Weights {
 /// For two, three and four players. `make train` writes the file.
 static WEIGHTS: [Weights; 3] = include!("weights.in");
 
-/// By level: the depth, the most positions expanded, and the noise on the first move's values.
-/// At depth 0 it does not see that a move lets the next seat win.
-const LEVELS: [(u8, u64, i16); 10] = [
-    (0, 0, 300),
-    (0, 0, 40),
-    (1, 0, 12),
-    (2, 200, 8),
-    (3, 1_000, 8),
-    (4, 3_000, 8),
-    (5, 10_000, 8),
-    (6, 40_000, 8),
-    (7, 120_000, 8),
-    (10, 350_000, 8),
+/// By level: the depth, the width, the most positions expanded, and the noise on the first move's
+/// values. At depth 0 it does not see that a move lets the next seat win.
+const LEVELS: [(u8, u8, u64, i16); 10] = [
+    (0, 64, 0, 300),
+    (0, 64, 0, 40),
+    (1, 64, 0, 12),
+    (2, 64, 200, 8),
+    (3, 64, 1_000, 8),
+    (MAX_DEPTH, 6, 2_000, 8),
+    (MAX_DEPTH, 6, 6_000, 8),
+    (MAX_DEPTH, 6, 18_000, 8),
+    (MAX_DEPTH, 7, 50_000, 8),
+    (MAX_DEPTH, 8, 140_000, 8),
 ];
 
 /// The least noise on a placement, so that games do not all start from one ring.
@@ -75,25 +75,27 @@ impl Player {
     /// So once a game drags on, the expert cares less about its rivals' groups and varies its safe
     /// moves more, which sharpens the position until one side runs out of them.
     #[inline(always)]
-    fn pressing(mut self, turns: u32) -> Self {
+    fn pressing(mut self, game: &Ducks, turns: u32) -> Self {
         const PATIENCE: u32 = 80;
         if turns > PATIENCE {
-            let sixty_fourths = (turns - PATIENCE).min(64) as i16;
+            // Giving up defence altogether loses to a deep search, and to two rivals at once.
+            let most = if game.options.players == 2 && self.limits.depth <= 3 { 64 } else { 32 };
+            let sixty_fourths = (turns - PATIENCE).min(most) as i16;
             let rival = &mut self.weights.play[1];
             *rival = rival.map(|weight| weight * (64 - sixty_fourths) / 64);
-            self.limits.noise = self.limits.noise.max(sixty_fourths);
+            self.limits.noise = self.limits.noise.max(sixty_fourths * sixty_fourths / 64);
         }
         self
     }
 
     #[inline(always)]
     pub(super) fn new(game: &Ducks, level: Option<u8>, analyze: bool) -> Self {
-        let (depth, nodes, noise) =
-            level.map_or((MAX_DEPTH, u64::MAX, 8), |level| LEVELS[usize::from(level) - 1]);
+        let (depth, width, nodes, noise) =
+            level.map_or((MAX_DEPTH, 8, u64::MAX, 8), |level| LEVELS[usize::from(level) - 1]);
         let nodes = if analyze { nodes.saturating_mul(4).max(64) } else { nodes };
         Self {
             weights: WEIGHTS[game.options.players - 2],
-            limits: Limits { depth, width: 64, nodes, noise, exact: analyze },
+            limits: Limits { depth, width, nodes, noise, exact: analyze },
         }
     }
 
@@ -109,7 +111,7 @@ impl Player {
             return Some(best.1);
         }
         (self.limits.depth <= 1).then(|| {
-            let player = self.pressing(position.turns);
+            let player = self.pressing(game, position.turns);
             with_evaluator!(game, position, &player.weights.play, simd, tree => player.glance(simd, tree, position, &mut rng))
         })
     }
@@ -170,8 +172,13 @@ impl Player {
     ) {
         let (colours, free) = Rules::<Portable, P>::placements(position);
         for colour in bits(colours) {
-            let values =
-                setup::values(position, colour, &self.weights.setup, self.limits.noise.max(SETUP_NOISE), rng);
+            let values = setup::values(
+                position,
+                colour,
+                &self.weights.setup,
+                self.limits.noise.max(SETUP_NOISE),
+                rng,
+            );
             bits(free).for_each(|cell| {
                 seen(Rules::<Portable, P>::first_placement(colour) + cell, values[cell % 32])
             });
@@ -179,7 +186,7 @@ impl Player {
     }
 
     pub(super) fn think(mut self, game: &Ducks, position: &Position, word: u64) -> Thought {
-        self = self.pressing(position.turns);
+        self = self.pressing(game, position.turns);
         let (mut rng, mut values) = (generator(position, word), Vec::new());
         let search = (position.phase == Phase::Breadcrumb).then(|| {
             let mut moves = Moves::NONE;

@@ -91,8 +91,9 @@ pub fn train_ducks() -> String {
     let lines = (2..=4).map(|players| {
         let (mut weights, mut rng) =
             (Weights { play: [[0; _]; 2], setup: [[0; _]; 2] }, Rng::new(players as u64));
-        tune(players, 3, 24_000, &mut weights, &mut rng);
-        tune(players, 4, 4_000, &mut weights, &mut rng);
+        let rounds = if players == 2 { 24_000 } else { 12_000 };
+        tune(players, 3, rounds, &mut weights, &mut rng);
+        tune(players, 4, rounds / 6, &mut weights, &mut rng);
         format!("    {weights:?},\n")
     });
     format!("[\n{}]\n", lines.collect::<String>())
