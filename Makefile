@@ -9,7 +9,7 @@ WHEEL := build/wheel/built
 SOURCES := Cargo.toml Cargo.lock pyproject.toml \
 	$(shell find src python -type f ! -name '*.pyc' ! -name '*.so' ! -path '*/_web/*')
 
-.PHONY: demo test lint test-rust test-python test-kernels test-arm installed browser bench mutants clean
+.PHONY: demo test check-rust lint lint-python lint-rust test-rust test-python test-kernels test-arm installed browser bench mutants clean
 .DELETE_ON_ERROR:
 
 ## Play a million games of each kind.
@@ -19,17 +19,27 @@ demo: $(DEMO)/installed
 	done
 
 ## Run every check and test.
-test: lint test-rust test-python test-kernels
+# The wheel's optimiser keeps only one core busy, so the Rust checks run beside it.
+test:
+	$(MAKE) -j2 installed check-rust
+	$(MAKE) lint-python lint-web test-python test-kernels
 
-lint: installed
+check-rust: lint-rust
+	$(MAKE) test-rust
+
+lint: lint-python lint-rust
+
+lint-python: installed
 	$(VENV)/bin/ruff check
 	$(VENV)/bin/ruff format --check
 	$(VENV)/bin/mypy
 	$(VENV)/bin/python -m mypy.stubtest wingbeat._native
+
+lint-rust:
 	@cargo clippy --version && cargo fmt --version || rustup component add clippy rustfmt
 	cargo fmt --check
 	cargo clippy --locked --all-targets -- -D warnings
-	PYO3_PYTHON=$(abspath $(VENV))/bin/python cargo clippy --locked --all-targets --all-features -- -D warnings
+	PYO3_PYTHON=$(PYTHON) cargo clippy --locked --all-targets --all-features -- -D warnings
 	RUSTDOCFLAGS="-D warnings" cargo doc --locked --no-deps
 
 test-rust:

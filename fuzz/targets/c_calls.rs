@@ -20,10 +20,36 @@ unsafe extern "C" {
     fn wb_match_undo(table: Handle) -> i32;
     fn wb_match_revision(table: Handle, seat: i32, out: *mut u64) -> i32;
     fn wb_match_play_at(table: Handle, text: Text, seat: i32, revision: u64) -> i32;
-    fn wb_match_moves(table: Handle, seat: i32, buffer: *mut u8, capacity: usize, needed: *mut usize) -> i32;
-    fn wb_match_preview(table: Handle, text: Text, seat: i32, buffer: *mut u8, capacity: usize, needed: *mut usize) -> i32;
-    fn wb_match_events_with_effects(table: Handle, seat: i32, since: usize, buffer: *mut u8, capacity: usize, needed: *mut usize) -> i32;
-    fn wb_state_svg(state: Handle, seat: i32, buffer: *mut u8, capacity: usize, needed: *mut usize) -> i32;
+    fn wb_match_moves(
+        table: Handle,
+        seat: i32,
+        buffer: *mut u8,
+        capacity: usize,
+        needed: *mut usize,
+    ) -> i32;
+    fn wb_match_preview(
+        table: Handle,
+        text: Text,
+        seat: i32,
+        buffer: *mut u8,
+        capacity: usize,
+        needed: *mut usize,
+    ) -> i32;
+    fn wb_match_events_with_effects(
+        table: Handle,
+        seat: i32,
+        since: usize,
+        buffer: *mut u8,
+        capacity: usize,
+        needed: *mut usize,
+    ) -> i32;
+    fn wb_state_svg(
+        state: Handle,
+        seat: i32,
+        buffer: *mut u8,
+        capacity: usize,
+        needed: *mut usize,
+    ) -> i32;
     fn wb_bot_think(spec: Text, state: Handle, seed: u64, out: *mut Handle) -> i32;
     fn wb_thinking_run(thinking: Handle, seconds: f64, out: *mut bool) -> i32;
     fn wb_thinking_best(thinking: Handle, out: *mut i32) -> i32;
@@ -88,8 +114,10 @@ fn check(input: &str) {
             wb_thinking_free(thinking);
             worked(wb_match_moves(table, seat, buffer, capacity, needed));
             worked(wb_match_revision(table, seat, &mut revision));
-            let previewed = worked(wb_match_preview(table, action.as_ptr(), seat, buffer, capacity, needed));
-            let played = worked(wb_match_play_at(table, action.as_ptr(), seat, revision.wrapping_add(late)));
+            let previewed =
+                worked(wb_match_preview(table, action.as_ptr(), seat, buffer, capacity, needed));
+            let played =
+                worked(wb_match_play_at(table, action.as_ptr(), seat, revision.wrapping_add(late)));
             assert!(if late == 0 { played || !previewed } else { !played });
             worked(wb_match_events_with_effects(table, seat, since, buffer, capacity, needed));
             if undo {

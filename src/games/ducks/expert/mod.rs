@@ -76,11 +76,12 @@ impl Player {
     /// moves more, which sharpens the position until one side runs out of them.
     #[inline(always)]
     fn pressing(mut self, game: &Ducks, turns: u32) -> Self {
-        const PATIENCE: u32 = 80;
-        if turns > PATIENCE {
+        let is_shallow = self.limits.depth <= 3;
+        let patience = if is_shallow { 80 } else { 200 };
+        if turns > patience {
             // Giving up defence altogether loses to a deep search, and to two rivals at once.
-            let most = if game.options.players == 2 && self.limits.depth <= 3 { 64 } else { 32 };
-            let sixty_fourths = (turns - PATIENCE).min(most) as i16;
+            let most = if game.options.players == 2 && is_shallow { 64 } else { 32 };
+            let sixty_fourths = (turns - patience).min(most) as i16;
             let rival = &mut self.weights.play[1];
             *rival = rival.map(|weight| weight * (64 - sixty_fourths) / 64);
             self.limits.noise = self.limits.noise.max(sixty_fourths * sixty_fourths / 64);
