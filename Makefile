@@ -26,6 +26,7 @@ test:
 
 check-rust: lint-rust
 	$(MAKE) test-rust
+	$(MAKE) capi PROFILE=quick
 
 lint: lint-python lint-rust
 

@@ -31,7 +31,8 @@ def checked_evaluation(
 ) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
     """An evaluator's logits and values, given the mask's shape."""
     if not isinstance(answer, tuple | list) or len(answer) != 2:
-        raise TypeError(f"the evaluator must return (logits, values), not {type(answer).__name__}")
+        kind = f"{len(answer)} items" if isinstance(answer, tuple | list) else type(answer).__name__
+        raise TypeError(f"the evaluator must return (logits, values), not {kind}")
     own = [shape[:1], (shape[0], 1)] if players <= 2 else []
     logits = _array("the evaluator's logits", answer[0], [shape])
     values = _array("the evaluator's values", answer[1], [(shape[0], players), *own])

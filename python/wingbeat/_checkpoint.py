@@ -5,8 +5,12 @@ import json
 import os
 import re
 from base64 import b64decode, b64encode
+from collections.abc import Sequence
+from functools import partial
 from hashlib import sha256
+from inspect import getclosurevars
 from pathlib import Path
+from types import CodeType, FunctionType, MethodType
 from typing import Any
 
 from wingbeat import _native
@@ -93,14 +97,29 @@ def _describe(thing: Any) -> Any:
     """A game by its options, and a Python bot by its name and whatever code it shows."""
     if isinstance(thing, _native.Game):
         return [thing.name, thing.options]
-    function = getattr(thing, "fn", None) or getattr(thing, "evaluate", thing)
-    origin, code = origin_of(thing), getattr(function, "__code__", None)
-    if origin:
+    if origin := origin_of(thing):
         return [origin[1], sha256(origin[2]).hexdigest()]
-    if code is None:
-        return bot_name(thing)
-    numbers = [value for value in code.co_consts if isinstance(value, int | float)]
-    return [bot_name(thing), sha256(code.co_code).hexdigest(), code.co_names, repr(numbers)]
+    function = getattr(thing, "fn", None) or getattr(thing, "evaluate", thing)
+    return [bot_name(thing), sha256(repr(_code_of(function, 8)).encode()).hexdigest()]
+
+
+def _code_of(thing: Any, depth: int) -> Any:
+    """A function's code and the plain values bound to it. Other objects count by their type."""
+    if isinstance(thing, str | bytes | int | float | None):
+        return thing
+    parts: Sequence[Any] = []
+    if isinstance(thing, tuple):
+        parts = thing[:100]
+    elif isinstance(thing, partial):
+        parts = [thing.func, thing.args, tuple(thing.keywords.items())]
+    elif isinstance(thing, CodeType):
+        parts = [thing.co_code, *thing.co_names, *thing.co_consts]
+    elif isinstance(thing, MethodType):
+        parts = [thing.__func__]
+    elif isinstance(thing, FunctionType):
+        bound = {**getclosurevars(thing).nonlocals, **(thing.__kwdefaults__ or {})}
+        parts = [thing.__code__, thing.__defaults__, *bound.values()]
+    return [type(thing).__name__, *(_code_of(part, depth - 1) for part in parts if depth)]
 
 
 def pack(arrays: dict[str, Any]) -> str:

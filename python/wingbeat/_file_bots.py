@@ -9,6 +9,7 @@ from types import ModuleType
 from typing import Any, TypeAlias
 
 from wingbeat._errors import OptionError
+from wingbeat._native import Bot
 from wingbeat._wording import printable, quote, suggestion
 
 # A file's path, the bot's name in it, and its content. A worker gets this, and needs no file.
@@ -39,6 +40,9 @@ def load_bot(origin: Origin) -> Any:
     names = vars(_module(path, source))
     if name not in names:
         raise OptionError(f"{printable(path)} has no {quote(name)}{suggestion(name, names)}")
+    if not (callable(names[name]) or isinstance(names[name], str | Bot)):
+        kind = type(names[name]).__name__
+        raise OptionError(f"{quote(name)} in {printable(path)} must be a bot, not {kind}")
     _ORIGINS[id(names[name])] = names[name], origin
     return names[name]
 

@@ -160,7 +160,12 @@ def collect(
     Memory does not grow with `games`.
     """
     collector = _native.Collector(Job(game, bots, seed, 0, games, threads), rows)
-    return (Samples(**arrays) for arrays in iter(collector.next, None))
+
+    def chunks() -> Iterator[Samples]:
+        while (arrays := collector.next()) is not None:
+            yield Samples(**arrays)
+
+    return chunks()
 
 
 def _function(name: str, value: Any) -> Any:

@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -86,6 +87,32 @@ def test_another_jobs_checkpoint_is_refused_and_kept(other, what, tmp_path):
     with pytest.raises(wb.OptionError, match=f"another job, which differs in its {what}"):
         other(path)
     assert path.read_bytes() == saved
+
+
+def always(text, state, seed):
+    return text
+
+
+@pytest.mark.parametrize(
+    "bots",
+    [
+        [lambda *_: "catch", lambda *_: "avoid"],
+        [partial(always, text) for text in ("catch", "avoid")],
+        [(lambda own: lambda *_: own)(text) for text in ("catch", "avoid")],
+        [lambda _, __, text=text: text for text in ("catch", "avoid")],
+    ],
+)
+def test_a_function_is_known_by_the_values_in_it(bots, tmp_path):
+    first = wb.simulate(wb.Seeds(), 5, bots[0], checkpoint=tmp_path / "job")
+    assert wb.simulate(wb.Seeds(), 5, bots[0], checkpoint=tmp_path / "job").steps == first.steps
+    with pytest.raises(wb.OptionError, match="another job"):
+        wb.simulate(wb.Seeds(), 5, bots[1], checkpoint=tmp_path / "job")
+
+
+def test_a_name_in_a_file_that_is_no_bot_is_refused(tmp_path, capsys):
+    (tmp_path / "mine.py").write_text("n = 3")
+    assert main(["simulate", "seeds", "--bots", f"{tmp_path}/mine.py:n"]) == 2
+    assert "must be a bot, not int" in capsys.readouterr().err
 
 
 def test_a_damaged_or_huge_checkpoint_is_refused(tmp_path):

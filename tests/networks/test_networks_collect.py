@@ -55,6 +55,11 @@ def test_it_plays_only_as_far_as_it_is_read(bots):
     assert len(next(wb.collect(wb.Seeds(), 10**15, bots, rows=10))) == 10
 
 
+def test_a_bot_that_runs_out_does_not_pass_for_the_end_of_the_games():
+    with pytest.raises(RuntimeError, match="StopIteration"):
+        list(wb.collect(wb.Seeds(), 3, wb.Policy(lambda *_: next(iter([])))))
+
+
 def test_bad_arguments_are_refused_before_the_first_chunk():
     assert list(wb.collect(wb.Seeds(), 0, "random")) == []
     with pytest.raises(wb.OptionError, match="rows must be"):

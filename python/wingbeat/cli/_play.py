@@ -5,6 +5,7 @@ import secrets
 from pathlib import Path
 
 from wingbeat import Bot, Match, OptionError
+from wingbeat._file_bots import names_file
 from wingbeat._native import write_file
 from wingbeat._wording import listing, suggestion
 from wingbeat.cli._options import add_game_arguments, flag, given_options, make_game, split_bots
@@ -54,6 +55,8 @@ def run(args: argparse.Namespace) -> int:
             f"--seats takes one name for all seats or one for each of the {players}, "
             f"not {len(specs)}"
         )
+    if any(map(names_file, specs)):
+        raise OptionError("--seats takes people and built-in bots, and not a bot from a file")
     seats = [_seat(spec, match) for spec in specs] * (players // len(specs))
     if args.html is None:
         return Table(match, seats, adviser, seed, args.resume).play()

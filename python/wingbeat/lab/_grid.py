@@ -55,7 +55,8 @@ def axes_of(run: Run, vary: Any) -> dict[str, list[Value]]:
         labels = [value.label for value in found[name]]
         for place, label in enumerate(labels):
             if label in labels[:place]:
-                raise OptionError(f"{name} is given the value {quote(str(label))} twice")
+                hint = "; to name different bots, give a dict" if name == "bots" else ""
+                raise OptionError(f"{name} is given the value {quote(str(label))} twice{hint}")
     return found
 
 

@@ -47,7 +47,7 @@ def _findings(data: Json) -> list[tuple[str, str]]:
             f"{_format(data, name)(aim)}"
             for name, aim in data["target"].items()
         )
-        how = f"In {count(check['games'], 'fresh game')}" if check else "Unchecked, its"
+        how = f"In {count(check['games'], 'fresh game')}" if check else "Unchecked"
         found.append(
             ("Best", f"{setting_name(best['setting'])}. {how}, {listing(figures, 'and')}.")
         )

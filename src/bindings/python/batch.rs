@@ -44,7 +44,7 @@ impl PyBatch {
     fn lock(&self) -> PyResult<MutexGuard<'_, Batch>> {
         let busy = |_| {
             WingbeatError::new_err(
-                "this batch is in use by another thread; give each thread its own",
+                "this batch is in use by another thread, or by the call that runs this callback; give each its own",
             )
         };
         self.batch.try_lock().map_err(busy)
