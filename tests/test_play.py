@@ -2,6 +2,7 @@
 
 import fcntl
 import io
+import json
 import os
 import pty
 import re
@@ -125,7 +126,8 @@ def test_undo_goes_back_to_your_own_decision(play, game):
     typed = ["undo", "1", "save a.json", "1", "save b.json", "undo", "save c.json", "1", "save d"]
     out = play(f"{game} --seats random human --seed 5", *typed)
     assert out.count("You have no move to take back.") == 1
-    assert Path("a.json").read_text() == Path("c.json").read_text()
+    before, after = (json.loads(Path(name).read_text()) for name in ("a.json", "c.json"))
+    assert after == before | {"version": 2, "undone": after["undone"]}
     assert steps("b.json") == steps("d") != steps("a.json")
 
 

@@ -13,11 +13,13 @@ use tempfile::TempPath;
 pub(crate) fn read_file(path: &Path) -> Result<String> {
     // UTF-16 takes up to twice the bytes.
     let (most, mut bytes) = (2 * MAX_BYTES, Vec::new());
-    let size = path.metadata().map_or(0, |file| file.len().min(most as u64));
+    let size = path.metadata().map_or(0, |file| file.len());
+    require!(size <= most as u64, "more than {} MiB of JSON", MAX_BYTES >> 20);
     memory::ensure(size, 4, "reading it")?;
     File::open(path)
         .and_then(|file| file.take(most as u64 + 1).read_to_end(&mut bytes))
         .map_err(|error| Error::io(path, error))?;
+    // A pipe has no size beforehand.
     require!(bytes.len() <= most, "more than {} MiB of JSON", MAX_BYTES >> 20);
     // JSON starts with ASCII, which shows the byte order even where no mark does.
     let mut decoder = match bytes[..] {

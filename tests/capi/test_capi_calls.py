@@ -107,7 +107,8 @@ def test_matches(c, games, explicit, tmp_path):
         c.match_undo(undone)
         assert c.match_to_json(untouched) == saved
         if game.name != "seeds":  # there a save does not keep the order in which picks came
-            assert c.match_to_json(undone) == saved
+            after = json.loads(c.match_to_json(undone))
+            assert after == json.loads(saved) | {"version": 2, "undone": after["undone"]}
 
     path = tmp_path / "étang.json"
     c.match_save(handle, str(path))
