@@ -13,15 +13,6 @@ markdown_extensions:
 plugins:
   - search
   - offline
-  - mkdocstrings:
-      handlers:
-        python:
-          options:
-            force_inspection: true
-            show_root_heading: true
-            show_source: false
-            show_bases: false
-            filters: ["!^_"]
 nav:
   - Home: README.md
   - The games: [docs/games.md, docs/ducks.md, docs/seeds.md, docs/flockers.md]
@@ -31,7 +22,7 @@ nav:
   - Embedding: [docs/saves.md, docs/interface.md, docs/embedding.md, docs/engines.md, docs/web.md]
   - Reference:
       - docs/api.md
-      - Docstrings: reference.md
+      - Docstrings: reference/wingbeat.html
       - docs/cli.md
       - docs/performance.md
   - Changing it: [CONTRIBUTING.md, docs/architecture.md]

@@ -10,5 +10,5 @@ docs: installed
 	$(VENV)/bin/pip install -q --group docs
 	rm -rf build/manual && mkdir -p build/manual
 	tar -c $(MANUAL) | tar -x -C build/manual
-	printf '::: %s\n\n' $(MODULES) > build/manual/reference.md
+	$(VENV)/bin/pdoc --docformat google --no-show-source --output-directory build/manual/reference $(MODULES)
 	$(VENV)/bin/mkdocs build --quiet --strict

@@ -26,7 +26,13 @@ def interface(source, copy):
 
 def breaks(source, folder):
     old, new = interface(RELEASED, folder / "old"), interface(source, folder / "new")
-    found = griffe.find_breaking_changes(old, new)
+    # The manual never listed `render`, whose `__all__` is empty. Griffe takes that for no `__all__`.
+    assert not old["render"].exports
+    found = [
+        change
+        for change in griffe.find_breaking_changes(old, new)
+        if change.obj.parent is not old["render"]
+    ]
     return [f"{change.obj.path}: {change.kind.value}" for change in found]
 
 
