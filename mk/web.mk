@@ -25,8 +25,7 @@ $(WEB_MODULE): Cargo.toml Cargo.lock $(shell find src web/bindgen/src web/bindge
 		|| { echo "This needs Rust's $(WEB_TARGET) target, from rustup or micromamba." >&2; exit 1; }
 	$(has_target) || export RUSTC=$(abspath $(WEB_RUST))/bin/rustc; \
 		RUSTFLAGS="-C target-feature=+simd128" cargo rustc --locked --lib --features wasm \
-		--crate-type cdylib --target $(WEB_TARGET) --profile $(WEB_PROFILE) --target-dir target/web \
-		-- -C llvm-args=-inline-threshold=10
+		--crate-type cdylib --target $(WEB_TARGET) --profile $(WEB_PROFILE) --target-dir target/web
 	cargo run --quiet --locked --manifest-path web/bindgen/Cargo.toml --target-dir target/bindgen -- \
 		target/web/$(WEB_TARGET)/$(WEB_PROFILE)/wingbeat.wasm $(@D)
 

@@ -26,7 +26,7 @@ def interface(source, copy):
 
 def breaks(source, folder):
     old, new = interface(RELEASED, folder / "old"), interface(source, folder / "new")
-    # The manual never listed `render`, whose `__all__` is empty. Griffe takes that for no `__all__`.
+    # `render` is private: its `__all__` is empty, which griffe takes for no `__all__` at all.
     assert not old["render"].exports
     found = [
         change
