@@ -16,8 +16,7 @@ has_target = test -d "$$(rustc --print target-libdir --target $(WEB_TARGET))"
 web: $(WEB)/wingbeat.tgz web-page
 web-page: $(WEB_PAGE)/core_bg.wasm
 
-# Where rustup cannot add the target, conda-forge's compiler stands in. Less inlining keeps the
-# package under 500 kB, at a smaller cost in speed than `opt-level = "z"`.
+# Where rustup cannot add the target, conda-forge's compiler stands in.
 $(WEB_MODULE): Cargo.toml Cargo.lock $(shell find src web/bindgen/src web/bindgen/Cargo.* -type f)
 	@$(has_target) || test -x $(WEB_RUST)/bin/rustc || rustup target add $(WEB_TARGET) \
 		|| $(MICROMAMBA) create -qy -p $(abspath $(WEB_RUST)) -c conda-forge \

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from types import SimpleNamespace
+import sys
 
 from wingbeat import _native
 from wingbeat._callbacks import checked_actions, checked_evaluation
@@ -11,6 +11,7 @@ from wingbeat._native import Batch, Game, Job, State
 TYPE_CHECKING = False  # Importing typing would double the time that `import wingbeat` takes.
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
+    from types import SimpleNamespace
     from typing import Any, Literal, SupportsIndex
 
     import numpy as np
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 
     _Observations = NDArray[np.uint8]
     _Masks = NDArray[np.bool_]
+else:
+    SimpleNamespace = type(sys.implementation)  # As `types` finds it, which is slow to import too.
 
 
 class SearchResult(SimpleNamespace):

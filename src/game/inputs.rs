@@ -22,18 +22,23 @@ impl Inputs {
         let (rows, size, actions) =
             (positions.len(), game.layout().size, game.num_distinct_actions());
         let (mut observation, mut mask) = (vec![0; rows * size], vec![false; rows * actions]);
-        with_kernel!(Cpu::best(), kernel => for (row, position) in positions.iter().enumerate() {
-            let seat = match game.turn(position) {
-                Turn::Seat(seat) => {
-                    write_masks(kernel, &[game.legal(position)], actions, &mut mask[row * actions..]);
-                    seat
+        // A block at a time, so that its positions are still in the cache for the masks.
+        const BLOCK: usize = 64;
+        let blocks = positions.chunks(BLOCK).zip(observation.chunks_mut(BLOCK * size));
+        with_kernel!(Cpu::best(), kernel => {
+            let mut legal = [ActionSet::default(); BLOCK];
+            for ((block, observation), mask) in blocks.zip(mask.chunks_mut(BLOCK * actions)) {
+                let seen = block.iter().map(
+                    #[inline(always)]
+                    |position| (position, game.turn(position).number().max(0) as usize),
+                );
+                game.observe_many(kernel, seen, observation);
+                for (legal, position) in legal.iter_mut().zip(block) {
+                    let is_over = game.turn(position) == Turn::Over;
+                    *legal = if is_over { ActionSet([u64::MAX; _]) } else { game.legal(position) };
                 }
-                _ => {
-                    mask[row * actions..][..actions].fill(true);
-                    0
-                }
-            };
-            game.observe(kernel, position, seat, &mut observation[row * size..][..size]);
+                write_masks(kernel, &legal[..block.len()], actions, mask);
+            }
         });
         Self { rows, observation, mask }
     }

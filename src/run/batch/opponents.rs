@@ -3,7 +3,8 @@
 use super::block::Block;
 use super::rows::Row;
 use super::{Batch, Output, next};
-use crate::base::cpu::Portable;
+use crate::base::bitset::Action;
+use crate::base::cpu::{Cpu, Kernel, with_kernel};
 use crate::base::error::{Result, in_range};
 use crate::base::monitor::Monitor;
 use crate::base::rng::Rng;
@@ -32,6 +33,30 @@ pub(crate) struct Opponents<'a, G: Game> {
     pub(crate) agents: &'a [&'a dyn Agent<G>],
     /// Whether the agents may run off the calling thread.
     pub(crate) threaded: bool,
+}
+
+impl<G: Member> Opponents<'_, G> {
+    /// Plays a row until the seat or a network is to move, and queues the network's decision.
+    #[inline(always)]
+    fn play(
+        &self,
+        game: &G,
+        kernel: impl Kernel,
+        (number, row, picker): (usize, &mut Row<G::Position>, &mut Rng),
+        queue: &mut Queue<'_, G>,
+        decide: &mut impl FnMut(&G::Position, usize, u64) -> Result<Action>,
+    ) -> Result<()> {
+        while let Turn::Seat(mover) = game.turn(&row.position)
+            && mover != self.seat
+        {
+            let word = picker.word();
+            if queue.offer(mover, number, &row.position, word) {
+                break;
+            }
+            row.apply(game, kernel, decide(&row.position, mover, word)?);
+        }
+        Ok(())
+    }
 }
 
 impl Batch {
@@ -84,45 +109,29 @@ impl Batch {
         let parts = Mutex::new(copies.chunks_mut(run));
         workers::run(threads, monitor, |monitor| {
             let (mut decide, mut queue) = (consult(game, &seats, monitor), Queue::new(&seats));
-            // Plays until the seat or a network is to move, and queues the network's decision.
-            let mut play_on =
-                |queue: &mut Queue<G>,
-                 number,
-                 (_, row, picker): &mut (usize, Row<G::Position>, Rng)| {
-                    while let Turn::Seat(mover) = game.turn(&row.position)
-                        && mover != opponents.seat
-                    {
-                        let word = picker.word();
-                        if queue.offer(mover, number, &row.position, word) {
-                            break;
-                        }
-                        row.apply(game, Portable, decide(&row.position, mover, word)?);
-                    }
-                    Ok(())
-                };
             let mut answers = Vec::new();
-            while let Some(part) = next(&parts) {
-                for (number, copy) in part.iter_mut().enumerate() {
-                    let (index, row, _) = copy;
-                    match opening {
-                        Opening::Restart => row.restart(game, Portable, *index),
-                        Opening::Act(actions) if game.turn(&row.position) != Turn::Over => {
-                            row.apply(game, Portable, actions[*index] as usize);
+            with_kernel!(Cpu::best(), kernel => {
+                while let Some(part) = next(&parts) {
+                    for (number, (index, row, picker)) in part.iter_mut().enumerate() {
+                        match opening {
+                            Opening::Restart => row.restart(game, kernel, *index),
+                            Opening::Act(actions) if game.turn(&row.position) != Turn::Over => {
+                                row.apply(game, kernel, actions[*index] as usize);
+                            }
+                            _ => {}
                         }
-                        _ => {}
+                        opponents.play(game, kernel, (number, row, picker), &mut queue, &mut decide)?;
                     }
-                    play_on(&mut queue, number, copy)?;
-                }
-                while queue
-                    .answer(game, monitor, |number, action, _| answers.push((number, action)))?
-                {
-                    for (number, action) in answers.drain(..) {
-                        part[number].1.apply(game, Portable, action);
-                        play_on(&mut queue, number, &mut part[number])?;
+                    while queue.answer(game, monitor, |number, action, _| answers.push((number, action)))? {
+                        for (number, action) in answers.drain(..) {
+                            let (_, row, picker) = &mut part[number];
+                            row.apply(game, kernel, action);
+                            opponents.play(game, kernel, (number, row, picker), &mut queue, &mut decide)?;
+                        }
                     }
                 }
-            }
-            Ok(())
+                Ok(())
+            })
         })?;
         let rows = self.rows.of_mut(game);
         for (index, row, picker) in &copies {
