@@ -8,9 +8,8 @@ from base64 import b64decode, b64encode
 from collections.abc import Sequence
 from functools import partial
 from hashlib import sha256
-from inspect import getclosurevars
 from pathlib import Path
-from types import CodeType, FunctionType, MethodType
+from types import CellType, CodeType, FunctionType, MethodType
 from typing import Any
 
 from wingbeat import _native
@@ -100,10 +99,10 @@ def _describe(thing: Any) -> Any:
     if origin := origin_of(thing):
         return [origin[1], sha256(origin[2]).hexdigest()]
     function = getattr(thing, "fn", None) or getattr(thing, "evaluate", thing)
-    return [bot_name(thing), sha256(repr(_code_of(function, 8)).encode()).hexdigest()]
+    return [bot_name(thing), sha256(repr(_code_of(function, 8, set())).encode()).hexdigest()]
 
 
-def _code_of(thing: Any, depth: int) -> Any:
+def _code_of(thing: Any, depth: int, seen: set[FunctionType]) -> Any:
     """A function's code and the plain values bound to it. Other objects count by their type."""
     if isinstance(thing, str | bytes | int | float | None):
         return thing
@@ -116,10 +115,12 @@ def _code_of(thing: Any, depth: int) -> Any:
         parts = [thing.co_code, *thing.co_names, *thing.co_consts]
     elif isinstance(thing, MethodType):
         parts = [thing.__func__]
-    elif isinstance(thing, FunctionType):
-        bound = {**getclosurevars(thing).nonlocals, **(thing.__kwdefaults__ or {})}
-        parts = [thing.__code__, thing.__defaults__, *bound.values()]
-    return [type(thing).__name__, *(_code_of(part, depth - 1) for part in parts if depth)]
+    elif isinstance(thing, FunctionType) and thing not in seen:
+        seen.add(thing)
+        # A variable of the enclosing function has an empty cell until it is assigned.
+        bound = [cell.cell_contents for cell in thing.__closure__ or () if cell != CellType()]
+        parts = [thing.__code__, thing.__defaults__, *bound, *(thing.__kwdefaults__ or {}).values()]
+    return [type(thing).__name__, *(_code_of(part, depth - 1, seen) for part in parts if depth)]
 
 
 def pack(arrays: dict[str, Any]) -> str:

@@ -109,6 +109,22 @@ def test_a_function_is_known_by_the_values_in_it(bots, tmp_path):
         wb.simulate(wb.Seeds(), 5, bots[1], checkpoint=tmp_path / "job")
 
 
+def test_a_function_may_use_a_variable_that_is_not_yet_assigned(tmp_path):
+    def bot(state, seed):
+        return results if state.is_terminal() else "catch"
+
+    results = wb.simulate(wb.Seeds(), 5, bot, checkpoint=tmp_path / "job")
+    assert results.games == 5
+
+
+@pytest.mark.timeout(20)
+def test_functions_that_refer_to_each_other_are_each_read_once(tmp_path):
+    bots = [lambda _, __, peers=(): "catch" for _ in range(100)]
+    for bot in bots:
+        bot.__defaults__ = (tuple(bots),)
+    assert wb.simulate(wb.Seeds(), 5, bots[0], checkpoint=tmp_path / "job").games == 5
+
+
 def test_a_name_in_a_file_that_is_no_bot_is_refused(tmp_path, capsys):
     (tmp_path / "mine.py").write_text("n = 3")
     assert main(["simulate", "seeds", "--bots", f"{tmp_path}/mine.py:n"]) == 2
