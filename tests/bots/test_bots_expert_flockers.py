@@ -6,7 +6,7 @@ import random
 from collections import Counter
 
 import pytest
-from bot_games import after, decisions, transcript
+from bot_games import ODD_GEESE, after, decisions, transcript
 
 import wingbeat as wb
 from core.core_games import GAMES, goose, land, over, some, wild
@@ -38,25 +38,6 @@ def share_against_greedy(game, level, games):
 @pytest.mark.parametrize(("level", "games"), [(1, 3), (2, 3), (3, 5), (4, 5), (5, 10), (6, 1)])
 def test_every_variant_is_played_legally_to_its_end(game, level, games):
     replays(game, level, games)
-
-
-ODD_GEESE = {
-    "blank": [goose("white", copies=70)],
-    "long flights": [
-        goose("white", "fly", "lake", 1, "lake+lake+lake", 20),
-        goose("white", "navigate", "lake", 1, "lake+lake+lake", 20),
-        goose("white", "navigate", "lake", 1, "navigate/graze", 88),
-    ],
-    "long turns": [
-        goose("grey", "lead", "lake", 1, "lead", 35),
-        goose("blue", "swap", "field", 1, "swap/graze", 35),
-    ],
-    "four navigations": [
-        goose("grey", "lead", "lake", 1, "lead", 35),
-        goose("blue", "navigate", "field", 1, "navigate/fly", 35),
-    ],
-    "grazers": [goose("yellow", "graze", "lake", 1, "fly/navigate", 70)],
-}
 
 
 @pytest.mark.parametrize("geese", ODD_GEESE.values(), ids=ODD_GEESE)

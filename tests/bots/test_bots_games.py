@@ -3,7 +3,7 @@
 from collections import Counter
 
 import pytest
-from bot_games import NATIVE, SEARCH, after, transcript
+from bot_games import NATIVE, ODD_GEESE, SEARCH, after, transcript
 
 import wingbeat as wb
 from core.core_games import every_game, goose, land, over
@@ -16,20 +16,6 @@ def test_bots_play_every_game_legally(game, spec, games):
     state = after(game.new_initial_state(explicit_chance=True), *transcript(results, games - 1))
     assert state.is_terminal()
     assert state.scores() == results.per_game.scores[-1].tolist()
-
-
-ODD_GEESE = {
-    "blank": [goose("white", copies=70)],
-    "long flights": [
-        goose("white", "fly", "lake", 1, "lake+lake+lake", 40),
-        goose("white", "navigate", "lake", 1, "navigate/graze", 88),
-    ],
-    "long turns": [
-        goose("grey", "lead", "lake", 1, "lead", 35),
-        goose("blue", "swap", "field", 1, "swap/graze", 35),
-    ],
-    "grazers": [goose("yellow", "graze", "lake", 1, "fly/navigate", 70)],
-}
 
 
 @pytest.mark.parametrize("geese", ODD_GEESE.values(), ids=ODD_GEESE)

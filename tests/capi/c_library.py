@@ -7,6 +7,10 @@ import re
 import subprocess
 from pathlib import Path
 
+import pytest
+
+import wingbeat as wb
+
 ROOT = Path(__file__).parents[2]
 HEADER = ROOT / "include" / "wingbeat.h"
 _CODE = re.sub(r"//.*", "", HEADER.read_text())
@@ -42,6 +46,25 @@ def make(*arguments, check=True):
     with (ROOT / "mk" / "capi.mk").open() as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         return run(*command, check=check, MAKEFLAGS="")
+
+
+@pytest.fixture(scope="session")
+def prefix(tmp_path_factory):
+    """What `make capi` gives, moved elsewhere afterwards."""
+    folder = tmp_path_factory.mktemp("capi")
+    make("capi", f"CAPI_DIR={folder / 'built'}")
+    return (folder / "built").rename(folder / "moved")
+
+
+def example_matches(seed, spec):
+    """The matches that the examples in C, C++ and C# play, each with the line that ends it."""
+    for game in (wb.Ducks(setup="random"), wb.Seeds(), wb.Flockers(players=3)):
+        match, bot, play = wb.Match(game, seed), wb.Bot(spec), 0
+        while legal := (state := match.state).legal_actions():
+            ours = state.current_player() == 0
+            match.play(legal[play % len(legal)] if ours else bot.step(state, seed + play))
+            play += 1
+        yield match, f"{game.name} ends with scores {' '.join(map(str, state.scores()))}"
 
 
 class CallError(Exception):

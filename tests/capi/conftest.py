@@ -1,13 +1,7 @@
 import pytest
-from c_library import Library, make
+from c_library import Library, prefix
 
-
-@pytest.fixture(scope="session")
-def prefix(tmp_path_factory):
-    """What `make capi` gives, moved elsewhere afterwards."""
-    folder = tmp_path_factory.mktemp("capi")
-    make("capi", f"CAPI_DIR={folder / 'built'}")
-    return (folder / "built").rename(folder / "moved")
+__all__ = ["prefix"]
 
 
 @pytest.fixture(scope="session")

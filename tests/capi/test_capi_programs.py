@@ -5,7 +5,7 @@ import re
 import shlex
 
 import pytest
-from c_library import DECLARED, HEADER, ROOT, make, run
+from c_library import DECLARED, HEADER, ROOT, example_matches, make, run
 
 import wingbeat as wb
 
@@ -53,14 +53,9 @@ def test_cpp_links_and_pkg_config_knows_the_version(prefix, tmp_path):
 
 
 def played_in_python(seed, spec):
-    for game in (wb.Ducks(setup="random"), wb.Seeds(), wb.Flockers(players=3)):
-        match, bot, play = wb.Match(game, seed), wb.Bot(spec), 0
-        while legal := (state := match.state).legal_actions():
-            ours = state.current_player() == 0
-            match.play(legal[play % len(legal)] if ours else bot.step(state, seed + play))
-            play += 1
+    for match, ending in example_matches(seed, spec):
         yield json.dumps(match.events(0), separators=(",", ":"))
-        yield f"{game.name} ends with scores {' '.join(map(str, state.scores()))}"
+        yield ending
 
 
 @pytest.mark.parametrize("package", ["wingbeat", "wingbeat-static"])

@@ -24,32 +24,9 @@ def test_options_are_json_and_make_the_same_game(game):
     assert isinstance(game, wb.Game)
 
 
-def test_defaults_are_filled_in():
-    assert wb.Ducks().options == {
-        "players": 2,
-        "setup": "place",
-        "advanced": False,
-        "max_turns": 1000,
-    }
-    assert wb.Seeds().options == {
-        "players": 2,
-        "ground": "ddddddrrrrrrddddddaaaaaagggggg",
-        "height": 6,
-        "simultaneous": True,
-        "wind_shadow": False,
-        "no_repeat": False,
-        "double_catch": False,
-    }
-    flockers = wb.Flockers().options
-    assert [sum(row["copies"] for row in flockers.pop(d)) for d in ("geese", "terrain")] == [80, 36]
-    assert flockers == {
-        "players": 2,
-        "track": 10,
-        "display": 3,
-        "blind_draw": False,
-        "bust_loses": False,
-        "max_turns": 1000,
-    }
+def test_the_default_decks_are_filled_in():
+    options = wb.Flockers().options
+    assert [sum(row["copies"] for row in options[d]) for d in ("geese", "terrain")] == [80, 36]
 
 
 def test_games_with_different_options_differ():

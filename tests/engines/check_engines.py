@@ -7,7 +7,9 @@ import re
 import pytest
 
 import wingbeat as wb
-from capi.c_library import DECLARED, ROOT, make, run
+from capi.c_library import DECLARED, ROOT, example_matches, prefix, run
+
+__all__ = ["prefix"]
 
 pytestmark = pytest.mark.timeout(900)  # the first may build cbindgen and the library
 
@@ -16,13 +18,6 @@ DOTNET = {
     "DOTNET_CLI_TELEMETRY_OPTOUT": 1,
     "DOTNET_NOLOGO": 1,
 }
-
-
-@pytest.fixture(scope="session")
-def prefix(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("capi")
-    make("capi", f"CAPI_DIR={folder / 'built'}")
-    return (folder / "built").rename(folder / "moved")
 
 
 def csharp(prefix, project):
@@ -53,14 +48,9 @@ def programs(prefix, tmp_path_factory):
 @pytest.mark.parametrize(("seed", "spec"), [(7, "expert:level=6"), (2**63, "mcts:iterations=30")])
 def test_whole_games_equal_pythons(programs, engine, seed, spec):
     lines = iter(programs[engine](str(seed), spec).stdout.splitlines())
-    for game in (wb.Ducks(setup="random"), wb.Seeds(), wb.Flockers(players=3)):
-        match, bot, play = wb.Match(game, seed), wb.Bot(spec), 0
-        while legal := (state := match.state).legal_actions():
-            ours = state.current_player() == 0
-            match.play(legal[play % len(legal)] if ours else bot.step(state, seed + play))
-            play += 1
+    for match, ending in example_matches(seed, spec):
         assert json.loads(next(lines)) == match.events(0, effects=True)
-        assert next(lines) == f"{game.name} ends with scores {' '.join(map(str, state.scores()))}"
+        assert next(lines) == ending
 
 
 @pytest.mark.parametrize("engine", ["csharp", "shared"])
