@@ -12,7 +12,7 @@ markdown_extensions:
   - toc: { permalink: true }
 plugins:
   - search
-  - offline
+  - offline # Opened as files, the search fetches a script from unpkg.com. Served, it needs none.
 nav:
   - Home: README.md
   - The games: [docs/games.md, docs/ducks.md, docs/seeds.md, docs/flockers.md]

@@ -10,5 +10,7 @@ docs: installed
 	$(VENV)/bin/pip install -q --group docs
 	rm -rf build/manual && mkdir -p build/manual
 	tar -c $(MANUAL) | tar -x -C build/manual
-	$(VENV)/bin/pdoc --docformat google --no-show-source --output-directory build/manual/reference $(MODULES)
+	$(VENV)/bin/pdoc --docformat google --no-show-source --template-directory mk/pdoc \
+		--output-directory build/manual/reference $(MODULES)
 	$(VENV)/bin/mkdocs build --quiet --strict
+	@echo "Read it with: $(PYTHON) -m http.server --bind 127.0.0.1 --directory build/site"
