@@ -15,7 +15,7 @@ pub(crate) fn read_file(path: &Path) -> Result<String> {
     let (most, mut bytes) = (2 * MAX_BYTES, Vec::new());
     let size = path.metadata().map_or(0, |file| file.len());
     require!(size <= most as u64, "more than {} MiB of JSON", MAX_BYTES >> 20);
-    memory::ensure(size, 4, "reading it")?;
+    memory::ensure(size, 4, "reading the file")?;
     File::open(path)
         .and_then(|file| file.take(most as u64 + 1).read_to_end(&mut bytes))
         .map_err(|error| Error::io(path, error))?;

@@ -88,7 +88,7 @@ pub(crate) fn parse_any_size(text: &str) -> Result<Value> {
     memory::ensure(
         1,
         text.len().saturating_mul(4).saturating_add(strings.saturating_mul(400)),
-        "opening it",
+        "opening the save",
     )?;
     serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| {
         let fault = if error.is_eof() { "the JSON is cut short" } else { "not valid JSON" };

@@ -4,7 +4,7 @@ use super::lockstep::Lockstep;
 use super::simulation::Simulation;
 use crate::base::bitset::Action;
 use crate::base::error::{Result, in_range};
-use crate::base::memory;
+use crate::base::memory::{self, Guard};
 use crate::base::monitor::Monitor;
 use crate::bots::queue::Queue;
 use crate::bots::{Agent, agents, seat_agents};
@@ -13,6 +13,8 @@ use crate::game::playout::{Observer, Series};
 use crate::games::any::{AnyGame, Member, with_game};
 use std::any::Any;
 use std::collections::VecDeque;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// Row-major arrays with a row for each decision. A game's rows follow one another, in order.
 #[derive(Clone, Debug, PartialEq)]
@@ -41,11 +43,13 @@ struct Trace<P> {
     moves: Vec<(u8, u8, u32)>,
     /// The actions that have a share in a target, with their shares.
     targets: Vec<(u8, f32)>,
+    /// About how many bytes all that takes.
+    bytes: u64,
 }
 
 impl<P> Default for Trace<P> {
     fn default() -> Self {
-        Self { positions: Vec::new(), moves: Vec::new(), targets: Vec::new() }
+        Self { positions: Vec::new(), moves: Vec::new(), targets: Vec::new(), bytes: 0 }
     }
 }
 
@@ -56,11 +60,24 @@ struct Finished<P> {
     rows: usize,
     /// The first game's rows that have been given out.
     given: usize,
+    /// The bytes of all the collection's traces, finished or not.
+    held: Arc<AtomicU64>,
 }
 
-impl<P> Default for Finished<P> {
-    fn default() -> Self {
-        Self { games: VecDeque::new(), rows: 0, given: 0 }
+impl<P> Finished<P> {
+    fn new(held: Arc<AtomicU64>) -> Self {
+        Self { games: VecDeque::new(), rows: 0, given: 0, held }
+    }
+
+    /// Doubles a trace's room for decisions.
+    #[cold]
+    fn grow(&self, trace: &mut Trace<P>) {
+        let more = trace.moves.len().max(16);
+        trace.positions.reserve_exact(more);
+        trace.moves.reserve_exact(more);
+        let bytes = trace.moves.capacity() * (size_of::<P>() + 8) + 16 * trace.targets.len();
+        self.held.fetch_add(bytes as u64 - trace.bytes, Relaxed);
+        trace.bytes = bytes as u64;
     }
 }
 
@@ -81,9 +98,8 @@ impl<P: Copy> Observer<P> for Finished<P> {
         _: impl FnOnce() -> usize,
         action: Action,
     ) {
-        if trace.moves.is_empty() {
-            trace.positions.reserve(16);
-            trace.moves.reserve(16);
+        if trace.moves.len() == trace.moves.capacity() {
+            self.grow(trace);
         }
         trace.positions.push(*before);
         trace.moves.push((seat as u8, action as u8, trace.targets.len() as u32));
@@ -124,6 +140,7 @@ impl<P: Copy> Finished<P> {
             self.given = span.end;
             if self.given == trace.moves.len() {
                 self.given = 0;
+                self.held.fetch_sub(trace.bytes, Relaxed);
                 self.games.pop_front();
             }
         }
@@ -175,7 +192,8 @@ impl Collector {
     /// Collects in chunks of this many rows. Only the last may have fewer.
     pub fn new(game: impl Into<AnyGame>, simulation: Simulation, rows: usize) -> Result<Self> {
         fn start<G: Member>(_: &G, series: Series) -> Box<dyn Any + Send + Sync> {
-            let (finished, lockstep) = (Finished::default(), Lockstep::new(series.clone()));
+            let (finished, lockstep) =
+                (Finished::new(Arc::default()), Lockstep::new(series.clone()));
             Box::new(Progress::<G::Position> { finished, lockstep, series, seen: (0, 0) })
         }
         let (game, rows) = (game.into(), in_range("rows", rows, 1..=u32::MAX as usize)?);
@@ -203,9 +221,27 @@ impl Collector {
         monitor: &dyn Monitor,
     ) -> Result<Option<Samples>> {
         let Some(mut kept) = self.progress.take() else { return Ok(None) };
-        let Progress { finished, lockstep, series, seen } =
-            kept.downcast_mut::<Progress<G::Position>>().expect("a collector keeps to one game");
+        let progress: &mut Progress<G::Position> =
+            kept.downcast_mut().expect("a collector keeps to one game");
         self.check_room()?;
+        let held = progress.finished.held.clone();
+        Guard::run(monitor, &held, "keeping such long games until they end", |monitor| {
+            self.play(game, agents, progress, monitor)
+        })?;
+        let rows = self.rows.min(progress.finished.rows);
+        let samples = (rows > 0).then(|| progress.finished.take(game, rows));
+        self.progress = samples.is_some().then_some(kept);
+        Ok(samples)
+    }
+
+    /// Plays until a chunk's rows are waiting, or no game is left.
+    fn play<G: Member>(
+        &self,
+        game: &G,
+        agents: &[&dyn Agent<G>],
+        Progress { finished, lockstep, series, seen }: &mut Progress<G::Position>,
+        monitor: &dyn Monitor,
+    ) -> Result<()> {
         let seats = seat_agents(game, agents, monitor)?;
         if Queue::new(&seats).is_needed() {
             lockstep
@@ -218,7 +254,8 @@ impl Collector {
             let Series { numbers, .. } = series;
             let games = (wanted.min(16 * seen.0) + 8).min(numbers.end - numbers.start);
             let part = self.simulation.part(numbers.start, games);
-            let parts = part.observe(game, agents, monitor, Finished::default)?;
+            let parts =
+                part.observe(game, agents, monitor, || Finished::new(finished.held.clone()))?;
             let mut played: Vec<_> = parts.into_iter().flat_map(|part| part.games).collect();
             played.sort_unstable_by_key(|game| game.0);
             let rows: usize = played.iter().map(|game| game.2.moves.len()).sum();
@@ -226,9 +263,6 @@ impl Collector {
             finished.rows += rows;
             (numbers.start, *seen) = (numbers.start + games, (games, rows as u64));
         }
-        let rows = self.rows.min(finished.rows);
-        let samples = (rows > 0).then(|| finished.take(game, rows));
-        self.progress = samples.is_some().then_some(kept);
-        Ok(samples)
+        Ok(())
     }
 }

@@ -65,6 +65,20 @@ attempt("actions", lambda: batch.bot_actions(wb.Policy(print)))
     assert [line.split()[1:] for line in lines] == [["out_of_memory", "False"]] * 5
 
 
+def test_games_too_long_to_collect_are_refused():
+    code = """
+game = wb.Ducks(players=4, setup="random", max_turns=10**9)
+leave(150)
+policy = wb.Policy(lambda observation, mask, seeds: mask.argmax(axis=1))
+attempt("policy", lambda: next(wb.collect(game, 1024, policy, rows=10**5)))
+leave(25)
+first = lambda state, seed: state.legal_actions()[0]
+attempt("function", lambda: next(wb.collect(game, 1024, first, rows=1024)))
+"""
+    lines = run_python(SETUP + code).splitlines()
+    assert [line.split()[1:] for line in lines] == [["out_of_memory", "False"]] * 2
+
+
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGKILL])
 def test_a_killed_write_leaves_the_old_file_and_nothing_else(number, tmp_path):
     path = tmp_path / "match.json"
