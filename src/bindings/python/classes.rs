@@ -30,7 +30,8 @@ pub(super) fn describe(game: &AnyGame) -> Result<String> {
 macro_rules! classes {
     ($($folder:ident::$Game:ident,)*) => {
         $(
-            #[doc = concat!("The game `", stringify!($folder), "`. Its options are keywords; `.options` lists them.")]
+            #[doc = concat!("The game `", stringify!($folder), "`. Its options are keywords, which `docs/", stringify!($folder), ".md` explains.")]
+            #[doc = concat!("`", stringify!($Game), "().options` lists them with their defaults.")]
             #[pyclass(module = "wingbeat", extends = PyGame, frozen)]
             struct $Game;
 
