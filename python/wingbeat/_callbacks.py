@@ -1,4 +1,4 @@
-"""What a network returns, as arrays of the right type and shape. The core checks their numbers."""
+"""What a network returns, as arrays of the right shape. The core checks their numbers."""
 
 from __future__ import annotations
 
@@ -8,11 +8,10 @@ TYPE_CHECKING = False  # Importing typing would double the time that `import win
 if TYPE_CHECKING:
     from typing import Any
 
-    import numpy as np
     from numpy.typing import NDArray
 
 
-def checked_actions(answer: object, rows: int) -> NDArray[np.int64]:
+def checked_actions(answer: object, rows: int) -> NDArray[Any]:
     """A policy's actions."""
     actions = _array("the policy's actions", answer, [(rows,)])
     if actions.dtype.kind not in "iu":
@@ -23,12 +22,12 @@ def checked_actions(answer: object, rows: int) -> NDArray[np.int64]:
             raise IllegalActionError(
                 f"row {row}: the policy gave {actions[row]}, not an action's id"
             )
-    return _numpy().require(actions, "int64", "CA")  # type: ignore[no-any-return]
+    return actions
 
 
 def checked_evaluation(
     answer: object, shape: tuple[int, ...], players: int
-) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+) -> tuple[NDArray[Any], NDArray[Any]]:
     """An evaluator's logits and values, given the mask's shape."""
     if not isinstance(answer, tuple | list) or len(answer) != 2:
         kind = f"{len(answer)} items" if isinstance(answer, tuple | list) else type(answer).__name__
@@ -36,7 +35,7 @@ def checked_evaluation(
     own = [shape[:1], (shape[0], 1)] if players <= 2 else []
     logits = _array("the evaluator's logits", answer[0], [shape])
     values = _array("the evaluator's values", answer[1], [(shape[0], players), *own])
-    return _numpy().require(logits, "float32", "CA"), _numpy().require(values, "float32", "CA")
+    return logits, values
 
 
 def _array(name: str, value: object, shapes: list[tuple[int, ...]]) -> NDArray[Any]:

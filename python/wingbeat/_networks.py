@@ -94,7 +94,7 @@ class Policy(_Network):
 
     def _callback(
         self, observation: _Observations, mask: _Masks, seeds: NDArray[np.uint64]
-    ) -> NDArray[np.int64]:
+    ) -> NDArray[Any]:
         rows = len(mask)
         return checked_actions(self.fn(observation, mask, seeds), rows)
 
@@ -137,7 +137,7 @@ class Search(_Network):
 
     def _callback(
         self, observation: _Observations, mask: _Masks, players: int
-    ) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+    ) -> tuple[NDArray[Any], NDArray[Any]]:
         shape = mask.shape
         return checked_evaluation(self.evaluate(observation, mask), shape, players)
 

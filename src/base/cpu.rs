@@ -2,7 +2,7 @@
 
 #![allow(unsafe_code)]
 
-use fearless_simd::Level;
+use fearless_simd::{Level, mask8x64, prelude::*};
 use std::sync::OnceLock;
 
 /// A way to do the bit tricks. Every kernel gives the same answers.
@@ -16,27 +16,6 @@ pub(crate) trait Kernel: Copy + Send + Sync {
 
     /// The index of the set bit that has `rank` set bits below it. There must be one.
     fn select(self, set: u64, rank: usize) -> usize;
-
-    /// Each bit as a flag, lowest first.
-    fn flags(self, bits: u32) -> [bool; 32];
-
-    /// Likewise, as bytes of 0 or 1.
-    #[inline(always)]
-    fn bytes(self, bits: u32) -> [u8; 32] {
-        // SAFETY: every `bool` is a byte. Converting them one by one compiles to slow code.
-        unsafe { std::mem::transmute::<[bool; 32], [u8; 32]>(self.flags(bits)) }
-    }
-
-    /// Finds the bytes that are in a set of numbers below 128. It gives a 1 in the place of each, and
-    /// the bytes themselves packed together and padded with `0xff`. Bytes past `N` must be `0xff`.
-    #[inline(always)]
-    fn members<const N: usize>(self, set: [u64; 2], bytes: u64) -> (u64, u64) {
-        bytes.to_le_bytes()[..N].iter().rev().fold((0, u64::MAX), |(flags, packed), &byte| {
-            let flag = (set[usize::from(byte / 64) % 2] >> (byte % 64)) & u64::from(byte < 128);
-            let longer = (packed << 8) | u64::from(byte);
-            ((flags << 8) | flag, std::hint::select_unpredictable(flag != 0, longer, packed))
-        })
-    }
 
     /// The places that hold `value`, as bits. It and all the bytes are below 128.
     fn matches(self, bytes: &[u8; 64], value: u8) -> u64;
@@ -62,16 +41,6 @@ static BITS_OF_BYTE: [[u8; 8]; 256] = {
     table
 };
 
-/// For each byte, its bits.
-static FLAGS_OF_BYTE: [[bool; 8]; 256] = {
-    let (mut table, mut index) = ([[false; 8]; 256], 0);
-    while index < 256 * 8 {
-        table[index / 8][index % 8] = ((index / 8) >> (index % 8)) & 1 != 0;
-        index += 1;
-    }
-    table
-};
-
 const ONES: u64 = 0x0101_0101_0101_0101;
 
 impl Kernel for Portable {
@@ -82,15 +51,6 @@ impl Kernel for Portable {
             let equal = (0x80 * ONES - differences) & (0x80 * ONES);
             (later << 8) | (equal.wrapping_mul(0x0002_0408_1020_4081) >> 56)
         })
-    }
-
-    #[inline(always)]
-    fn flags(self, bits: u32) -> [bool; 32] {
-        let mut flags = [false; 32];
-        for (eight, byte) in flags.as_chunks_mut().0.iter_mut().zip(bits.to_le_bytes()) {
-            *eight = FLAGS_OF_BYTE[usize::from(byte)];
-        }
-        flags
     }
 
     #[inline(always)]
@@ -171,22 +131,6 @@ impl Kernel for Bmi2 {
     }
 
     #[inline(always)]
-    fn members<const N: usize>(self, set: [u64; 2], bytes: u64) -> (u64, u64) {
-        use std::arch::x86_64::*;
-        // SAFETY: a `Bmi2` exists only where `detect` found AVX2.
-        let mask = unsafe {
-            let vector = |word: u64| _mm_cvtsi64_si128(word as i64);
-            // A shuffle gives 0 for an index whose top bit is set.
-            let indexes = ((bytes >> 3) & (0x0f * ONES)) | (bytes & (0x80 * ONES));
-            let eights =
-                _mm_shuffle_epi8(_mm_set_epi64x(set[1] as i64, set[0] as i64), vector(indexes));
-            let own = _mm_shuffle_epi8(vector(0x8040_2010_0804_0201), vector(bytes & (7 * ONES)));
-            _mm_cvtsi128_si64(_mm_cmpeq_epi8(_mm_and_si128(eights, own), own)) as u64
-        };
-        (mask & ONES, !self.extract(!bytes, mask))
-    }
-
-    #[inline(always)]
     fn matches(self, bytes: &[u8; 64], value: u8) -> u64 {
         use std::arch::x86_64::*;
         // SAFETY: a `Bmi2` exists only where `detect` found AVX2, and any bytes make a vector.
@@ -198,29 +142,30 @@ impl Kernel for Bmi2 {
             u64::from(low) | (u64::from(high) << 32)
         }
     }
+}
 
-    #[inline(always)]
-    fn flags(self, bits: u32) -> [bool; 32] {
-        use std::arch::x86_64::*;
-        const ONES: i64 = 0x0101_0101_0101_0101;
-        // SAFETY: a `Bmi2` exists only where `detect` found AVX2, and each byte ends as 0 or 1.
-        unsafe {
-            let sources = _mm256_setr_epi64x(0, ONES, 2 * ONES, 3 * ONES);
-            let bytes = _mm256_shuffle_epi8(_mm256_set1_epi32(bits as i32), sources);
-            let own = _mm256_and_si256(bytes, _mm256_set1_epi64x(0x8040_2010_0804_0201_u64 as i64));
-            std::mem::transmute::<__m256i, [bool; 32]>(_mm256_min_epu8(own, _mm256_set1_epi8(1)))
-        }
+/// Hints that the value at this address will soon be used. It may be anywhere.
+#[inline(always)]
+pub(crate) fn prefetch<T>(_address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    for line in 0..size_of::<T>().div_ceil(64) {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        // SAFETY: every x86-64 CPU has this instruction, which never reads or faults.
+        unsafe { _mm_prefetch(_address.cast::<i8>().wrapping_add(64 * line), _MM_HINT_T0) };
     }
 }
 
-/// Hints that the cache line at this address will soon be used. It may be anywhere.
+/// Each bit as a flag, lowest first.
 #[inline(always)]
-pub(crate) fn prefetch(_address: *const u8) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 CPU has this instruction, which never reads or faults.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch(_address.cast(), std::arch::x86_64::_MM_HINT_T0);
-    }
+pub(crate) fn flags(simd: impl Simd, bits: u64) -> [bool; 64] {
+    // SAFETY: each byte is 0 or 1. Converting them one by one compiles to slow code.
+    unsafe { std::mem::transmute::<[u8; 64], [bool; 64]>(spread(simd, bits)) }
+}
+
+/// Likewise, as bytes of 0 or 1.
+#[inline(always)]
+pub(crate) fn spread(simd: impl Simd, bits: u64) -> [u8; 64] {
+    (mask8x64::from_bitmask(simd, bits).to_vector().cast_unsigned() & 1).to_array()
 }
 
 /// The widest SIMD instructions that lanes may use. It is chosen once in a process.
@@ -350,21 +295,13 @@ mod tests {
     }
 
     #[test]
-    fn members_are_flagged_and_packed() {
-        let (set, bytes) =
-            ([1 << 9, 1 << 63 | 1], u64::from_le_bytes([9, 10, 64, 127, 255, 255, 255, 255]));
-        let expected = (0x0101_0001, 0xffff_ffff_ff7f_4009);
-        assert_eq!(Portable.members::<5>(set, bytes), expected);
-        assert_eq!(with_kernel!(Cpu::best(), kernel => kernel.members::<5>(set, bytes)), expected);
-    }
-
-    #[test]
     fn flags_are_the_bits() {
         let mut rng = Rng::new(0);
-        for bits in (0..200).map(|_| rng.word() as u32).chain([0, u32::MAX]) {
-            let expected: [bool; 32] = std::array::from_fn(|bit| (bits >> bit) & 1 != 0);
-            assert_eq!(Portable.flags(bits), expected);
-            assert_eq!(with_kernel!(Cpu::best(), kernel => kernel.flags(bits)), expected);
+        for bits in (0..200).map(|_| rng.word()).chain([0, u64::MAX]) {
+            let expected: [bool; 64] = std::array::from_fn(|bit| (bits >> bit) & 1 != 0);
+            for level in simd_levels() {
+                assert_eq!(fearless_simd::dispatch!(level, simd => flags(simd, bits)), expected);
+            }
         }
     }
 

@@ -42,7 +42,7 @@ pub(crate) fn run<T: Send>(
     work: impl Fn(&dyn Monitor) -> Result<T> + Sync,
 ) -> Result<Vec<T>> {
     // WebAssembly has no threads, and waiting on a channel panics there.
-    if cfg!(target_family = "wasm") {
+    if threads <= 1 || cfg!(target_family = "wasm") {
         return Ok(vec![work(monitor)?]);
     }
     let team = Team { monitor, failed: AtomicBool::new(false) };

@@ -1,9 +1,8 @@
 //! What a built-in game offers beyond its rules: texts, views, observations and saves.
 
 use crate::base::bitset::Action;
-use crate::base::cpu::{Kernel, Portable};
 use crate::base::error::{Error, Result, alternatives, quote, suggestion};
-use crate::game::observation::{Layout, Symmetry};
+use crate::game::observation::{Layout, Symmetry, Viewer};
 use crate::game::rules::{Game, Turn};
 use serde_json::{Map, Value};
 
@@ -74,26 +73,8 @@ pub(crate) trait Describe: Game {
 
     fn layout(&self) -> &Layout;
 
-    /// Writes a seat's view into `out`, which is as long as the layout.
-    fn observe(&self, kernel: impl Kernel, position: &Self::Position, seat: usize, out: &mut [u8]);
-
-    /// As [`observe`](Self::observe) for many positions, each with its seat, into the rows of `out`.
-    #[inline(always)]
-    fn observe_many<'a>(
-        &self,
-        kernel: impl Kernel,
-        rows: impl Iterator<Item = (&'a Self::Position, usize)>,
-        out: &mut [u8],
-    ) {
-        for ((position, seat), out) in rows.zip(out.chunks_exact_mut(self.layout().size)) {
-            self.observe(kernel, position, seat, out);
-        }
-    }
-
-    /// As [`observe`](Self::observe), with every secret shown. A game that has any must override it.
-    fn observe_privileged(&self, position: &Self::Position, seat: usize, out: &mut [u8]) {
-        self.observe(Portable, position, seat, out);
-    }
+    /// Writes a row of `out` for each position, as `viewer` sees it.
+    fn observe(&self, positions: &[Self::Position], viewer: Viewer, out: &mut [u8]);
 
     /// Its symmetries, the identity first.
     fn symmetries(&self) -> Vec<Symmetry> {

@@ -1,9 +1,11 @@
 //! What a network is shown: a row of observation and mask for each of some positions.
 
 use crate::base::bitset::ActionSet;
-use crate::base::cpu::{Cpu, Kernel, Portable, prefetch, with_kernel};
+use crate::base::cpu::{flags, prefetch, simd_level};
 use crate::game::describe::Describe;
+use crate::game::observation::Viewer;
 use crate::game::rules::Turn;
+use fearless_simd::{Simd, dispatch};
 
 /// Row-major arrays with a row for each position, as its mover sees it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,67 +21,67 @@ pub struct Inputs {
 
 impl Inputs {
     pub(crate) fn new<G: Describe>(game: &G, positions: &[G::Position]) -> Self {
-        let (rows, size, actions) =
-            (positions.len(), game.layout().size, game.num_distinct_actions());
-        let (mut observation, mut mask) = (vec![0; rows * size], vec![false; rows * actions]);
-        // A block at a time, so that its positions are still in the cache for the masks.
-        const BLOCK: usize = 64;
-        let blocks = positions.chunks(BLOCK).zip(observation.chunks_mut(BLOCK * size));
-        with_kernel!(Cpu::best(), kernel => {
-            let mut legal = [ActionSet::default(); BLOCK];
-            for ((block, observation), mask) in blocks.zip(mask.chunks_mut(BLOCK * actions)) {
-                let seen = block.iter().map(
-                    #[inline(always)]
-                    |position| (position, game.turn(position).number().max(0) as usize),
-                );
-                game.observe_many(kernel, seen, observation);
-                for (legal, position) in legal.iter_mut().zip(block) {
-                    let is_over = game.turn(position) == Turn::Over;
-                    *legal = if is_over { ActionSet([u64::MAX; _]) } else { game.legal(position) };
-                }
-                write_masks(kernel, &legal[..block.len()], actions, mask);
-            }
-        });
+        let rows = positions.len();
+        let mut observation = vec![0; rows * game.layout().size];
+        let mut mask = vec![false; rows * game.num_distinct_actions()];
+        write_inputs(game, positions, &mut observation, &mut mask);
         Self { rows, observation, mask }
     }
 }
 
-/// Writes a row of flags for each set. It may run over into the rows after them.
-#[inline(always)]
-pub(crate) fn write_masks(
-    kernel: impl Kernel,
-    sets: &[ActionSet],
-    actions: usize,
+/// Fills the arrays of [`Inputs`], whatever they held, and gives the sets that the masks show.
+pub(crate) fn write_inputs<G: Describe>(
+    game: &G,
+    positions: &[G::Position],
+    observation: &mut [u8],
     mask: &mut [bool],
-) {
-    match actions {
-        ..=8 => write_wide::<8>(Portable, sets, actions, mask),
-        9..=128 => write_wide::<128>(kernel, sets, actions, mask),
-        129..=192 => write_wide::<192>(kernel, sets, actions, mask),
-        _ => write_wide::<{ ActionSet::CAPACITY }>(kernel, sets, actions, mask),
+) -> Vec<ActionSet> {
+    // A block at a time, so that its positions are still in the cache for the observations.
+    const BLOCK: usize = 64;
+    let mut legal = Vec::with_capacity(positions.len());
+    let observations = observation.chunks_mut(BLOCK * game.layout().size);
+    for (block, observation) in positions.chunks(BLOCK).zip(observations) {
+        legal.extend(block.iter().map(|position| match game.turn(position) {
+            Turn::Over => ActionSet([u64::MAX; _]),
+            _ => game.legal(position),
+        }));
+        game.observe(block, Viewer::default(), observation);
     }
+    write_masks(&legal, game.num_distinct_actions(), mask);
+    legal
 }
 
-/// Writes `N` flags for each row, of which the next row overwrites those that are too many.
+/// Writes a row of flags for each set.
+pub(crate) fn write_masks(sets: &[ActionSet], actions: usize, mask: &mut [bool]) {
+    dispatch!(simd_level(), simd => match actions {
+        ..=8 => write_wide::<8>(simd, sets, actions, mask),
+        9..=128 => write_wide::<128>(simd, sets, actions, mask),
+        129..=192 => write_wide::<192>(simd, sets, actions, mask),
+        _ => write_wide::<{ ActionSet::CAPACITY }>(simd, sets, actions, mask),
+    });
+}
+
+/// Writes `N` flags for each row, of which the next rows overwrite those that are too many.
 #[inline(always)]
 fn write_wide<const N: usize>(
-    kernel: impl Kernel,
+    simd: impl Simd,
     sets: &[ActionSet],
     actions: usize,
-    mask: &mut [bool],
+    mut mask: &mut [bool],
 ) {
     let mut spare = [false; N];
-    for (row, set) in sets.iter().enumerate() {
-        let mask = &mut mask[row * actions..];
-        (0..N / 64).for_each(|line| prefetch(mask.as_ptr().wrapping_add(2048 + 64 * line).cast()));
+    for set in sets {
         let is_short = mask.len() < N;
         let out = mask.first_chunk_mut().unwrap_or(&mut spare);
-        for (index, part) in out.chunks_mut(32).enumerate() {
-            let flags = kernel.flags((set.0[index / 2] >> (index % 2 * 32)) as u32);
-            part.copy_from_slice(&flags[..N.min(32)]);
+        for (part, word) in out.chunks_mut(64).zip(set.0) {
+            if N >= 64 {
+                prefetch(part.as_ptr().wrapping_add(2048));
+            }
+            part.copy_from_slice(&flags(simd, word)[..N.min(64)]);
         }
         if is_short {
             mask[..actions].copy_from_slice(&spare[..actions]);
         }
+        mask = &mut mask[actions..];
     }
 }

@@ -1,8 +1,9 @@
 //! Observations: their layout, and helpers for writing them.
 
-use crate::base::bitset::{MAX_PLAYERS, Seats};
-use crate::base::cpu::{Kernel, Portable, prefetch};
+use crate::base::bitset::Seats;
+use crate::base::cpu::{prefetch, spread};
 use crate::game::rules::Turn;
+use fearless_simd::Simd;
 
 /// Compiles `$work` twice: for the usual two players, where loops over seats unroll, and for any.
 macro_rules! with_players {
@@ -17,6 +18,26 @@ macro_rules! with_players {
     };
 }
 pub(crate) use with_players;
+
+/// Whose view an observation gives.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Viewer {
+    /// By default it is each position's mover, or seat 0 where there is none.
+    pub(crate) seat: Option<usize>,
+    /// Whether it sees every secret.
+    pub(crate) privileged: bool,
+}
+
+impl Viewer {
+    pub(crate) fn at(seat: usize) -> Self {
+        Self { seat: Some(seat), privileged: false }
+    }
+
+    #[inline(always)]
+    pub(crate) fn seat(self, turn: Turn) -> usize {
+        self.seat.unwrap_or(turn.number().max(0) as usize)
+    }
+}
 
 /// One named part of an observation.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -92,20 +113,43 @@ impl<'a> Fields<'a> {
         self.rest.split_off_mut(..size).expect("the layout has room for each field")
     }
 
-    /// The bytes from `offset` on, for a write of about `size` bytes. It does not move on. A batch's
-    /// rows follow one another in memory, so it also prefetches the same field a few rows later.
     #[inline(always)]
-    pub(crate) fn ahead(&mut self, offset: usize, size: usize) -> &mut [u8] {
-        let later = self.rest.as_ptr().wrapping_add(offset + 4096);
-        (0..size.div_ceil(64)).for_each(|line| prefetch(later.wrapping_add(64 * line)));
-        &mut self.rest[offset..]
+    pub(crate) fn zeros(&mut self, size: usize) {
+        (0..(size + 32) / 64)
+            .for_each(|line| prefetch(self.rest.as_ptr().wrapping_add(4096 + 64 * line)));
+        self.next(size).fill(0);
     }
 
-    /// As `next`, for a field large enough to be worth prefetching.
+    /// The next field and the bytes after it, `wide` in all. Later fields overwrite those that a wide
+    /// store runs over.
     #[inline(always)]
-    pub(crate) fn large(&mut self, size: usize) -> &'a mut [u8] {
-        self.ahead(0, size);
-        self.next(size)
+    pub(crate) fn wide(&mut self, size: usize, wide: usize, write: impl FnOnce(&mut [u8])) {
+        write(&mut self.rest[..wide]);
+        self.next(size);
+    }
+
+    /// Fills a field of up to 64 flags from their bits. At least 64 bytes of the row must remain.
+    #[inline(always)]
+    pub(crate) fn many_flags(&mut self, simd: impl Simd, size: usize, bits: u64) {
+        prefetch(self.rest.as_ptr().wrapping_add(2048));
+        self.rest[..64].copy_from_slice(&spread(simd, bits));
+        self.next(size);
+    }
+
+    /// Fills a field of up to 8 flags from their bits.
+    #[inline(always)]
+    pub(crate) fn flags(&mut self, size: usize, bits: u8) {
+        static BY_BYTE: [[u8; 8]; 256] = {
+            let (mut table, mut index) = ([[0; 8]; 256], 0);
+            while index < 256 * 8 {
+                table[index / 8][index % 8] = ((index / 8) >> (index % 8)) as u8 & 1;
+                index += 1;
+            }
+            table
+        };
+        for (out, flag) in self.next(size).iter_mut().zip(&BY_BYTE[usize::from(bits)]) {
+            *out = *flag;
+        }
     }
 
     /// The seat that comes `offset` after the observer.
@@ -119,15 +163,7 @@ impl<'a> Fields<'a> {
     #[inline(always)]
     pub(crate) fn seats(&mut self, seats: Seats) {
         let twice = u32::from(seats.0) | (u32::from(seats.0) << self.players);
-        self.flags(twice >> self.observer);
-    }
-
-    #[inline(always)]
-    fn flags(&mut self, bits: u32) {
-        let flags = Portable.bytes(bits);
-        for (out, flag) in self.next(self.players).iter_mut().zip(&flags[..MAX_PLAYERS]) {
-            *out = *flag;
-        }
+        self.flags(self.players, (twice >> self.observer) as u8);
     }
 
     /// Fills a field that has one value a seat.
@@ -148,20 +184,7 @@ pub(crate) fn observe_seats(
     turn: Turn,
 ) -> Fields<'_> {
     let mut fields = Fields { rest: out, observer, players };
-    fields.flags(1 << observer);
+    fields.flags(players, 1 << observer);
     fields.seats(Seats(if let Turn::Seat(seat) = turn { 1 << seat } else { 0 }));
     fields
-}
-
-/// Writes a word's first `N` bits, at most 64, one to a byte.
-#[inline(always)]
-pub(crate) fn spread<const N: usize>(kernel: impl Kernel, word: u64, out: &mut [u8]) {
-    if N <= 16 {
-        return out[..N].copy_from_slice(&Portable.bytes(word as u32)[..N]);
-    }
-    // The last write overlaps the first, so that both are whole.
-    for start in [0, N.saturating_sub(32)] {
-        out[start..][..N.min(32)]
-            .copy_from_slice(&kernel.bytes((word >> start) as u32)[..N.min(32)]);
-    }
 }

@@ -139,7 +139,7 @@ impl<P, N: Default> Ongoing<P, N> {
         observer: &mut impl Observer<P, Notes = N>,
         decide: impl FnOnce(&P, usize, u64) -> Result<Action>,
     ) -> Result<bool> {
-        let Self { position, chance, seats, notes, steps, .. } = self;
+        let Self { position, seats, notes, steps, .. } = self;
         match game.turn(position) {
             Turn::Seat(seat) => {
                 let action = decide(position, seat, seats[seat].word())?;
@@ -154,19 +154,31 @@ impl<P, N: Default> Ongoing<P, N> {
                 game.apply_on(kernel, position, action);
                 *steps += 1;
             }
-            Turn::Chance => game.resolve_chance(
-                kernel,
-                position,
-                chance,
-                #[inline(always)]
-                |before, outcome| {
-                    observer.chance(notes, before, outcome);
-                    *steps += 1;
-                },
-            ),
+            Turn::Chance => self.resolve_chance(game, kernel, observer),
             Turn::Over => return Ok(false),
         }
         Ok(true)
+    }
+
+    /// Takes the chance steps that the game waits for.
+    #[inline(always)]
+    pub(crate) fn resolve_chance<G: Tuned<Position = P>>(
+        &mut self,
+        game: &G,
+        kernel: impl Kernel,
+        observer: &mut impl Observer<P, Notes = N>,
+    ) {
+        let Self { position, chance, notes, steps, .. } = self;
+        game.resolve_chance(
+            kernel,
+            position,
+            chance,
+            #[inline(always)]
+            |before, outcome| {
+                observer.chance(notes, before, outcome);
+                *steps += 1;
+            },
+        );
     }
 
     /// Shows the observer the end.

@@ -1,13 +1,13 @@
 //! One type for whichever built-in game was chosen at run time.
 
 use crate::base::bitset::{Action, ActionSet, Seats};
-use crate::base::cpu::{Cpu, Kernel, with_kernel};
+use crate::base::cpu::{Cpu, with_kernel};
 use crate::base::error::{Result, lookup};
 use crate::base::rng::Rng;
 use crate::game::describe::{Describe, Facts};
 use crate::game::engine::Engine;
 use crate::game::interface::Interface;
-use crate::game::observation::{Field, Layout, Symmetry};
+use crate::game::observation::{Field, Layout, Symmetry, Viewer};
 use crate::game::rules::{Game, Returns, Turn};
 use crate::game::tuned::Tuned;
 use serde_json::Value;
@@ -281,12 +281,13 @@ impl Describe for AnyGame {
         fn secret() -> Option<(usize, &'static str)>;
         fn revealed() -> Option<Vec<Option<String>>>;
         fn view(seat: Option<usize>) -> Value;
-        fn observe_privileged(seat: usize, out: &mut [u8]) -> ();
         fn save_position() -> Value;
     }
 
-    fn observe(&self, kernel: impl Kernel, position: &AnyPosition, seat: usize, out: &mut [u8]) {
-        with_game!(self, game => game.observe(kernel, game.narrow(position), seat, out));
+    fn observe(&self, positions: &[AnyPosition], viewer: Viewer, out: &mut [u8]) {
+        for (position, out) in positions.iter().zip(out.chunks_mut(self.layout().size)) {
+            with_game!(self, game => game.observe(&[*game.narrow(position)], viewer, out));
+        }
     }
 
     fn early_turn(&self, position: &AnyPosition, seat: usize) -> Option<AnyPosition> {

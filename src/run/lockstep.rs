@@ -58,11 +58,18 @@ impl<P, N: Default> Lockstep<P, N> {
                 }
                 observer.flush();
                 monitor.advanced(finished);
+                let (mut waiting, mut count) = ([0; WIDTH], 0);
                 queue.answer(game, monitor, #[inline(always)] |row, action, policy| {
                     observer.policy(&mut games[row].notes, policy);
                     let step = games[row].advance(game, kernel, observer, |_, _, _| Ok(action));
                     debug_assert!(matches!(step, Ok(true)));
+                    waiting[count % WIDTH] = row as u16;
+                    count += usize::from(game.turn(&games[row].position) == Turn::Chance);
                 })?;
+                // Chance steps are taken together, which spares a mispredicted branch for each.
+                for &row in &waiting[..count] {
+                    games[usize::from(row)].resolve_chance(game, kernel, observer);
+                }
             }
             Ok(games.is_empty())
         })

@@ -2,15 +2,15 @@
 
 use super::save;
 use crate::base::bitset::{Action, ActionSet, Seats};
-use crate::base::cpu::Portable;
 use crate::base::error::{Result, in_range};
 use crate::base::json::{self, Generator};
 use crate::base::monitor::{Monitor, Poller};
 use crate::base::rng::{KeyHasher, Rng};
 use crate::game::describe::{self, Describe};
+use crate::game::observation::Viewer;
 use crate::game::playout;
 use crate::game::rules::{Game, Turn};
-use crate::games::any::{AnyGame, AnyPosition};
+use crate::games::any::{AnyGame, AnyPosition, Member, with_game};
 use serde_json::{Value, json};
 use std::hash::{Hash, Hasher};
 
@@ -109,7 +109,12 @@ impl State {
     /// Takes an action or a chance outcome, by id.
     #[inline]
     pub fn apply(&mut self, action: Action) -> Result<()> {
-        describe::check(&self.game, &self.position, action).map(|action| self.apply_legal(action))
+        with_game!(&self.game, game => {
+            let position = game.narrow_mut(&mut self.position);
+            game.apply(position, describe::check(game, position, action)?);
+        });
+        self.resolve_chance();
+        Ok(())
     }
 
     #[inline]
@@ -182,15 +187,18 @@ impl State {
 
     /// A seat's view as a flat array, laid out as [`AnyGame::observation_layout`] says.
     pub fn observation(&self, seat: usize) -> Result<Vec<u8>> {
-        let mut observation = vec![0; self.game.observation_size()];
-        self.game.observe(Portable, &self.position, self.check_seat(seat)?, &mut observation);
-        Ok(observation)
+        self.observe(seat, false)
     }
 
     /// As [`observation`](Self::observation), with every secret shown, for a critic.
     pub fn privileged_observation(&self, seat: usize) -> Result<Vec<u8>> {
+        self.observe(seat, true)
+    }
+
+    pub(crate) fn observe(&self, seat: usize, privileged: bool) -> Result<Vec<u8>> {
         let mut observation = vec![0; self.game.observation_size()];
-        self.game.observe_privileged(&self.position, self.check_seat(seat)?, &mut observation);
+        let viewer = Viewer { seat: Some(self.check_seat(seat)?), privileged };
+        self.game.observe(&[self.position], viewer, &mut observation);
         Ok(observation)
     }
 

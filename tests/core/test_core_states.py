@@ -2,6 +2,7 @@
 
 import copy
 import pickle
+import sys
 from collections import Counter, defaultdict
 
 import numpy as np
@@ -300,3 +301,14 @@ def test_dice_finish_a_half_dealt_ring_as_stated(game, placed):
     assert sorted(seen) == state.legal_actions()
     for colour, p in state.chance_outcomes():
         assert abs(seen[colour] - 600 * p) <= 4.5 * (600 * p * (1 - p)) ** 0.5
+
+
+def test_lists_of_actions_own_their_numbers():
+    state, action = wb.Ducks().new_initial_state(0), 107
+    before = sys.getrefcount(action)
+    lists = [state.legal_actions() for _ in range(1000)]
+    assert action in lists[0]
+    # From Python 3.12, small numbers are immortal, and their counts stand still.
+    assert sys.getrefcount(action) - before == (1000 if sys.version_info < (3, 12) else 0)
+    del lists
+    assert sys.getrefcount(action) == before

@@ -142,9 +142,8 @@ class SeatVectorEnv(_common.Versioned, VectorEnv[_Observations, Any, NDArray[Any
             )
         before = batch.scores() if self._reward == "score" else None
         if not self._all_random or self._random_seat:
-            batch = copy(
-                batch
-            )  # so that a failure after the first of several calls changes nothing
+            # So that a failure after the first of several calls changes nothing.
+            batch = copy(batch)
         live, illegal = ~self._ended, np.zeros(self.num_envs, np.bool_)
         try:
             now = self._advance(batch, seats, live, actions)
@@ -164,13 +163,14 @@ class SeatVectorEnv(_common.Versioned, VectorEnv[_Observations, Any, NDArray[Any
         )
         own = paid[:, self.seat] if seats is None else paid[np.arange(self.num_envs), seats]
         rewards = np.where(live, own, np.float32(0))
-        rewards[illegal] = self.game._facts()["lowest_return"]
+        if np.count_nonzero(illegal):
+            rewards[illegal] = self.game._facts()["lowest_return"]
         terminated, truncated = (now.terminated & live) | illegal, now.truncated & live
         ended, restarting, finals = terminated | truncated, self._ended, {}
-        if self._mode == AutoresetMode.SAME_STEP and ended.any():
+        if self._mode == AutoresetMode.SAME_STEP and np.count_nonzero(ended):
             finals = _final_info(now, ended, illegal, seats)
             ended, restarting = restarting, ended
-        if restarting.any():
+        if np.count_nonzero(restarting):
             if self._generators or self._random_seat:
                 batch.reset(restarting)
                 seats = self._begin(batch, restarting, self._generators)
@@ -279,11 +279,11 @@ class SeatVectorEnv(_common.Versioned, VectorEnv[_Observations, Any, NDArray[Any
 
     def _publish(self, now: Step, illegal: _Flags) -> dict[str, Any]:
         """Keeps the mask, prints the games for a human, and gives the info."""
-        now.mask[self._ended] = True
+        now.mask[self._ended.nonzero()] = True
         np.copyto(self._mask, now.mask)
         if self.render_mode == "human":
             self.render()
-        return _info(now.mask.view(np.int8), illegal, self._seats, np.ones_like(illegal))
+        return _info(now.mask.view(np.int8), illegal, self._seats, illegal | True)
 
 
 def _info(mask: NDArray[np.int8], illegal: _Flags, seats: _Seats, rows: _Flags) -> dict[str, Any]:
@@ -305,10 +305,10 @@ def _illegal_rows(actions: ArrayLike, mask: _Flags) -> _Flags:
 
 def _final_info(now: Step, ended: _Flags, illegal: _Flags, seats: _Seats) -> dict[str, Any]:
     """Copies of the last observations, as objects: wrappers replace them with other shapes."""
-    last, mask = now.observation[ended], np.zeros(now.mask.shape, np.int8)
-    mask[ended] = 1
-    final = np.empty(len(ended), object)
-    final[ended] = np.fromiter(last, object, len(last))
+    (rows,) = ended.nonzero()
+    mask, final = np.zeros(now.mask.shape, np.int8), np.empty(len(ended), object)
+    mask[rows] = 1
+    final[rows] = np.fromiter(now.observation.take(rows, 0), object, len(rows))
     return {
         "final_obs": final,
         "_final_obs": ended.copy(),

@@ -3,12 +3,14 @@
 use super::convert;
 use crate::base::error::Error;
 use numpy::{
-    Element, PyArray1, PyArray2, PyArrayDescrMethods, PyArrayMethods, PyUntypedArray,
+    Element, PyArray1, PyArray2, PyArrayDescrMethods, PyArrayDyn, PyArrayMethods, PyUntypedArray,
     PyUntypedArrayMethods,
 };
 use pyo3::exceptions::PyTypeError;
+use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
+use pyo3::types::PyTuple;
 
 /// Imports NumPy. The `numpy` crate would panic where that fails, as it can on Ctrl-C.
 pub(super) fn numpy(py: Python<'_>) -> PyResult<&Bound<'_, PyModule>> {
@@ -37,8 +39,9 @@ pub(super) fn vector<'py>(
     kinds: &[u8],
     expected: &str,
 ) -> PyResult<Bound<'py, PyUntypedArray>> {
+    let asarray = intern!(value.py(), "asarray");
     let array =
-        numpy(value.py())?.call_method1("asarray", (value,))?.cast_into::<PyUntypedArray>()?;
+        numpy(value.py())?.call_method1(asarray, (value,))?.cast_into::<PyUntypedArray>()?;
     if array.ndim() == 0 {
         return Err(convert::wrong_type(name, &format!("a list or array of {expected}"), value));
     } else if !kinds.contains(&array.dtype().kind()) && !array.is_empty() {
@@ -56,12 +59,22 @@ pub(super) fn vector<'py>(
     Ok(array)
 }
 
-/// A copy of the items, converted, whatever their strides and byte order.
-pub(super) fn items<T: Element + Copy>(array: &Bound<'_, PyUntypedArray>) -> PyResult<Vec<T>> {
+/// A copy of the items in row-major order, converted, whatever their strides and byte order.
+pub(super) fn items<T: Element + Copy>(array: &Bound<'_, PyAny>) -> PyResult<Vec<T>> {
     let py = array.py();
-    if let Some(items) = array.cast::<PyArray1<T>>().ok().and_then(|array| array.to_vec().ok()) {
+    let fitting = array.cast::<PyArrayDyn<T>>().ok().filter(|array| array.is_c_contiguous());
+    if let Some(items) = fitting.and_then(|array| array.to_vec().ok()) {
         return Ok(items);
     }
-    let copy = numpy(py)?.call_method1("array", (array, T::get_dtype(py)))?;
-    Ok(copy.cast_into::<PyArray1<T>>()?.to_vec()?)
+    let copy = array.call_method1("astype", (T::get_dtype(py), "C"))?;
+    Ok(copy.cast_into::<PyArrayDyn<T>>()?.to_vec()?)
+}
+
+/// A new array, whose items must all be written before it is read.
+pub(super) fn empty<'py, T: Element>(
+    py: Python<'py>,
+    shape: &[usize],
+) -> PyResult<Bound<'py, PyArrayDyn<T>>> {
+    let shape = PyTuple::new(py, shape)?;
+    Ok(numpy(py)?.call_method1(intern!(py, "empty"), (shape, T::get_dtype(py)))?.cast_into()?)
 }

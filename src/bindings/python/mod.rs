@@ -11,6 +11,7 @@ mod files;
 mod game;
 mod json;
 mod lab;
+mod lists;
 mod matches;
 mod networks;
 mod players;

@@ -1,15 +1,16 @@
 //! The native half of `Policy` and `Search`. Every array that they are shown is new.
 
-use super::arrays;
+use super::arrays::{self, items};
 use super::convert;
 use super::watch::Watch;
 use crate::base::error::{Result, lookup};
 use crate::bots::Answers;
 use crate::game::describe::refuse_id;
-use crate::game::inputs::Inputs;
+use crate::game::inputs::{Inputs, write_inputs};
 use crate::games::any::Member;
 use crate::search::guided::{Evaluation, Evaluator, Method, SIMULATIONS, Search};
-use numpy::{Element, PyArrayDyn, PyArrayMethods};
+use numpy::PyArrayMethods;
+use pyo3::call::PyCallArgs;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyString, PyType};
@@ -48,22 +49,21 @@ impl Network {
         }))
     }
 
-    /// Calls the Python half with the inputs and one more argument.
+    /// Calls the Python half with the observations, the masks and one more argument.
     fn call<'py>(
         &self,
         py: Python<'py>,
-        inputs: Inputs,
-        last: impl IntoPyObject<'py>,
+        arguments: impl PyCallArgs<'py>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let observation = arrays::table(py, inputs.observation, inputs.rows)?;
-        let mask = arrays::table(py, inputs.mask, inputs.rows)?;
-        self.object.bind(py).call_method1(pyo3::intern!(py, "_callback"), (observation, mask, last))
+        self.object.bind(py).call_method1(pyo3::intern!(py, "_callback"), arguments)
     }
 
     pub(super) fn evaluator(&self, players: usize, watch: &Watch) -> impl Evaluator {
-        move |inputs| {
+        move |Inputs { rows, observation, mask }| {
             watch.call(|py| {
-                let pair = self.call(py, inputs, players)?;
+                let inputs =
+                    (arrays::table(py, observation, rows)?, arrays::table(py, mask, rows)?);
+                let pair = self.call(py, (inputs.0, inputs.1, players))?;
                 Ok(Evaluation {
                     logits: items(&pair.get_item(0)?)?,
                     values: items(&pair.get_item(1)?)?,
@@ -84,22 +84,24 @@ impl Network {
             let found = search.run(game, positions, words, evaluator, watch)?;
             return Ok(Answers { actions: found.action, policy: found.policy });
         }
-        let inputs = Inputs::new(game, positions);
-        let ids: Vec<i64> = watch
-            .call(|py| items(&self.call(py, inputs, arrays::array(py, words.to_vec())?)?))?;
-        let mut actions = vec![0; positions.len()];
-        for (row, (action, position)) in actions.iter_mut().zip(positions).enumerate() {
-            let id = ids.get(row).copied().unwrap_or(-1);
-            *action = usize::try_from(id).unwrap_or(usize::MAX);
-            if !game.legal(position).contains(*action) {
-                return Err(refuse_id(game, position, id.into())
-                    .at(format!("row {row}: the policy chose a masked action")));
-            }
+        let (legal, ids) = watch.call(|py| {
+            let observation = arrays::empty(py, &[positions.len(), game.layout().size])?;
+            let mask = arrays::empty(py, &[positions.len(), game.num_distinct_actions()])?;
+            let legal = {
+                let (mut observation, mut mask) = (observation.readwrite(), mask.readwrite());
+                let (observation, mask) = (observation.as_slice_mut()?, mask.as_slice_mut()?);
+                py.detach(|| write_inputs(game, positions, observation, mask))
+            };
+            let seeds = arrays::array(py, words.to_vec())?;
+            Ok((legal, items::<i64>(&self.call(py, (observation, mask, seeds))?)?))
+        })?;
+        let id = |row| ids.get(row).copied().unwrap_or(-1);
+        let actions: Vec<_> =
+            (0..legal.len()).map(|row| usize::try_from(id(row)).unwrap_or(usize::MAX)).collect();
+        match legal.iter().zip(&actions).position(|(legal, &action)| !legal.contains(action)) {
+            Some(row) => Err(refuse_id(game, &positions[row], id(row).into())
+                .at(format!("row {row}: the policy chose a masked action"))),
+            None => Ok(Answers { actions, policy: Vec::new() }),
         }
-        Ok(Answers { actions, policy: Vec::new() })
     }
-}
-
-fn items<T: Element + Copy>(array: &Bound<'_, PyAny>) -> PyResult<Vec<T>> {
-    Ok(array.cast::<PyArrayDyn<T>>()?.to_vec()?)
 }

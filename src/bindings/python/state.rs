@@ -3,15 +3,13 @@
 use super::convert::{self, Move};
 use super::json::{self, Reduced, reduce};
 use super::watch::Watch;
-use super::{arrays, classes};
-use crate::base::bitset::ActionSet;
+use super::{arrays, classes, lists};
 use crate::base::error::Error;
 use crate::base::rng::{Purpose, Rng};
 use crate::game::rules::Turn;
 use crate::session::state::{MAX_DEPTH, State};
 use numpy::PyArray1;
 use pyo3::prelude::*;
-use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyInt, PyList, PyString, PyType};
 
 /// A game in progress. It keeps no history, and a call that fails changes nothing.
@@ -52,14 +50,8 @@ impl PyState {
 
     /// The mover's actions, ascending; the outcomes at a chance step; none once the game is over.
     fn legal_actions<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyList>> {
-        let py = slf.py();
-        // Asking Python for each number would take a tenth of a simple loop's time.
-        static NUMBERS: PyOnceLock<[Py<PyInt>; ActionSet::CAPACITY]> = PyOnceLock::new();
-        let numbers =
-            NUMBERS.get_or_init(py, || std::array::from_fn(|id| PyInt::new(py, id).unbind()));
         let legal = slf.try_borrow()?.0.legal_actions();
-        let mut ids = legal.iter();
-        PyList::new(py, (0..legal.len()).map(|_| numbers[ids.next().unwrap_or(0)].bind(py)))
+        lists::ids(slf.py(), &legal)
     }
 
     /// By action id, whether it is legal. All are false when no seat is to move.
@@ -84,6 +76,10 @@ impl PyState {
 
     /// Takes an action or a chance outcome, by id or by text.
     fn apply_action(slf: &Bound<'_, Self>, action: &Bound<'_, PyAny>) -> PyResult<()> {
+        // A plain id is by far the most usual, and so has the shortest path.
+        if let Some(id) = action.cast_exact::<PyInt>().ok().and_then(|id| id.extract().ok()) {
+            return Ok(slf.try_borrow_mut()?.0.apply(id)?);
+        }
         let action = Move::new(action)?;
         let state = &mut slf.try_borrow_mut()?.0;
         state.apply_legal(action.find(state.game(), state.position())?);
@@ -168,8 +164,7 @@ impl PyState {
             (Some(seat), _) | (None, Turn::Seat(seat)) => seat,
             _ => return Err(Error::option("no seat is to move, so say which seat observes").into()),
         };
-        let observe = if privileged { State::privileged_observation } else { State::observation };
-        arrays::array(slf.py(), observe(&state, seat)?)
+        arrays::array(slf.py(), state.observe(seat, privileged)?)
     }
 
     /// A state drawn evenly from those that give `seat` the same view, with new dice.

@@ -1,6 +1,6 @@
 //! `Step`.
 
-use super::arrays::numpy;
+use super::arrays::{empty, numpy};
 use crate::base::error::Error;
 use crate::game::rules::Game;
 use crate::games::any::AnyGame;
@@ -85,22 +85,21 @@ impl Step {
         out: Option<Bound<'py, Self>>,
         write: impl FnOnce(Output<'_>) -> PyResult<()>,
     ) -> PyResult<Bound<'py, Self>> {
-        let empty = numpy(py)?.getattr(pyo3::intern!(py, "empty"))?;
+        numpy(py)?;
         let [observation, mask, rewards] =
             [game.observation_size(), game.num_distinct_actions(), game.num_players()]
                 .map(|width| [size, width]);
-        let new = |shape: &[usize], dtype| Ok::<_, PyErr>(empty.call1((shape, dtype))?.unbind());
         let step = match out {
             Some(step) => step,
             None => Bound::new(
                 py,
                 Self {
-                    observation: new(&observation, u8::get_dtype(py))?,
-                    mask: new(&mask, bool::get_dtype(py))?,
-                    player: new(&[size], i32::get_dtype(py))?,
-                    rewards: new(&rewards, f32::get_dtype(py))?,
-                    terminated: new(&[size], bool::get_dtype(py))?,
-                    truncated: new(&[size], bool::get_dtype(py))?,
+                    observation: empty::<u8>(py, &observation)?.into_any().unbind(),
+                    mask: empty::<bool>(py, &mask)?.into_any().unbind(),
+                    player: empty::<i32>(py, &[size])?.into_any().unbind(),
+                    rewards: empty::<f32>(py, &rewards)?.into_any().unbind(),
+                    terminated: empty::<bool>(py, &[size])?.into_any().unbind(),
+                    truncated: empty::<bool>(py, &[size])?.into_any().unbind(),
                 },
             )?,
         };

@@ -1,5 +1,6 @@
 //! Feed the Ducks.
 
+mod batch;
 mod bitboard;
 mod children;
 mod expert;
@@ -32,11 +33,11 @@ use crate::base::monitor::Monitor;
 use crate::base::rng::Rng;
 use crate::game::describe::{Describe, Facts};
 use crate::game::engine::Engine;
-use crate::game::observation::{Layout, Symmetry, with_players};
+use crate::game::observation::{Layout, Symmetry, Viewer};
 use crate::game::playout::{self, Observer, Series};
 use crate::game::rules::{Game, Returns, Turn};
 use crate::game::thinker::{Effort, Thinker};
-use crate::game::tuned::Tuned;
+use crate::game::tuned::{Finished, Moves, Tuned};
 use serde_json::Value;
 
 /// Runs `$work` with the rules compiled for a kernel and for this game's number of players.
@@ -178,11 +179,9 @@ impl Game for Ducks {
 }
 
 impl Tuned for Ducks {
-    const KINDS: u8 = 2;
-
     #[inline(always)]
-    fn kind(&self, position: &Position, _: Action) -> u8 {
-        (position.phase == Phase::Breadcrumb).into()
+    fn step_many(&self, kernel: impl Kernel, moves: Moves<'_, Position>) -> Finished {
+        with_rules!(self, kernel, rules => batch::step_many(rules, moves))
     }
 
     #[inline(always)]
@@ -299,9 +298,8 @@ impl Describe for Ducks {
         &self.layout
     }
 
-    #[inline(always)]
-    fn observe(&self, kernel: impl Kernel, position: &Position, seat: usize, out: &mut [u8]) {
-        with_players!(self, players => view::observe(self, kernel, players, position, seat, out));
+    fn observe(&self, positions: &[Position], viewer: Viewer, out: &mut [u8]) {
+        view::observe(self, positions, viewer, out);
     }
 
     fn symmetries(&self) -> Vec<Symmetry> {

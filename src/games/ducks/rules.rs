@@ -198,13 +198,19 @@ impl<K: Kernel, const P: usize> Rules<'_, K, P> {
         }
     }
 
+    /// The part of a turn that comes before [`judge`](Self::judge).
+    #[inline(always)]
+    pub(super) fn drop_crumb(&self, position: &mut Position, cell: usize) {
+        swim::swim::<P>(self.kernel, &mut position.ducks, cell);
+        position.crumb = cell as u8;
+        position.turns += 1;
+    }
+
     #[inline(always)]
     pub(super) fn apply(&self, position: &mut Position, action: Action) {
         match position.phase {
             Phase::Breadcrumb => {
-                swim::swim::<P>(self.kernel, &mut position.ducks, action);
-                position.crumb = action as u8;
-                position.turns += 1;
+                self.drop_crumb(position, action);
                 self.judge(position);
             }
             Phase::Place => {

@@ -115,9 +115,9 @@ fn swim_by_pext<const P: usize>(bmi2: crate::base::cpu::Bmi2, ducks: &mut [u64; 
     let all = (0..P).fold(0, |all, colour| all | ducks[colour]);
     let from = |direction: usize| all & lines[direction];
     // On a line of later cells the ducks end up first, and on one of earlier cells the gaps do.
-    let first = |line: u64, like: u64| bmi2.deposit((1 << (line & like).count_ones()) - 1, line);
-    let later = |direction: usize| first(lines[direction], all);
-    let earlier = |direction: usize| lines[direction] ^ first(lines[direction], !all);
+    let after = |line: u64, like: u64| bmi2.deposit(u64::MAX << (line & like).count_ones(), line);
+    let later = |direction: usize| lines[direction] ^ after(lines[direction], all);
+    let earlier = |direction: usize| after(lines[direction], !all);
     let from_four = from(NORTH_WEST) | from(WEST) | from(EAST) | from(SOUTH_EAST);
     let to_four = earlier(NORTH_WEST) | earlier(WEST) | later(EAST) | later(SOUTH_EAST);
     let from_two = from(NORTH_EAST) | from(SOUTH_WEST);

@@ -3,8 +3,10 @@
 use super::Ducks;
 use super::bitboard::{self, CELLS, NO_CELL};
 use super::rules::{Phase, Position};
-use crate::base::cpu::Kernel;
-use crate::game::observation::{Layout, observe_seats, saturate, spread};
+use crate::base::cpu::simd_level;
+use crate::game::observation::{Layout, Viewer, observe_seats, saturate, with_players};
+use crate::game::rules::Game;
+use fearless_simd::{Simd, dispatch};
 use serde_json::{Value, json};
 
 pub(super) fn breadcrumb(position: &Position) -> Option<String> {
@@ -38,43 +40,38 @@ pub(super) fn layout(players: usize, max_turns: u32) -> Layout {
         .counts("turns_left", &[1], max_turns as usize)
 }
 
-/// By breadcrumb: the fields `breadcrumb` and `barred`.
-static CRUMB_FIELDS: [[u8; 128]; 64] = {
-    let (mut table, mut index) = ([[0; _]; _], 0);
-    while index < CELLS * CELLS {
-        let (crumb, cell) = (index / CELLS, index % CELLS);
-        table[crumb][crumb] = 1;
-        table[crumb][CELLS + cell] = (bitboard::star(crumb).barred >> cell) as u8 & 1;
-        index += 1;
-    }
-    table
-};
+pub(super) fn observe(game: &Ducks, positions: &[Position], viewer: Viewer, out: &mut [u8]) {
+    dispatch!(simd_level(), simd => with_players!(game, players => {
+        // With a constant number of players, no field needs a check of the length.
+        let size = (3 + CELLS) * players + 2 * CELLS + 4;
+        for (position, out) in positions.iter().zip(out.chunks_exact_mut(size)) {
+            observe_one(game, simd, players, position, viewer.seat(position.turn()), out);
+        }
+    }));
+}
 
 #[inline(always)]
-pub(super) fn observe(
+fn observe_one(
     game: &Ducks,
-    kernel: impl Kernel,
+    simd: impl Simd,
     players: usize,
     position: &Position,
     seat: usize,
     out: &mut [u8],
 ) {
-    // With a constant number of players, this is the only check of the length.
-    let out = &mut out[..(3 + CELLS) * players + 2 * CELLS + 4];
     let mut fields = observe_seats(out, players, seat, position.turn());
     for offset in 0..players {
-        spread::<CELLS>(kernel, position.ducks[fields.seat_at(offset) % 4], fields.large(CELLS));
+        fields.many_flags(simd, CELLS, position.ducks[fields.seat_at(offset) % 4]);
     }
-    fields
-        .large(2 * CELLS)
-        .copy_from_slice(&CRUMB_FIELDS[usize::from(position.crumb % 64)][..2 * CELLS]);
+    fields.many_flags(simd, CELLS, 1 << (position.crumb % 64));
+    fields.many_flags(simd, CELLS, position.barred());
     let phases = match position.phase {
         Phase::Place | Phase::Deal => 1,
         Phase::Breadcrumb => 2,
         Phase::Winner => 4,
         Phase::Over => 0,
     };
-    spread::<3>(kernel, phases, fields.next(3));
+    fields.flags(3, phases);
     fields.seats(position.finishers);
     fields.next(1)[0] = saturate(game.options.max_turns - position.turns);
 }

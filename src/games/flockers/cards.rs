@@ -65,6 +65,8 @@ pub(super) struct Bird {
     pub(super) main: u8,
     pub(super) bonus: u8,
     shows_graze: bool,
+    /// The lands on which a flight that it leads might start, as bits.
+    pub(super) first_lands: u8,
 }
 
 impl Bird {
@@ -85,6 +87,7 @@ impl Bird {
             main,
             bonus,
             shows_graze: (main | bonus) & GRAZE != 0,
+            first_lands: goose.land.map_or(0b1111, |land| 1 << land),
         }
     }
 

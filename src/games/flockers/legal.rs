@@ -22,7 +22,7 @@ impl Flockers {
     /// How many birds of each kind the V holds, a byte for each.
     #[inline(always)]
     pub(super) fn tally(&self, vee: Vee) -> u32 {
-        (0..Vee::PLACES).map(|place| self.bird(vee.get(place)).tally).sum()
+        (0..Vee::PLACES).map(|place| self.tallies[usize::from(vee.get(place))]).sum()
     }
 
     /// The places whose birds pass a test, as bits.
@@ -69,9 +69,22 @@ impl Flockers {
         (usize::from(position.path_len) < self.options.track) | position.triggered_by.is_some()
     }
 
+    /// A quick filter: true if the mover's V can fly along the road, and seldom otherwise.
+    #[inline(always)]
+    pub(super) fn may_take_off(&self, position: &Position) -> bool {
+        self.lands(position.ahead(0)) & self.bird(position.vee().get(0)).first_lands != 0
+    }
+
     /// The legal effects of the innermost activation's main action, and of its bonus.
     #[inline(always)]
     pub(super) fn offers(&self, position: &Position) -> [u64; 2] {
+        let [main, bonus] = position.activations[position.innermost()].unused;
+        self.offers_given(position, (main | bonus) & FLY != 0 && self.may_take_off(position))
+    }
+
+    /// As [`offers`](Self::offers), for a caller that knows whether a flight may be among them.
+    #[inline(always)]
+    pub(super) fn offers_given(&self, position: &Position, may_fly: bool) -> [u64; 2] {
         let (vee, [main, bonus]) =
             (position.vee(), position.activations[position.innermost()].unused);
         let face_up = position.terrain_display.len() * usize::from(self.may_navigate(position));
@@ -79,7 +92,7 @@ impl Flockers {
             | (((1 << face_up) - 1) << moves::NAVIGATE);
         // An inner activation offers no lead.
         possible &= !(u64::from(position.depth > 1) << moves::LEAD);
-        if (main | bonus) & FLY != 0 {
+        if may_fly {
             let (tally, road) = (self.tally(vee), position.road(position.seat()));
             for side in 0..2 {
                 let reach = road.reach(self.flight_path(vee, tally, side));
@@ -108,9 +121,9 @@ impl Flockers {
     #[inline(always)]
     pub(super) fn plays(&self, position: &Position) -> u64 {
         const EACH_SLOT: u64 = 0b001_001_001_001_001;
-        let free = u64::from(!position.vee().places());
-        let branches = ((free >> 2) & 0b010) | ((free >> 4) & 0b100);
-        EACH_SLOT * std::hint::select_unpredictable(free & 1 != 0, 0b001, branches)
+        let vee = position.vee();
+        let branches = (u64::from(vee.has_room(0)) << 1) | (u64::from(vee.has_room(1)) << 2);
+        EACH_SLOT * std::hint::select_unpredictable(vee.is_free(0), 0b001, branches)
     }
 
     /// The legal refills, as bits from `TAKE`.

@@ -30,13 +30,13 @@ pub use options::FlockersOptions;
 pub(crate) use position::{Phase, Position};
 
 use crate::base::bitset::{Action, ActionSet, Seats};
-use crate::base::cpu::{Cpu, Kernel, Portable, with_kernel};
+use crate::base::cpu::{Cpu, with_kernel};
 use crate::base::error::Result;
 use crate::base::monitor::Monitor;
 use crate::base::rng::Rng;
 use crate::game::describe::{Describe, Facts};
 use crate::game::engine::Engine;
-use crate::game::observation::{Layout, with_players};
+use crate::game::observation::{Layout, Viewer};
 use crate::game::playout::{Observer, Series};
 use crate::game::rules::{Game, Returns, Turn};
 use crate::game::thinker::{Effort, Thinker};
@@ -60,12 +60,15 @@ pub struct Flockers {
     options: FlockersOptions,
     /// By goose card. Any byte is an index, so an empty place needs no test.
     birds: [Bird; 256],
+    /// The birds' tallies again, since a table of words is quicker to index.
+    tallies: [u32; 256],
     /// Likewise by terrain card: the lands on which it has an area.
     lands: [u8; 256],
     /// The terrain cards that may start the path.
     starters: u64,
     /// How common the chief verbs are in the goose deck, for the expert.
     supply: [usize; 3],
+    next_seats: rules::NextSeats,
     start: Position,
     features: Features,
     cpu: Cpu,
@@ -79,11 +82,14 @@ impl Flockers {
         options.check()?;
         let (geese, terrain) = (&options.geese.0, &options.terrain.0);
         let starters = terrain.iter().enumerate().filter(|(_, card)| card.can_start());
+        let birds = std::array::from_fn(|card| geese.get(card).map(Bird::new).unwrap_or_default());
         Ok(Self {
-            birds: std::array::from_fn(|card| geese.get(card).map(Bird::new).unwrap_or_default()),
+            birds,
+            tallies: birds.map(|bird| bird.tally),
             lands: std::array::from_fn(|card| terrain.get(card).map_or(0, |card| card.lands())),
             starters: starters.fold(0, |set, (card, _)| set | (1 << card)),
             supply: expert::supply(&options),
+            next_seats: rules::next_seats(options.players),
             start: Position::start(geese.len(), terrain.len()),
             features: Features::new(&options),
             cpu: Cpu::best(),
@@ -250,13 +256,8 @@ impl Describe for Flockers {
         &self.features.layout
     }
 
-    #[inline(always)]
-    fn observe(&self, kernel: impl Kernel, position: &Position, seat: usize, out: &mut [u8]) {
-        with_players!(self, players => observation::observe(self, kernel, players, position, seat, false, out));
-    }
-
-    fn observe_privileged(&self, position: &Position, seat: usize, out: &mut [u8]) {
-        observation::observe(self, Portable, self.options.players, position, seat, true, out);
+    fn observe(&self, positions: &[Position], viewer: Viewer, out: &mut [u8]) {
+        observation::observe(self, positions, viewer, out);
     }
 
     fn save_position(&self, position: &Position) -> Value {

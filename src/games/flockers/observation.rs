@@ -5,28 +5,43 @@ use super::piles::{Card, Pile, Vee};
 use super::position::{HAND, NAVIGATIONS_A_TURN, Phase, Position, TERRAIN_DISPLAY};
 use super::{Flockers, FlockersOptions};
 use crate::base::bitset::{MAX_PLAYERS, bits};
-use crate::base::cpu::Kernel;
-use crate::game::observation::{Layout, observe_seats, saturate, spread};
+use crate::base::cpu::{prefetch, simd_level, spread};
+use crate::game::observation::{Fields, Layout, Viewer, observe_seats, saturate};
+use fearless_simd::{Simd, dispatch};
 
 /// Kind 4, action 5, icon 4, spot 3 (binary), bonus actions 5, bonus icons 3 × 4.
 const GOOSE: usize = 33;
 /// For each of the 4 lands: an area, then fox, eagle, wind and decoy.
 const TERRAIN: usize = 20;
-/// The bytes that one store writes. What runs over a field is overwritten by the next fields.
-const WIDE: usize = 32;
+/// The slots at the start of the path, which are written whether or not they hold cards.
+const NEAR: usize = 8;
 const PHASES: usize = Phase::Over as usize + 1;
+
+/// The sizes that options change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Shape {
+    players: usize,
+    display: usize,
+    longest_path: usize,
+    geese: usize,
+    /// How many of the geese are distinct.
+    designs: usize,
+    size: usize,
+}
+
+/// The default game's. Its observations are compiled apart, with no loops and no checks of lengths.
+const USUAL: Shape =
+    Shape { players: 2, display: 3, longest_path: 18, geese: 80, designs: 80, size: 1509 };
 
 /// What observations need of one game's decks.
 #[derive(Clone, Debug)]
 pub(super) struct Features {
     pub(super) layout: Layout,
-    /// By card, with 0s for an empty place, so that filling a field needs no branch.
-    geese: Box<[Aligned<GOOSE>; 256]>,
-    terrain: Box<[Aligned<WIDE>; 256]>,
+    geese: Table<GOOSE, GOOSE>,
+    terrain: Table<TERRAIN, 32>,
     /// By goose: which of the deck's distinct geese it is, counted in the deck's order.
     designs: [u8; 128],
-    distinct: usize,
-    longest_path: usize,
+    shape: Shape,
 }
 
 fn goose_features(goose: &Goose) -> [u8; GOOSE] {
@@ -42,8 +57,8 @@ fn goose_features(goose: &Goose) -> [u8; GOOSE] {
     features
 }
 
-fn terrain_features(card: &Terrain) -> [u8; WIDE] {
-    let mut features = [0; WIDE];
+fn terrain_features(card: &Terrain) -> [u8; TERRAIN] {
+    let mut features = [0; TERRAIN];
     for (land, area) in features.chunks_mut(5).zip(card.0) {
         if let Some(area) = area {
             (land[0], land[usize::from(area)]) = (1, 1);
@@ -89,51 +104,63 @@ impl Features {
             .counts("deck", &[1], geese.len())
             .counts("terrain_deck", &[1], terrain.len())
             .counts("turns_left", &[1], options.max_turns as usize);
-        Self {
-            layout,
-            designs,
-            distinct: distinct.len(),
+        let shape = Shape {
+            players,
+            display: options.display,
             longest_path,
-            geese: by_card(&geese),
-            terrain: by_card(&terrain),
-        }
+            geese: geese.len(),
+            designs: distinct.len(),
+            size: layout.size,
+        };
+        Self { layout, designs, shape, geese: Table::new(&geese), terrain: Table::new(&terrain) }
     }
 }
+
+/// By card: its `N` features, padded to the `WIDE` bytes that are copied. An empty place has 0s, so
+/// that filling a field needs no branch.
+#[derive(Clone, Debug)]
+struct Table<const N: usize, const WIDE: usize>(Box<[Aligned<WIDE>; 256]>);
 
 /// A card's features, placed so that they are read from one cache line.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(32))]
 struct Aligned<const N: usize>([u8; N]);
 
-fn by_card<const N: usize>(features: &[[u8; N]]) -> Box<[Aligned<N>; 256]> {
-    Box::new(std::array::from_fn(|card| Aligned(features.get(card).copied().unwrap_or([0; N]))))
-}
-
-/// Writes into each slot of a field the features of the goose for that slot.
-#[inline(always)]
-fn fill(field: &mut [u8], features: &[Aligned<GOOSE>; 256], card: impl Fn(usize) -> Card) {
-    for (slot, out) in field.as_chunks_mut().0.iter_mut().enumerate() {
-        *out = features[usize::from(card(slot))].0;
+impl<const N: usize, const WIDE: usize> Table<N, WIDE> {
+    fn new(cards: &[[u8; N]]) -> Self {
+        let mut table = Box::new([Aligned([0; WIDE]); 256]);
+        for (entry, features) in table.iter_mut().zip(cards) {
+            entry.0[..N].copy_from_slice(features);
+        }
+        Self(table)
     }
-}
 
-/// Writes some terrain cards at the start of `out`, with one store each.
-#[inline(always)]
-fn put_terrain<const N: usize>(out: &mut [u8], features: &[Aligned<WIDE>; 256], cards: [Card; N]) {
-    let out = &mut out[..(N - 1) * TERRAIN + WIDE];
-    for (slot, card) in cards.into_iter().enumerate() {
-        out[slot * TERRAIN..][..WIDE].copy_from_slice(&features[usize::from(card)].0);
+    /// Fills a field that has so many slots for cards.
+    #[inline(always)]
+    fn put(&self, fields: &mut Fields<'_>, slots: usize, card: impl Fn(usize) -> Card) {
+        fields.wide(
+            slots * N,
+            (slots - 1) * N + WIDE,
+            #[inline(always)]
+            |out| {
+                // A batch's rows follow one another in memory, so this is a part of a later one.
+                (0..(slots * N + 32) / 64)
+                    .for_each(|line| prefetch(out.as_ptr().wrapping_add(4096 + 64 * line)));
+                for slot in 0..slots {
+                    out[slot * N..][..WIDE].copy_from_slice(&self.0[usize::from(card(slot))].0);
+                }
+            },
+        );
     }
 }
 
 /// Counts the discarded geese by design.
 #[inline(always)]
-fn count_discards(game: &Flockers, kernel: impl Kernel, discard: Pile, field: &mut [u8]) {
-    if field.len() == game.options.geese.0.len() && field.len() >= WIDE {
+fn count_discards(game: &Flockers, simd: impl Simd, shape: Shape, discard: Pile, field: &mut [u8]) {
+    if shape.designs == shape.geese && field.len() >= 64 {
         // No two geese are alike, so the counts are the pile's bits.
-        let cards = discard.bits();
-        for start in [0, WIDE, 2 * WIDE, 3 * WIDE].map(|start| start.min(field.len() - WIDE)) {
-            field[start..][..WIDE].copy_from_slice(&kernel.bytes((cards >> start) as u32));
+        for start in [0, field.len() - 64] {
+            field[start..][..64].copy_from_slice(&spread(simd, (discard.bits() >> start) as u64));
         }
         return;
     }
@@ -142,74 +169,85 @@ fn count_discards(game: &Flockers, kernel: impl Kernel, discard: Pile, field: &m
     discard.iter().for_each(|card| field[usize::from(designs[usize::from(card)])] += 1);
 }
 
+pub(super) fn observe(game: &Flockers, positions: &[Position], viewer: Viewer, out: &mut [u8]) {
+    dispatch!(simd_level(), simd => match game.features.shape {
+        USUAL => observe_all(game, simd, USUAL, positions, viewer, out),
+        shape => observe_all(game, simd, shape, positions, viewer, out),
+    });
+}
+
 #[inline(always)]
-pub(super) fn observe(
+fn observe_all(
     game: &Flockers,
-    kernel: impl Kernel,
-    players: usize,
-    position: &Position,
-    viewer: usize,
-    privileged: bool,
+    simd: impl Simd,
+    shape: Shape,
+    positions: &[Position],
+    viewer: Viewer,
     out: &mut [u8],
 ) {
-    let features = &game.features;
-    let (geese, terrain) = (&*features.geese, &*features.terrain);
-    // With a constant number of players, this one check covers all the fields that go by seat.
-    assert!(out.len() > players * (7 + HAND + (HAND + Vee::PLACES) * GOOSE) + Vee::PLACES);
-    let mut fields = observe_seats(out, players, viewer, position.turn());
-    fields.seats(position.active().into_iter().collect());
-    fields.seats(position.bust);
-    fields.seats(position.triggered_by.map(usize::from).into_iter().collect());
-    fields.by_seat(|seat| position.tokens[seat]);
-    fields.by_seat(|seat| position.hands[seat].len() as u8);
-    let mut public = [[0; 8]; MAX_PLAYERS];
-    for (offset, public) in public.iter_mut().enumerate().take(players) {
-        let hand = position.hands[fields.seat_at(offset)];
-        let (flags, shown) = hand.among::<HAND>(kernel, position.public);
-        let known;
-        (known, *public) =
-            if privileged || offset == 0 { (hand, flags) } else { (shown, shown.filled()) };
-        fill(fields.large(HAND * GOOSE), geese, |slot| known.get(slot));
-    }
-    for public in &public[..players] {
-        fields.next(HAND).copy_from_slice(&public[..HAND]);
-    }
-    for offset in 0..players {
-        let seat = fields.seat_at(offset);
-        let mut vee = position.vees[seat];
-        if position.unfilled != 0 && seat == position.seat() {
-            for (place, card) in bits(position.unfilled.into()).zip(position.unplaced.iter()) {
-                vee.set(place, card);
+    let (geese, terrain) = (&game.features.geese, &game.features.terrain);
+    let Shape { players, .. } = shape;
+    for (position, out) in positions.iter().zip(out.chunks_exact_mut(shape.size)) {
+        let turn = position.turn();
+        let fields = &mut observe_seats(out, players, viewer.seat(turn), turn);
+        fields.seats(position.active().into_iter().collect());
+        fields.seats(position.bust);
+        fields.seats(position.triggered_by.map(usize::from).into_iter().collect());
+        fields.by_seat(|seat| position.tokens[seat]);
+        fields.by_seat(|seat| position.hands[seat].len() as u8);
+        let mut public = [[0; 8]; MAX_PLAYERS];
+        for (offset, public) in public.iter_mut().enumerate().take(players) {
+            let mut hand = position.hands[fields.seat_at(offset)];
+            let flags = hand.flag_among(simd, position.public);
+            *public = flags.to_le_bytes();
+            if offset > 0 && !viewer.privileged {
+                hand = hand.flagged::<HAND>(flags);
+                *public = hand.filled();
             }
+            geese.put(fields, HAND, |slot| hand.get(slot));
         }
-        fill(fields.large(Vee::PLACES * GOOSE), geese, |place| vee.get(place));
+        for public in &public[..players] {
+            fields.next(HAND).copy_from_slice(&public[..HAND]);
+        }
+        for offset in 0..players {
+            let seat = fields.seat_at(offset);
+            let mut vee = position.vees[seat];
+            if position.unfilled != 0 && seat == position.seat() {
+                for (place, card) in bits(position.unfilled.into()).zip(position.unplaced.iter()) {
+                    vee.set(place, card);
+                }
+            }
+            geese.put(fields, Vee::PLACES, |place| vee.get(place));
+        }
+        fields.flags(Vee::PLACES, position.unfilled);
+        geese.put(fields, shape.display, |slot| position.display.get(slot));
+        geese.put(fields, 2, |depth| position.activations[depth].card);
+        for activation in &position.activations {
+            fields.next(2).copy_from_slice(&activation.unused.map(|verbs| u8::from(verbs != 0)));
+        }
+        // Most of the path is empty for most of a game.
+        let near = shape.longest_path.min(NEAR);
+        terrain.put(fields, near, |slot| position.path[slot]);
+        if usize::from(position.path_len) > near {
+            terrain.put(fields, shape.longest_path - near, |slot| position.path[near + slot]);
+        } else {
+            fields.zeros(TERRAIN * (shape.longest_path - near));
+        }
+        terrain.put(fields, TERRAIN_DISPLAY, |slot| position.terrain_display.get(slot));
+        count_discards(game, simd, shape, position.discard, fields.next(shape.designs));
+        let [early, late] = (1_u16 << position.phase as u32).to_le_bytes();
+        fields.flags(8, early);
+        fields.flags(PHASES - 8, late);
+        fields.next(4).copy_from_slice(&[
+            position.shedding.into(),
+            position.deck.len() as u8,
+            position.terrain_deck.count_ones() as u8,
+            saturate(game.options.max_turns - position.turns),
+        ]);
     }
-    spread::<{ Vee::PLACES }>(kernel, position.unfilled.into(), fields.next(Vee::PLACES));
-    for slot in 0..game.options.display {
-        fill(fields.large(GOOSE), geese, |_| position.display.get(slot));
-    }
-    fill(fields.large(2 * GOOSE), geese, |depth| position.activations[depth].card);
-    for activation in &position.activations {
-        fields.next(2).copy_from_slice(&activation.unused.map(|verbs| u8::from(verbs != 0)));
-    }
-    // The last four may run past the path, into slots that the terrain display then overwrites.
-    const { assert!(TERRAIN_DISPLAY >= 3) };
-    let fours = position.path.as_chunks::<4>().0;
-    for (index, &four) in fours[..features.longest_path.div_ceil(4)].iter().enumerate() {
-        put_terrain(fields.ahead(index * 4 * TERRAIN, 4 * TERRAIN), terrain, four);
-    }
-    fields.next(features.longest_path * TERRAIN);
-    let offered: [_; TERRAIN_DISPLAY] =
-        std::array::from_fn(|slot| position.terrain_display.get(slot));
-    // Three cache lines cover the rest of the row, and a constant size needs no loop.
-    put_terrain(fields.ahead(0, 3 * 64), terrain, offered);
-    fields.next(TERRAIN_DISPLAY * TERRAIN);
-    count_discards(game, kernel, position.discard, fields.next(features.distinct));
-    spread::<PHASES>(kernel, 1 << position.phase as u32, fields.next(PHASES));
-    fields.next(4).copy_from_slice(&[
-        position.shedding.into(),
-        position.deck.len() as u8,
-        position.terrain_deck.count_ones() as u8,
-        saturate(game.options.max_turns - position.turns),
-    ]);
+}
+
+#[test]
+fn the_usual_shape_is_the_default_games() {
+    assert_eq!(Features::new(&FlockersOptions::default()).shape, USUAL);
 }

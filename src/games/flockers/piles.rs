@@ -2,6 +2,8 @@
 
 use crate::base::bitset::{bits, low_bits};
 use crate::base::cpu::Kernel;
+use fearless_simd::{prelude::*, u64x2};
+use std::hint::select_unpredictable;
 
 pub(crate) type Card = u8;
 /// An empty place. Real cards have their top bit clear.
@@ -28,22 +30,17 @@ impl Pile {
 
     #[inline(always)]
     pub(super) fn insert(&mut self, card: Card) {
-        *self = Self::from_bits(self.bits() | (1 << (card % 128)));
+        self.0[usize::from(card / 64) % 2] |= 1 << (card % 64);
     }
 
     #[inline(always)]
     pub(super) fn remove(&mut self, card: Card) {
-        *self = Self::from_bits(self.bits() & !(1 << (card % 128)));
+        self.0[usize::from(card / 64) % 2] &= !(1 << (card % 64));
     }
 
     #[inline(always)]
     pub(super) fn bits(self) -> u128 {
         u128::from(self.0[0]) | (u128::from(self.0[1]) << 64)
-    }
-
-    #[inline(always)]
-    fn from_bits(bits: u128) -> Self {
-        Self([bits as u64, (bits >> 64) as u64])
     }
 
     #[inline(always)]
@@ -113,11 +110,30 @@ impl Row {
         card
     }
 
-    /// The cards that are in the pile, of a row of at most `N`: as a flag by slot, and as a row.
+    /// By slot, 1 if its card is in the pile.
     #[inline(always)]
-    pub(super) fn among<const N: usize>(self, kernel: impl Kernel, pile: Pile) -> ([u8; 8], Self) {
-        let (flags, cards) = kernel.members::<N>(pile.0, self.0);
-        (flags.to_le_bytes(), Self(cards))
+    pub(super) fn flag_among(self, simd: impl Simd, pile: Pile) -> u64 {
+        let bytes = |words| u64x2::load_array(simd, words).to_bytes();
+        let cards = bytes([self.0; 2]);
+        let eights = bytes(pile.0).swizzle_dyn_within_blocks((cards >> 3) & 15);
+        let own = bytes([0x8040_2010_0804_0201; 2]).swizzle_dyn_within_blocks(cards & 7);
+        u64x2::from_bytes((eights & own).min(1))[0] & ((!self.0 & TOPS) >> 7)
+    }
+
+    /// The cards whose slots have a 1, of a row of at most `N`.
+    #[inline(always)]
+    pub(super) fn flagged<const N: usize>(self, flags: u64) -> Self {
+        Self((0..N).rev().fold(u64::MAX, |later, slot| {
+            let longer = (later << 8) | u64::from(self.get(slot));
+            select_unpredictable((flags >> (8 * slot)) & 1 != 0, longer, later)
+        }))
+    }
+
+    /// The cards that are in the pile, of a row of at most `N`.
+    #[inline(always)]
+    pub(super) fn among<const N: usize>(self, pile: Pile) -> Self {
+        let flag = |slot| u64::from(pile.contains(self.get(slot))) << (8 * slot);
+        self.flagged::<N>((0..N).map(flag).sum())
     }
 
     /// By slot, 1 if it holds a card.
@@ -192,6 +208,11 @@ impl Vee {
         bits(self.places().into()).map(move |place| self.get(place))
     }
 
+    #[inline(always)]
+    pub(super) fn is_free(self, place: usize) -> bool {
+        (self.0 >> (8 * place + 7)) & 1 != 0
+    }
+
     /// The first free place from `from` on.
     #[inline(always)]
     fn next_free(self, from: usize) -> usize {
@@ -201,15 +222,14 @@ impl Vee {
     /// Whether the left (0) or right (1) branch can take another bird.
     #[inline(always)]
     pub(super) fn has_room(self, side: usize) -> bool {
-        self.get(Self::root(side) + 2) == NONE
+        self.is_free(Self::root(side) + 2)
     }
 
     /// The V with a card as its lead (0), or at the end of its left (1) or right (2) branch. The
     /// square of that number is the first place there.
     #[inline(always)]
-    pub(super) fn joined(mut self, card: Card, end: usize) -> Self {
-        self.set(self.next_free(end * end), card);
-        self
+    pub(super) fn joined(self, card: Card, end: usize) -> Self {
+        Self(self.0 ^ (u64::from(NONE ^ card) << (8 * self.next_free(end * end))))
     }
 
     /// The V, which has no lead, with the first bird of a branch moved up to lead it.

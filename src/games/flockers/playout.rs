@@ -21,9 +21,11 @@ const GAMES: usize = 64;
 /// An effect has been picked. There is a stage for each verb, and a last one for `done`.
 const EFFECT: u8 = 16;
 const OFFER_SHEDDING: u8 = EFFECT + 6;
-/// The second of the two is for an activation that may fly.
 const OFFER_EFFECTS: u8 = OFFER_SHEDDING + 1;
-const END_ACTIVATION: u8 = OFFER_EFFECTS + 2;
+/// Before that, for an activation with the verb to fly. Few go on to have their flights worked out.
+const TAKE_OFF: u8 = OFFER_EFFECTS + FLY;
+const OFFER_FLIGHTS: u8 = TAKE_OFF + 1;
+const END_ACTIVATION: u8 = OFFER_FLIGHTS + 1;
 const NO_GAME: u8 = END_ACTIVATION + 1;
 
 /// The stage that resumes a turn in which no graze is under way.
@@ -31,6 +33,13 @@ const NO_GAME: u8 = END_ACTIVATION + 1;
 fn offering(position: &Position) -> u8 {
     let [main, bonus] = position.activations[position.innermost()].unused;
     select_unpredictable(main | bonus == 0, END_ACTIVATION, OFFER_EFFECTS + ((main | bonus) & FLY))
+}
+
+/// Offers the innermost activation's effects, and gives the next stage.
+#[inline(always)]
+fn offer(game: &Flockers, position: &mut Position, may_fly: bool) -> u8 {
+    let any = Flockers::offer_effects(position, game.offers_given(position, may_fly));
+    select_unpredictable(any, Phase::Activate as u8, END_ACTIVATION)
 }
 
 /// Takes a step as far as its action decides it, and gives the next stage.
@@ -118,20 +127,15 @@ pub(super) fn random_games<O: Observer<Position>>(
     while kernel.matches(&stages, NO_GAME) != u64::MAX {
         poller.tick()?;
         each!(Phase::Start as u8, |ongoing, _| {
-            let Ongoing { position, chance, notes, steps, .. } = ongoing;
-            game.resolve_chance(kernel, position, chance, |before, outcome| {
-                observer.chance(notes, before, outcome);
-                *steps += 1;
-            });
-            position.phase as u8
+            ongoing.resolve_chance(game, kernel, observer);
+            ongoing.position.phase as u8
         });
         step!(Play);
-        for stage in OFFER_EFFECTS..END_ACTIVATION {
-            each!(stage, |ongoing, _| {
-                let any = game.offer_effects(&mut ongoing.position);
-                select_unpredictable(any, Phase::Activate as u8, END_ACTIVATION)
-            });
-        }
+        each!(TAKE_OFF, |ongoing, _| {
+            select_unpredictable(game.may_take_off(&ongoing.position), OFFER_FLIGHTS, OFFER_EFFECTS)
+        });
+        each!(OFFER_EFFECTS, |ongoing, _| offer(game, &mut ongoing.position, false));
+        each!(OFFER_FLIGHTS, |ongoing, _| offer(game, &mut ongoing.position, true));
         each!(Phase::Activate as u8, |ongoing, index| {
             actions[index] = pick(game, kernel, Phase::Activate, ongoing, observer);
             EFFECT + moves::VERB_OF_ACTION[usize::from(actions[index])]

@@ -3,7 +3,6 @@
 use super::cards::Road;
 use super::piles::{Card, NONE, Pile, Row, Vee};
 use crate::base::bitset::{Seats, low_bits};
-use crate::base::cpu::Portable;
 use crate::game::rules::Turn;
 use serde::{Deserialize, Serialize};
 
@@ -194,7 +193,7 @@ impl Position {
         if viewer == Some(seat) {
             self.hands[seat]
         } else {
-            self.hands[seat].among::<HAND>(Portable, self.public).1
+            self.hands[seat].among::<HAND>(self.public)
         }
     }
 }

@@ -8,6 +8,7 @@ use super::position::{Activation, HAND, Phase, Position, TERRAIN_DISPLAY};
 use crate::base::bitset::{Action, Seats};
 use crate::base::cpu::Portable;
 use crate::base::rng::Rng;
+use std::array::from_fn;
 use std::hint::select_unpredictable;
 
 /// Whether a step has left the turn to be [resumed](Flockers::resume), or has set the next phase.
@@ -22,6 +23,20 @@ pub(super) enum Then {
 fn wait_for(position: &mut Position, phase: Phase) -> Then {
     position.phase = phase;
     Then::Wait
+}
+
+/// By the seat that triggered the end, or 7 for none, by the bust seats, and by the mover.
+pub(super) type NextSeats = [[[Option<u8>; 8]; 32]; 8];
+
+/// The next seat that is not bust, unless play would come round to the one that triggered.
+pub(super) fn next_seats(players: usize) -> NextSeats {
+    let next = |first, bust: usize, mover| {
+        let seats = (1..=players).map(|offset| (mover + offset) % players);
+        seats.take_while(|&seat| seat != first).find(|&seat| !Seats(bust as u8).contains(seat))
+    };
+    from_fn(|first| {
+        from_fn(|bust| from_fn(|mover| next(first, bust, mover).map(|seat| seat as u8)))
+    })
 }
 
 impl Flockers {
@@ -114,6 +129,8 @@ impl Flockers {
         position.public.remove(card);
         let vee = position.vees[seat].joined(card, end);
         position.vees[seat] = vee;
+        // Both are so already. Saying it lets the compiler drop the tests that follow.
+        (position.depth, position.shedding) = (0, false);
         self.begin_activation(position, vee, card)
     }
 
@@ -227,7 +244,8 @@ impl Flockers {
             return;
         }
         while position.depth > 0 {
-            if self.offer_effects(position) {
+            let offers = self.offers(position);
+            if Self::offer_effects(position, offers) {
                 return;
             }
             Self::end_activation(position);
@@ -245,8 +263,8 @@ impl Flockers {
 
     /// Offers the innermost activation's effects, and tells whether there are any.
     #[inline(always)]
-    pub(super) fn offer_effects(&self, position: &mut Position) -> bool {
-        (position.offers, position.phase) = (self.offers(position), Phase::Activate);
+    pub(super) fn offer_effects(position: &mut Position, offers: [u64; 2]) -> bool {
+        (position.offers, position.phase) = (offers, Phase::Activate);
         position.offers[0] | position.offers[1] != 0
     }
 
@@ -290,19 +308,10 @@ impl Flockers {
         }
     }
 
-    /// The next seat that is not bust, unless play would come round to the one that triggered.
     #[inline(always)]
     fn next_seat(&self, position: &Position) -> Option<u8> {
-        let (players, mut seat) = (self.options.players as u8, position.mover);
-        for _ in 0..players {
-            seat = select_unpredictable(seat + 1 == players, 0, seat + 1);
-            if position.triggered_by == Some(seat) {
-                break;
-            } else if !position.bust.contains(seat.into()) {
-                return Some(seat);
-            }
-        }
-        None
+        let first = position.triggered_by.map_or(7, usize::from);
+        self.next_seats[first % 8][usize::from(position.bust.0) % 32][position.seat() % 8]
     }
 
     /// What ranks a seat: its token, then its birds, then its most birds of one kind.

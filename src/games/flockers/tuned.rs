@@ -89,3 +89,14 @@ impl Tuned for Flockers {
         }
     }
 }
+
+#[test]
+fn rows_step_as_single_positions_do() {
+    for players in 2..=5 {
+        let game = Flockers::from_json(&serde_json::json!({ "players": players })).unwrap();
+        let step = |moves: crate::game::tuned::Moves<'_, _>| {
+            game.step_many(crate::base::cpu::Portable, moves)
+        };
+        crate::game::tuned::check_steps(&game, 66 - players, step);
+    }
+}

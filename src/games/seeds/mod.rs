@@ -3,6 +3,7 @@
 mod expert;
 mod greedy;
 mod interface;
+mod lanes;
 mod matrix;
 mod notation;
 mod observation;
@@ -26,11 +27,11 @@ use crate::base::rng::Rng;
 use crate::game::analysis::Analysis;
 use crate::game::describe::{Describe, Facts};
 use crate::game::engine::Engine;
-use crate::game::observation::Layout;
+use crate::game::observation::{Layout, Viewer};
 use crate::game::playout::{self, Decide, Observer, Series, TableBot};
 use crate::game::rules::{Game, Returns, Turn, shared_returns};
 use crate::game::thinker::{Effort, Thinker};
-use crate::game::tuned::Tuned;
+use crate::game::tuned::{Finished, Moves, Tuned};
 use rules::DIE;
 use serde_json::{Value, json};
 
@@ -67,7 +68,7 @@ impl Seeds {
         let moves = rules::moves(options.double_catch);
         let mut game = Self {
             moves,
-            lane_moves: simd_playout::lane_moves(&moves),
+            lane_moves: lanes::lane_moves(&moves),
             ranks: rules::ranks(&options.ground),
             good_squares: options.ground.matches('g').count(),
             solo_values: Vec::new(),
@@ -190,6 +191,10 @@ impl Tuned for Seeds {
             self.roll(position, outcome as u8 + 1);
         }
     }
+
+    fn step_many(&self, _: impl Kernel, moves: Moves<'_, Position>) -> Finished {
+        lanes::step_many(self, simd_level(), moves)
+    }
 }
 
 impl Engine for Seeds {
@@ -311,22 +316,8 @@ impl Describe for Seeds {
         &self.features.layout
     }
 
-    #[inline(always)]
-    fn observe(&self, _: impl Kernel, position: &Position, seat: usize, out: &mut [u8]) {
-        observation::observe(self, [(position, seat)].into_iter(), false, out);
-    }
-
-    fn observe_many<'a>(
-        &self,
-        _: impl Kernel,
-        rows: impl Iterator<Item = (&'a Position, usize)>,
-        out: &mut [u8],
-    ) {
-        observation::observe(self, rows, false, out);
-    }
-
-    fn observe_privileged(&self, position: &Position, seat: usize, out: &mut [u8]) {
-        observation::observe(self, [(position, seat)].into_iter(), true, out);
+    fn observe(&self, positions: &[Position], viewer: Viewer, out: &mut [u8]) {
+        observation::observe(self, positions, viewer, out);
     }
 
     fn save_position(&self, position: &Position) -> Value {

@@ -3,7 +3,7 @@
 use super::rules::Position;
 use super::{Seeds, SeedsOptions};
 use crate::base::cpu::simd_level;
-use crate::game::observation::Layout;
+use crate::game::observation::{Layout, Viewer};
 use fearless_simd::{dispatch, prelude::*, u8x32, u32x4};
 
 const WIDE: usize = 32;
@@ -83,19 +83,14 @@ fn bytes<S: Simd>(simd: S, position: &Position) -> u8x32<S> {
     u8x32::block_splat(((seeds + (1 << 24)) | ((seeds >> 8) & 0x80) | to_move).to_bytes())
 }
 
-/// Writes a row of `out` for each position, as its seat sees it.
-pub(super) fn observe<'a>(
-    game: &Seeds,
-    rows: impl Iterator<Item = (&'a Position, usize)>,
-    privileged: bool,
-    out: &mut [u8],
-) {
+/// Writes a row of `out` for each position, as `viewer` sees it.
+pub(super) fn observe(game: &Seeds, positions: &[Position], viewer: Viewer, out: &mut [u8]) {
     let (tests, size) =
-        (&game.features.tests[usize::from(privileged)][..], game.features.layout.size);
-    dispatch!(simd_level(), simd => for (row, (position, seat)) in rows.enumerate() {
+        (&game.features.tests[usize::from(viewer.privileged)][..], game.features.layout.size);
+    dispatch!(simd_level(), simd => for (row, position) in positions.iter().enumerate() {
         // What runs over a row is overwritten by the next rows.
         let (bytes, mut rest) = (bytes(simd, position), &mut out[row * size..]);
-        for Tests { indexes, masks, values } in &tests[seat] {
+        for Tests { indexes, masks, values } in &tests[viewer.seat(position.turn())] {
             let tested = bytes.swizzle_dyn_within_blocks(*indexes) & u8x32::load_array(simd, *masks);
             let flags = tested.simd_eq(*values).to_vector().cast_unsigned() & 1;
             match rest.split_off_mut(..WIDE) {

@@ -2,16 +2,14 @@
 //!
 //! Games are short and of much the same length, so a vector's games run until the last has ended.
 
-use super::rules::{DIE, LOST, NONE, Position, Seed};
+use super::lanes::{Flight, LANES, draw_die, roll};
+use super::rules::{NONE, Position, Seed};
 use super::{Seeds, expert};
 use crate::base::bitset::{Seats, bits, low_bits};
 use crate::base::error::Result;
 use crate::base::rng_lanes;
 use crate::game::playout::{Decide, Observer, Series, Streams, TableBot};
 use fearless_simd::{Level, dispatch, prelude::*};
-
-/// The games in a block, which is the most that one vector holds.
-const LANES: usize = 64;
 
 /// How a block's games ended.
 #[repr(align(64))]
@@ -68,17 +66,6 @@ fn play_block(
     dispatch!(level, simd => play_vectors(simd, game, start, games, bots, decide, ends))
 }
 
-/// One seat's seed in each lane.
-#[derive(Clone, Copy)]
-struct Flight<S: Simd> {
-    row: S::u8s,
-    column: S::u8s,
-    last: S::u8s,
-    pick: S::u8s,
-    air: S::mask8s,
-    rounds: S::u8s,
-}
-
 #[inline(always)]
 fn play_vectors<S: Simd>(
     simd: S,
@@ -119,10 +106,7 @@ fn play_vectors<S: Simd>(
                 };
                 flights[seat].pick = flights[seat].air.select(pick, none);
             }
-            let low = rng_lanes::below(simd, chance, DIE as u16);
-            let die =
-                low.relaxed_narrow(rng_lanes::below(simd, &mut chance[half..], DIE as u16)) + 1;
-            going = roll(simd, game, flights, die);
+            going = roll(simd, game, flights, draw_die(simd, chance));
             choices = 3 - u16::from(game.options.no_repeat);
         }
         let (mut rounds, mut decisions) = (zero, zero.widen());
@@ -137,59 +121,6 @@ fn play_vectors<S: Simd>(
         decisions.1.store_slice(&mut ends.decisions[first + half..][..half]);
     }
     Ok(())
-}
-
-impl<S: Simd> Flight<S> {
-    /// Writes each lane's seed as [`Seed::pack`] does.
-    #[inline(always)]
-    fn store(&self, seeds: &mut [u32]) {
-        let (even, odd) = (self.row.interleave(self.last), self.column.interleave(self.pick));
-        let (low, high) = (even.0.interleave(odd.0), even.1.interleave(odd.1));
-        let parts = seeds.chunks_exact_mut(S::u32s::LEN);
-        for (part, bytes) in parts.zip([low.0, low.1, high.0, high.1]) {
-            bytes.bitcast::<S::u32s>().store_slice(part);
-        }
-    }
-}
-
-/// As [`Seeds::roll`]. It tells whether any seed is still in the air.
-#[inline(always)]
-fn roll<S: Simd>(simd: S, game: &Seeds, flights: &mut [Flight<S>], die: S::u8s) -> bool {
-    let mut winds = [die; 4];
-    if game.options.wind_shadow {
-        for (wind, flight) in winds.iter_mut().zip(&*flights) {
-            for other in &*flights {
-                let upwind =
-                    other.row.simd_eq(flight.row) & (other.column + 1).simd_eq(flight.column);
-                *wind = (upwind & other.air).select(die >> 1, *wind);
-            }
-        }
-    }
-    let (ground, mut any) = (game.ground_row(), S::mask8s::splat(simd, false));
-    for (flight, wind) in flights.iter_mut().zip(winds) {
-        // A seed that is down has no pick, and so makes no move.
-        let mut step = S::u8s::splat(simd, 0);
-        for (pick, by_wind) in (0..).zip(&game.lane_moves) {
-            let table = S::u8s::block_splat(fearless_simd::u8x16::load_array(simd, *by_wind));
-            step = flight.pick.simd_eq(pick).select(table.swizzle_dyn_within_blocks(wind), step);
-        }
-        let (column, row) = (flight.column + (step & 15), (flight.row + (step >> 4)).min(ground));
-        let lost = column.simd_ge(game.options.ground.len() as u8);
-        flight.column = lost.select(S::u8s::splat(simd, LOST), column);
-        flight.row = lost.select(S::u8s::splat(simd, 0), row);
-        flight.last = flight.air.select(flight.pick, flight.last);
-        flight.pick = S::u8s::splat(simd, NONE);
-        flight.rounds = flight.air.select(flight.rounds + 1, flight.rounds);
-        flight.air &= !lost & row.simd_lt(ground);
-        any |= flight.air;
-    }
-    any.any_true()
-}
-
-/// By orientation and wind: how far right in the low four bits, and how far down in the high four.
-pub(super) fn lane_moves(moves: &[[(u8, u8); 8]; 4]) -> [[u8; 16]; 3] {
-    let step = |(right, down): (u8, u8)| right | (down << 4);
-    [0, 1, 2].map(|pick| std::array::from_fn(|wind| step(moves[pick][wind % 8])))
 }
 
 /// A seat's picks from the tables of `expert` or `perfect`.

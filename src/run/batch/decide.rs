@@ -46,13 +46,13 @@ impl Batch {
         monitor: &dyn Monitor,
     ) -> Result<Vec<i64>> {
         agent.prepare(game, monitor)?;
-        let (rows, mut actions) = (self.rows.of(game), vec![0; self.len()]);
-        let is_live = |row: usize| game.turn(&rows[row].position) != Turn::Over;
+        let (rows, mut actions) = (self.rows.positions(game), vec![0; self.len()]);
+        let is_live = |row: usize| game.turn(&rows[row]) != Turn::Over;
         let mut queue = Queue::new(&[agent]);
         if queue.is_needed() {
             self.check_room()?;
             for row in (0..rows.len()).filter(|&row| is_live(row)) {
-                queue.offer(0, row, &rows[row].position, word(seed, row));
+                queue.offer(0, row, &rows[row], word(seed, row));
             }
             queue.answer(game, monitor, |row, action: Action, _| actions[row] = action as i64)?;
             return Ok(actions);
@@ -64,9 +64,8 @@ impl Batch {
             while let Some((part, actions)) = next(&parts) {
                 monitor::check(monitor)?;
                 for (row, action) in (part * run..).zip(actions).filter(|(row, _)| is_live(*row)) {
-                    *action = agent
-                        .decide(game, &rows[row].position, word(seed, row), monitor)?
-                        .first() as i64;
+                    *action =
+                        agent.decide(game, &rows[row], word(seed, row), monitor)?.first() as i64;
                 }
             }
             Ok(())
@@ -99,8 +98,7 @@ impl Batch {
         self.check_room()?;
         let words: Vec<_> = (0..self.len()).map(|row| word(seed, row)).collect();
         with_game!(&self.game, game => {
-            let positions: Vec<_> = self.rows.of(game).iter().map(|row| row.position).collect();
-            search.run(game, &positions, &words, evaluator, monitor)
+            search.run(game, self.rows.positions(game), &words, evaluator, monitor)
         })
     }
 }

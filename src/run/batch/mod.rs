@@ -15,6 +15,7 @@ use crate::base::monitor::Monitor;
 use crate::base::rng::{Rng, choose};
 use crate::base::{memory, workers};
 use crate::game::describe::refuse_id;
+use crate::game::observation::Viewer;
 use crate::game::playout::Streams;
 use crate::game::rules::Game;
 use crate::games::any::{AnyGame, AnyPosition, Member, with_game};
@@ -103,11 +104,11 @@ impl Batch {
         let (legal, (pickers, rows)) = with_game!(&game, game => {
             let rows = parts.map(|part| part.map(|(position, dice, picker)| {
                 let row = Row::new(game, Portable, *game.narrow(&position), dice);
-                (game.legal(&row.position), (picker, row))
+                (game.legal(&row.position), (picker, (row.position, row.dice)))
             }));
-            let (legal, (pickers, rows)): (_, (_, Vec<_>)) = rows.collect::<Result<_>>()?;
-            let ends = vec![Vec::new(); rows.len().div_ceil(block::ROWS)];
-            (legal, (pickers, Rows::new(Table { rows, ends })))
+            let (legal, (pickers, (positions, dice))): (_, (_, (Vec<_>, _))) = rows.collect::<Result<_>>()?;
+            let ends = vec![Vec::new(); positions.len().div_ceil(block::ROWS)];
+            (legal, (pickers, Rows::new(Table { positions, dice, ends })))
         });
         Ok(Self { game, autoreset, threads, rows, legal, pickers })
     }
@@ -125,7 +126,7 @@ impl Batch {
 
     fn row(&self, index: usize) -> Row<AnyPosition> {
         with_game!(&self.game, game => {
-            let Row { dice, position } = self.rows.of(game)[index];
+            let Row { dice, position } = self.rows.table(game).get(index);
             Row { dice, position: game.widen(position) }
         })
     }
@@ -145,10 +146,10 @@ impl Batch {
             ));
         }
         with_game!(&self.game, game => {
-            let row = &mut self.rows.of_mut(game)[index];
-            let dice = state.generator.unwrap_or(row.dice);
-            *row = Row::new(game, Portable, *game.narrow(&state.position), dice);
-            self.legal[index] = game.legal(&row.position);
+            let table = self.rows.table_mut(game);
+            let dice = state.generator.unwrap_or(table.dice[index]);
+            table.set(index, Row::new(game, Portable, *game.narrow(&state.position), dice));
+            self.legal[index] = game.legal(&table.positions[index]);
         });
         Ok(())
     }
@@ -167,26 +168,35 @@ impl Batch {
     /// Picks random actions, for a game whose ids fill only so many words of a set.
     #[inline(always)]
     fn pick<const WORDS: usize>(&mut self, kernel: impl Kernel, actions: &mut [i64]) {
-        for ((action, legal), picker) in actions.iter_mut().zip(&self.legal).zip(&mut self.pickers)
-        {
+        // Two short loops overlap their rows better than a long one would.
+        for (action, picker) in actions.iter_mut().zip(&mut self.pickers) {
+            *action = picker.word() as i64;
+        }
+        for (action, legal) in actions.iter_mut().zip(&self.legal) {
             let words = &legal.0[..WORDS];
             let rank =
-                choose(picker.word(), words.iter().map(|word| word.count_ones() as usize).sum());
+                choose(*action as u64, words.iter().map(|word| word.count_ones() as usize).sum());
             *action = select(kernel, words, rank).unwrap_or(0) as i64;
         }
     }
 
     /// Describes every row, to `seat` or to its mover.
     pub fn observe(&mut self, seat: Option<usize>, output: Output<'_>) -> Result<()> {
-        seat.map(|seat| in_range("seat", seat, 0..=self.game.num_players() - 1)).transpose()?;
-        with_game!(&self.game.clone(), game => self.each_block(game, output, |block| block.describe(game, seat)))
+        self.describe(Viewer { seat, privileged: false }, output)
     }
 
     /// As [`observe`](Self::observe), with every secret in the observations, for a critic.
     pub fn observe_privileged(&mut self, seat: Option<usize>, output: Output<'_>) -> Result<()> {
-        seat.map(|seat| in_range("seat", seat, 0..=self.game.num_players() - 1)).transpose()?;
+        self.describe(Viewer { seat, privileged: true }, output)
+    }
+
+    pub(crate) fn describe(&mut self, viewer: Viewer, output: Output<'_>) -> Result<()> {
+        viewer
+            .seat
+            .map(|seat| in_range("seat", seat, 0..=self.game.num_players() - 1))
+            .transpose()?;
         with_game!(&self.game.clone(), game => self.each_block(game, output, |block| {
-            block.describe_privileged(game, seat);
+            block.describe(game, viewer);
         }))
     }
 
@@ -204,28 +214,29 @@ impl Batch {
         chosen.map_or(Ok(()), |chosen| check_len("where", chosen.len(), self.len(), 1))?;
         with_game!(&self.game.clone(), game => self.each_block(game, output, |block| {
             block.restart(game, chosen);
-            block.describe(game, None);
+            block.describe(game, Viewer::default());
         }))
     }
 
-    /// The error for the first row that acts and whose action is illegal.
-    fn check(&self, actions: &[i64], acts: impl Fn(usize) -> bool) -> Result<()> {
+    /// The actions as bytes, or the error for the first row that acts and whose action is illegal.
+    /// Each is read once, since another thread may be able to write to the caller's array.
+    fn check(&self, actions: &[i64], acts: impl Fn(usize) -> bool) -> Result<Vec<u8>> {
         check_len("actions", actions.len(), self.len(), 1)?;
-        let refused = |(index, (legal, &action)): (usize, (&ActionSet, &i64))| {
+        let mut ids = vec![0; actions.len()];
+        let mut rows = ids.iter_mut().zip(&self.legal).zip(actions).enumerate();
+        let refused = rows.find_map(|(index, ((id, legal), &action))| {
+            *id = action as u8;
             let allowed = usize::try_from(action).is_ok_and(|action| legal.contains(action));
-            !allowed && !legal.is_empty() && acts(index)
-        };
-        let Some(index) = self.legal.iter().zip(actions).enumerate().position(refused) else {
-            return Ok(());
-        };
-        let error = refuse_id(&self.game, &self.row(index).position, actions[index].into());
+            (!allowed && !legal.is_empty() && acts(index)).then_some((index, action))
+        });
+        let Some((index, action)) = refused else { return Ok(ids) };
+        let error = refuse_id(&self.game, &self.row(index).position, action.into());
         Err(error.at(format!("row {index}")))
     }
 
     /// Takes one action in each row, or if one is illegal, none.
     pub fn step(&mut self, actions: &[i64], output: Output<'_>) -> Result<()> {
-        self.check(actions, |_| true)?;
-        self.step_checked(actions, None, output)
+        self.step_checked(&self.check(actions, |_| true)?, None, output)
     }
 
     /// As [`step`](Self::step), in only the chosen rows. The others' actions are not read.
@@ -236,20 +247,19 @@ impl Batch {
         output: Output<'_>,
     ) -> Result<()> {
         check_len("where", chosen.len(), self.len(), 1)?;
-        self.check(actions, |index| chosen[index])?;
-        self.step_checked(actions, Some(chosen), output)
+        self.step_checked(&self.check(actions, |index| chosen[index])?, Some(chosen), output)
     }
 
     fn step_checked(
         &mut self,
-        actions: &[i64],
+        actions: &[u8],
         chosen: Option<&[bool]>,
         output: Output<'_>,
     ) -> Result<()> {
         let autoreset = self.autoreset;
         with_game!(&self.game.clone(), game => self.each_block(game, output, |block| {
             block.step(game, actions, chosen, autoreset);
-            block.describe(game, None);
+            block.describe(game, Viewer::default());
         }))
     }
 
@@ -268,13 +278,15 @@ impl Batch {
         output.check(game, self.len())?;
         let threads = self.threads_for(self.len().saturating_mul(20 + game.layout().size / 10));
         let run = block::ROWS;
-        let Table { rows, ends } = self.rows.table_mut(game);
-        let parts = rows.chunks_mut(run).zip(self.legal.chunks_mut(run)).zip(ends);
-        let blocks = parts.enumerate().map(|(part, ((rows, legal), ends))| Block {
+        let Table { positions, dice, ends } = self.rows.table_mut(game);
+        let rows = positions.chunks_mut(run).zip(dice.chunks_mut(run));
+        let parts = rows.zip(self.legal.chunks_mut(run)).zip(ends);
+        let blocks = parts.enumerate().map(|(part, (((positions, dice), legal), ends))| Block {
             ends,
             first: part * run,
-            output: output.split_off(game, rows.len()),
-            rows,
+            output: output.split_off(game, positions.len()),
+            positions,
+            dice,
             legal,
         });
         let blocks = Mutex::new(blocks);

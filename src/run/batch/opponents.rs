@@ -1,7 +1,7 @@
 //! A batch as one seat meets it, with bots in the other seats.
 
 use super::block::Block;
-use super::rows::Row;
+use super::rows::{Row, Table};
 use super::{Batch, Output, next};
 use crate::base::bitset::Action;
 use crate::base::cpu::{Cpu, Kernel, with_kernel};
@@ -12,6 +12,7 @@ use crate::base::workers;
 use crate::bots::consult::consult;
 use crate::bots::queue::Queue;
 use crate::bots::{Agent, Bot, agents, seat_agents};
+use crate::game::observation::Viewer;
 use crate::game::rules::{Game, Turn};
 use crate::games::any::{Member, with_game};
 use std::sync::Mutex;
@@ -89,21 +90,19 @@ impl Batch {
         opening: Opening<'_>,
         monitor: &dyn Monitor,
     ) -> Result<()> {
-        if let Opening::Act(actions) = opening {
-            self.check(actions, |index| chosen[index])?;
-        }
-        let rows = self.rows.of(game).iter().zip(&self.pickers).enumerate();
+        let actions = match opening {
+            Opening::Act(actions) => self.check(actions, |index| chosen[index])?,
+            _ => Vec::new(),
+        };
+        let table = self.rows.table(game);
         let mut copies = Vec::with_capacity(chosen.iter().filter(|&&chosen| chosen).count());
-        copies.extend(
-            rows.filter(|(index, _)| chosen[*index])
-                .map(|(index, (row, picker))| (index, *row, *picker)),
-        );
+        let indexes = (0..chosen.len()).filter(|&index| chosen[index]);
+        copies.extend(indexes.map(|index| (index, table.get(index), self.pickers[index])));
         let seats = seat_agents(game, opponents.agents, monitor)?;
+        let is_random = seats.iter().all(|agent| agent.is_random());
         let (threads, run) = match opponents.threaded {
             false => (1, usize::MAX),
-            true if seats.iter().all(|agent| agent.is_random()) => {
-                (self.threads_for(copies.len().saturating_mul(50)), 256)
-            }
+            true if is_random => (self.threads_for(copies.len().saturating_mul(50)), 256),
             true => (self.threads.1.min(copies.len()), 1),
         };
         let parts = Mutex::new(copies.chunks_mut(run));
@@ -111,12 +110,16 @@ impl Batch {
             let (mut decide, mut queue) = (consult(game, &seats, monitor), Queue::new(&seats));
             let mut answers = Vec::new();
             with_kernel!(Cpu::best(), kernel => {
+                let mut decide = |position: &_, seat, word| match is_random {
+                    true => Ok(game.random_action(kernel, position, word)),
+                    false => decide(position, seat, word),
+                };
                 while let Some(part) = next(&parts) {
                     for (number, (index, row, picker)) in part.iter_mut().enumerate() {
                         match opening {
-                            Opening::Restart => row.restart(game, kernel, *index),
-                            Opening::Act(actions) if game.turn(&row.position) != Turn::Over => {
-                                row.apply(game, kernel, actions[*index] as usize);
+                            Opening::Restart => *row = Row::restarted(game, kernel, row.dice, *index),
+                            Opening::Act(_) if game.turn(&row.position) != Turn::Over => {
+                                row.apply(game, kernel, actions[*index].into());
                             }
                             _ => {}
                         }
@@ -133,9 +136,10 @@ impl Batch {
                 Ok(())
             })
         })?;
-        let rows = self.rows.of_mut(game);
+        let table = self.rows.table_mut(game);
         for (index, row, picker) in &copies {
-            (rows[*index], self.pickers[*index]) = (*row, *picker);
+            table.set(*index, *row);
+            self.pickers[*index] = *picker;
             self.legal[*index] = game.legal(&row.position);
         }
         Ok(())
@@ -152,19 +156,20 @@ impl Batch {
         let Some(chosen) = chosen else {
             return self.each_block(game, output, |block| {
                 block.pay_finished(game);
-                block.describe(game, Some(seat));
+                block.describe(game, Viewer::at(seat));
             });
         };
         let mut first = 0;
         for run in chosen.chunk_by(bool::eq) {
             let (output, span) = (output.split_off(game, run.len()), first..first + run.len());
             if run[0] {
-                let (rows, legal) =
-                    (&mut self.rows.of_mut(game)[span.clone()], &mut self.legal[span]);
-                let mut block = Block { first, rows, legal, ends: &mut Vec::new(), output };
+                let Table { positions, dice, .. } = self.rows.table_mut(game);
+                let (positions, dice) = (&mut positions[span.clone()], &mut dice[span.clone()]);
+                let (legal, ends) = (&mut self.legal[span], &mut Vec::new());
+                let mut block = Block { first, positions, dice, legal, ends, output };
                 block.output.clear();
                 block.pay_finished(game);
-                block.describe(game, Some(seat));
+                block.describe(game, Viewer::at(seat));
             }
             first += run.len();
         }

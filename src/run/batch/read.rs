@@ -1,10 +1,10 @@
 //! What a batch tells beyond a step's arrays: scores, and the ends of the games that it restarted.
 
 use super::Batch;
-use crate::base::cpu::Portable;
 use crate::base::error::{Result, in_range};
 use crate::base::memory;
 use crate::game::describe::Describe;
+use crate::game::observation::Viewer;
 use crate::game::rules::Game;
 use crate::games::any::{AnyPosition, Member, with_game};
 
@@ -13,8 +13,8 @@ impl Batch {
     pub fn scores(&self) -> Vec<i32> {
         let seats = 0..self.game.num_players();
         with_game!(&self.game, game => {
-            let rows = self.rows.of(game).iter();
-            rows.flat_map(|row| seats.clone().map(|seat| game.score(&row.position, seat))).collect()
+            let rows = self.rows.positions(game).iter();
+            rows.flat_map(|position| seats.clone().map(|seat| game.score(position, seat))).collect()
         })
     }
 
@@ -32,7 +32,7 @@ impl Batch {
         memory::ensure(self.len() as u64, size, "the final observations")?;
         let mut observation = vec![0; self.len() * size];
         for (row, end) in self.ends() {
-            self.game.observe(Portable, &end, seat, &mut observation[row * size..][..size]);
+            self.game.observe(&[end], Viewer::at(seat), &mut observation[row * size..][..size]);
         }
         Ok(observation)
     }

@@ -26,16 +26,16 @@ impl<P> Row<P> {
         Self { dice, position }
     }
 
-    /// Starts a new game. Its dice depend on the row's number, so that rows which were given the
-    /// same state part ways.
+    /// The game that follows one with these dice. It depends on the row's number, so that rows which
+    /// were given the same state part ways.
     #[inline(always)]
-    pub(super) fn restart(
-        &mut self,
+    pub(super) fn restarted(
         game: &impl Tuned<Position = P>,
         kernel: impl Kernel,
+        dice: Rng,
         number: usize,
-    ) {
-        *self = Self::new(game, kernel, game.initial_position(), self.dice.child(number as u64));
+    ) -> Self {
+        Self::new(game, kernel, game.initial_position(), dice.child(number as u64))
     }
 
     #[inline(always)]
@@ -55,9 +55,22 @@ pub(super) type Ends<P> = Vec<(usize, P)>;
 
 #[derive(Clone)]
 pub(super) struct Table<P> {
-    pub(super) rows: Vec<Row<P>>,
+    pub(super) positions: Vec<P>,
+    pub(super) dice: Vec<Rng>,
     /// By block: the games that the last step restarted.
     pub(super) ends: Vec<Ends<P>>,
+}
+
+impl<P: Copy> Table<P> {
+    #[inline(always)]
+    pub(super) fn get(&self, index: usize) -> Row<P> {
+        Row { dice: self.dice[index], position: self.positions[index] }
+    }
+
+    #[inline(always)]
+    pub(super) fn set(&mut self, index: usize, row: Row<P>) {
+        (self.dice[index], self.positions[index]) = (row.dice, row.position);
+    }
 }
 
 /// The [`Table`] of one game, whichever it is.
@@ -76,11 +89,7 @@ impl Rows {
         self.0.downcast_mut().expect("a batch keeps to one game")
     }
 
-    pub(super) fn of<G: Game>(&self, game: &G) -> &[Row<G::Position>] {
-        &self.table(game).rows
-    }
-
-    pub(super) fn of_mut<G: Game>(&mut self, game: &G) -> &mut [Row<G::Position>] {
-        &mut self.table_mut(game).rows
+    pub(super) fn positions<G: Game>(&self, game: &G) -> &[G::Position] {
+        &self.table(game).positions
     }
 }
