@@ -74,7 +74,8 @@ pub(crate) fn shortage(what: &str, bytes: u128) -> Error {
         mebibytes @ ..1024 => format!("{mebibytes} MiB"),
         mebibytes => format!("{:.1} GiB", mebibytes as f64 / 1024.0),
     };
-    let message = format!("{what} needs {size} of memory, more than is free");
+    let message =
+        format!("{what} needs {size} of memory, more than is free; free some, or ask for less");
     Error::option(message).with_code("out_of_memory")
 }
 
@@ -106,6 +107,7 @@ impl<'a> Guard<'a> {
 impl Monitor for Guard<'_> {
     fn should_stop(&self) -> bool {
         let held = self.held.load(Relaxed);
+        // A check is slow, so it waits for a quarter more. It asks for room to double and be copied.
         if held / 5 > self.checked.load(Relaxed) / 4 {
             self.checked.store(held, Relaxed);
             if let Err(error) = ensure(held, 3, self.what) {

@@ -1,7 +1,7 @@
 //! Decisions of many games, gathered so that a network is called once for them all.
 
 use super::{Agent, Answers};
-use crate::base::bitset::Action;
+use crate::base::bitset::{Action, MAX_PLAYERS};
 use crate::base::error::Result;
 use crate::base::monitor::Monitor;
 use crate::game::rules::Game;
@@ -16,35 +16,40 @@ struct Line<'a, G: Game> {
 
 pub(crate) struct Queue<'a, G: Game> {
     lines: Vec<Line<'a, G>>,
-    /// By seat. Seats that share a network share its line.
-    line_of: Vec<Option<usize>>,
+    /// By seat, and past the last line if it has none. Seats that share a network share its line.
+    line_of: [usize; MAX_PLAYERS],
 }
 
 impl<'a, G: Game> Queue<'a, G> {
     pub(crate) fn new(seats: &[&'a dyn Agent<G>]) -> Self {
         let mut lines = Vec::<Line<G>>::new();
-        let line_of = seats.iter().map(|&agent| {
-            let network = agent.network()?;
-            Some(
-                lines.iter().position(|line| line.agent.network() == Some(network)).unwrap_or_else(
-                    || {
-                        lines.push(Line {
-                            agent,
-                            rows: Vec::new(),
-                            positions: Vec::new(),
-                            words: Vec::new(),
-                        });
-                        lines.len() - 1
-                    },
-                ),
-            )
-        });
-        Self { line_of: line_of.collect(), lines }
+        let mut line_of = [usize::MAX; MAX_PLAYERS];
+        for (line, &agent) in line_of.iter_mut().zip(seats) {
+            if agent.network().is_some() {
+                *line =
+                    lines.iter().take_while(|line| line.agent.network() != agent.network()).count();
+            }
+            if *line == lines.len() {
+                lines.push(Line {
+                    agent,
+                    rows: Vec::new(),
+                    positions: Vec::new(),
+                    words: Vec::new(),
+                });
+            }
+        }
+        Self { lines, line_of }
     }
 
     /// Whether any seat's decisions wait here.
     pub(crate) fn is_needed(&self) -> bool {
         !self.lines.is_empty()
+    }
+
+    /// Whether this seat's do.
+    #[inline(always)]
+    pub(crate) fn serves(&self, seat: usize) -> bool {
+        self.line_of[seat] < self.lines.len()
     }
 
     /// Takes the decision if the seat is a network's, and otherwise says no.
@@ -56,8 +61,7 @@ impl<'a, G: Game> Queue<'a, G> {
         position: &G::Position,
         word: u64,
     ) -> bool {
-        let Some(line) = self.line_of[seat] else { return false };
-        let line = &mut self.lines[line];
+        let Some(line) = self.lines.get_mut(self.line_of[seat]) else { return false };
         line.rows.push(row);
         line.positions.push(*position);
         line.words.push(word);
@@ -79,9 +83,11 @@ impl<'a, G: Game> Queue<'a, G> {
         {
             let Answers { actions, policy } = agent.decide_many(game, positions, words, monitor)?;
             let width = policy.len() / rows.len();
-            for (index, (row, action)) in rows.drain(..).zip(actions).enumerate() {
-                answered(row, action, &policy[index * width..][..width]);
+            let mut targets = policy.chunks(width.max(1));
+            for (&row, action) in rows.iter().zip(actions) {
+                answered(row, action, targets.next().unwrap_or_default());
             }
+            rows.clear();
             positions.clear();
             words.clear();
             any = true;

@@ -101,6 +101,8 @@ pub(crate) fn saturate(count: impl Into<u64>) -> u8 {
 }
 
 /// Hands out an observation's fields in order, and counts seats from the observer.
+///
+/// A batch's rows follow one another in memory, so long fields prefetch the rows a page or so ahead.
 pub(crate) struct Fields<'a> {
     rest: &'a mut [u8],
     observer: usize,
@@ -113,6 +115,7 @@ impl<'a> Fields<'a> {
         self.rest.split_off_mut(..size).expect("the layout has room for each field")
     }
 
+    /// Fills a field with 0s.
     #[inline(always)]
     pub(crate) fn zeros(&mut self, size: usize) {
         (0..(size + 32) / 64)

@@ -225,7 +225,7 @@ impl Collector {
             kept.downcast_mut().expect("a collector keeps to one game");
         self.check_room()?;
         let held = progress.finished.held.clone();
-        Guard::run(monitor, &held, "keeping such long games until they end", |monitor| {
+        Guard::run(monitor, &held, "holding the rows of the games under way", |monitor| {
             self.play(game, agents, progress, monitor)
         })?;
         let rows = self.rows.min(progress.finished.rows);

@@ -42,10 +42,7 @@ impl<P, N: Default> Lockstep<P, N> {
                 monitor::check(monitor)?;
                 let (mut row, mut finished) = (0, 0);
                 while let Some(one) = games.get_mut(row) {
-                    // The word is only read here. The step that takes the answer draws it.
-                    if let Turn::Seat(seat) = game.turn(&one.position)
-                        && queue.offer(seat, row, &one.position, { one.seats[seat] }.word())
-                    {
+                    if let Turn::Seat(seat) = game.turn(&one.position) && queue.serves(seat) {
                         row += 1;
                     } else if !one.advance(game, kernel, observer, &mut decide)? {
                         let ended = match begin() {
@@ -58,18 +55,20 @@ impl<P, N: Default> Lockstep<P, N> {
                 }
                 observer.flush();
                 monitor.advanced(finished);
-                let (mut waiting, mut count) = ([0; WIDTH], 0);
-                queue.answer(game, monitor, #[inline(always)] |row, action, policy| {
-                    observer.policy(&mut games[row].notes, policy);
-                    let step = games[row].advance(game, kernel, observer, |_, _, _| Ok(action));
-                    debug_assert!(matches!(step, Ok(true)));
-                    waiting[count % WIDTH] = row as u16;
-                    count += usize::from(game.turn(&games[row].position) == Turn::Chance);
-                })?;
-                // Chance steps are taken together, which spares a mispredicted branch for each.
-                for &row in &waiting[..count] {
-                    games[usize::from(row)].resolve_chance(game, kernel, observer);
+                let games = &mut games[..];
+                // In a loop of its own, this does not wait for the steps above to be stored.
+                for (row, one) in games.iter().enumerate() {
+                    if let Turn::Seat(seat) = game.turn(&one.position) {
+                        // The word is only read here. The step that takes the answer draws it.
+                        queue.offer(seat, row, &one.position, { one.seats[seat] }.word());
+                    }
                 }
+                queue.answer(game, monitor, #[inline(always)] |row, action, policy| {
+                    let one = &mut games[row];
+                    observer.policy(&mut one.notes, policy);
+                    let step = one.advance(game, kernel, observer, |_, _, _| Ok(action));
+                    debug_assert!(matches!(step, Ok(true)));
+                })?;
             }
             Ok(games.is_empty())
         })

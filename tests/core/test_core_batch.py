@@ -385,3 +385,20 @@ def test_random_actions_are_even():
     counts = np.bincount(np.concatenate([batch.random_actions() for _ in range(10)]))
     assert np.flatnonzero(counts).tolist() == batch[0].legal_actions()
     assert np.abs(counts[counts > 0] - 1000).max() < 140
+
+
+def test_actions_are_read_before_anything_else_can_change_them():
+    batch, same = (wb.Batch(wb.Seeds(), 8) for _ in range(2))
+    actions = np.ones(8, np.int64)
+
+    class Meddler:
+        def __array__(self, dtype=None, copy=None):
+            actions.resize(10**6, refcheck=False)
+            return np.ones(8, bool)
+
+    out = batch.step(actions, where=Meddler())
+    shared = out.rewards.reshape(-1).view(np.int64)
+    shared[:] = 2
+    batch.step(shared, out=out)
+    same.step([1] * 8)
+    assert (out.observation == same.step([2] * 8).observation).all()

@@ -63,7 +63,12 @@ pub(super) fn vector<'py>(
 pub(super) fn items<T: Element + Copy>(array: &Bound<'_, PyAny>) -> PyResult<Vec<T>> {
     let py = array.py();
     let fitting = array.cast::<PyArrayDyn<T>>().ok().filter(|array| array.is_c_contiguous());
-    if let Some(items) = fitting.and_then(|array| array.to_vec().ok()) {
+    if let Some(array) = fitting.and_then(|array| array.try_readonly().ok())
+        && let Ok(all) = array.as_slice()
+    {
+        // On AMD's Zen 3, glibc's long copy crawls between arrays that are a whole number of pages long.
+        let mut items = Vec::with_capacity(all.len());
+        all.chunks(1024 / size_of::<T>()).for_each(|piece| items.extend_from_slice(piece));
         return Ok(items);
     }
     let copy = array.call_method1("astype", (T::get_dtype(py), "C"))?;

@@ -20,10 +20,7 @@ use crate::games::any::{AnyGame, AnyPosition, with_game};
 use crate::run::batch::Batch;
 use crate::run::batch::opponents::{Opening, Opponents};
 use crate::run::batch::output::{Output, check_len};
-use numpy::{
-    PyArray1, PyArray2, PyArrayDescrMethods, PyArrayMethods, PyReadonlyArray1,
-    PyUntypedArrayMethods,
-};
+use numpy::{PyArray1, PyArray2, PyArrayDescrMethods, PyUntypedArrayMethods};
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyTuple};
@@ -89,10 +86,9 @@ impl PyBatch {
         )
     }
 
-    /// The caller's own array if it has the right type and layout, and otherwise a copy.
-    fn actions<'py>(&self, actions: &Bound<'py, PyAny>) -> PyResult<PyReadonlyArray1<'py, i64>> {
+    fn actions(&self, actions: &Bound<'_, PyAny>) -> PyResult<Vec<i64>> {
         let clamp = |id: i128| id.clamp(i64::MIN.into(), i64::MAX.into()) as i64;
-        let ids = if actions.is_instance_of::<PyList>() || actions.is_instance_of::<PyTuple>() {
+        if actions.is_instance_of::<PyList>() || actions.is_instance_of::<PyTuple>() {
             self.one_a_row("actions", actions.len()?)?;
             let ids = (0..self.size).map(|row| {
                 let action = actions.get_item(row)?;
@@ -100,18 +96,14 @@ impl PyBatch {
                     || convert::wrong_type(&format!("row {row}: an action"), "an id", &action);
                 convert::whole(&action)?.map(clamp).ok_or_else(wrong)
             });
-            ids.collect::<PyResult<_>>()?
-        } else {
-            let array = vector("actions", actions, b"iu", "integers")?;
-            self.one_a_row("actions", array.len())?;
-            let own = array.cast::<PyArray1<i64>>().ok().and_then(|own| own.try_readonly().ok());
-            match (own.filter(|own| own.as_slice().is_ok()), array.dtype().kind()) {
-                (Some(own), _) => return Ok(own),
-                (_, b'u') => items::<u64>(&array)?.into_iter().map(|id| clamp(id.into())).collect(),
-                _ => items(&array)?,
-            }
-        };
-        Ok(arrays::array(actions.py(), ids)?.readonly())
+            return ids.collect();
+        }
+        let array = vector("actions", actions, b"iu", "integers")?;
+        self.one_a_row("actions", array.len())?;
+        match array.dtype().kind() {
+            b'u' => Ok(items::<u64>(&array)?.into_iter().map(|id| clamp(id.into())).collect()),
+            _ => items(&array),
+        }
     }
 
     /// By row, whether it is chosen: from booleans, or from row numbers.
@@ -179,11 +171,10 @@ impl PyBatch {
         out: Option<Bound<'py, Step>>,
     ) -> PyResult<Bound<'py, Step>> {
         let ids = self.actions(actions)?;
-        let ids = ids.as_slice()?;
         let chosen = r#where.map(|rows| self.chosen(rows)).transpose()?;
         self.fill(actions.py(), out, |batch, output, _| match &chosen {
-            Some(chosen) => batch.step_where(ids, chosen, output),
-            None => batch.step(ids, output),
+            Some(chosen) => batch.step_where(&ids, chosen, output),
+            None => batch.step(&ids, output),
         })
     }
 
@@ -292,7 +283,7 @@ impl PyBatch {
         let chosen = rows.map_or_else(|| Ok(vec![true; self.size]), |rows| self.chosen(rows))?;
         let ids = actions.map(|actions| self.actions(actions)).transpose()?;
         let opening = match &ids {
-            Some(ids) => Opening::Act(ids.as_slice()?),
+            Some(ids) => Opening::Act(ids),
             None if restart => Opening::Restart,
             None => Opening::Nothing,
         };

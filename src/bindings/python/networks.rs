@@ -3,11 +3,13 @@
 use super::arrays::{self, items};
 use super::convert;
 use super::watch::Watch;
+use crate::base::bitset::ActionSet;
 use crate::base::error::{Result, lookup};
 use crate::bots::Answers;
 use crate::game::describe::refuse_id;
 use crate::game::inputs::{Inputs, write_inputs};
 use crate::games::any::Member;
+use crate::run::batch::output::check_len;
 use crate::search::guided::{Evaluation, Evaluator, Method, SIMULATIONS, Search};
 use numpy::PyArrayMethods;
 use pyo3::call::PyCallArgs;
@@ -95,13 +97,14 @@ impl Network {
             let seeds = arrays::array(py, words.to_vec())?;
             Ok((legal, items::<i64>(&self.call(py, (observation, mask, seeds))?)?))
         })?;
-        let id = |row| ids.get(row).copied().unwrap_or(-1);
-        let actions: Vec<_> =
-            (0..legal.len()).map(|row| usize::try_from(id(row)).unwrap_or(usize::MAX)).collect();
-        match legal.iter().zip(&actions).position(|(legal, &action)| !legal.contains(action)) {
-            Some(row) => Err(refuse_id(game, &positions[row], id(row).into())
-                .at(format!("row {row}: the policy chose a masked action"))),
-            None => Ok(Answers { actions, policy: Vec::new() }),
+        check_len("the policy's actions", ids.len(), legal.len(), 1)?;
+        let allows = |(legal, &id): (&ActionSet, &i64)| {
+            usize::try_from(id).is_ok_and(|action| legal.contains(action))
+        };
+        if let Some(row) = legal.iter().zip(&ids).position(|pair| !allows(pair)) {
+            return Err(refuse_id(game, &positions[row], ids[row].into())
+                .at(format!("row {row}: the policy chose a masked action")));
         }
+        Ok(Answers { actions: ids.into_iter().map(|id| id as usize).collect(), policy: Vec::new() })
     }
 }

@@ -23,6 +23,7 @@ pub(super) fn step_many<K: Kernel, const P: usize>(
     for row in bits(crumbs) {
         rules.drop_crumb(&mut positions[row], actions[row].into());
     }
+    // Setting the phase that a row has already lets the compiler drop the others' code.
     for row in bits(places) {
         positions[row].phase = Phase::Place;
         rules.apply(&mut positions[row], actions[row].into());

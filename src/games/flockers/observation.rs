@@ -146,8 +146,17 @@ impl<const N: usize, const WIDE: usize> Table<N, WIDE> {
                 // A batch's rows follow one another in memory, so this is a part of a later one.
                 (0..(slots * N + 32) / 64)
                     .for_each(|line| prefetch(out.as_ptr().wrapping_add(4096 + 64 * line)));
-                for slot in 0..slots {
-                    out[slot * N..][..WIDE].copy_from_slice(&self.0[usize::from(card(slot))].0);
+                let features = |slot| &self.0[usize::from(card(slot))].0;
+                // Stores take the time. A goose is a vector and a byte, so two share one for their bytes.
+                let pairs = if N == GOOSE { slots / 2 } else { 0 };
+                for (pair, out) in (0..pairs).zip(out.chunks_exact_mut(2 * N)) {
+                    let (first, second) = (features(2 * pair), features(2 * pair + 1));
+                    out[..N - 1].copy_from_slice(&first[..N - 1]);
+                    out[N - 1..][..2].copy_from_slice(&[first[N - 1], second[0]]);
+                    out[N + 1..].copy_from_slice(&second[1..N]);
+                }
+                for slot in 2 * pairs..slots {
+                    out[slot * N..][..WIDE].copy_from_slice(features(slot));
                 }
             },
         );

@@ -22,7 +22,8 @@ const GAMES: usize = 64;
 const EFFECT: u8 = 16;
 const OFFER_SHEDDING: u8 = EFFECT + 6;
 const OFFER_EFFECTS: u8 = OFFER_SHEDDING + 1;
-/// Before that, for an activation with the verb to fly. Few go on to have their flights worked out.
+/// An activation with the verb to fly comes here instead, and goes on to `OFFER_EFFECTS` unless it may
+/// take off. That verb's bit is 1, so adding it picks the stage without a branch.
 const TAKE_OFF: u8 = OFFER_EFFECTS + FLY;
 const OFFER_FLIGHTS: u8 = TAKE_OFF + 1;
 const END_ACTIVATION: u8 = OFFER_FLIGHTS + 1;
@@ -124,12 +125,26 @@ pub(super) fn random_games<O: Observer<Position>>(
             }
         )*};
     }
+    // Takes new games through these phases. Their options give them all the same steps in each.
+    macro_rules! set_up {
+        ($new:ident: $($phase:ident),*) => {$(
+            while stages[$new.trailing_zeros() as usize] == Phase::$phase as u8 {
+                for index in bits($new) {
+                    let ongoing = &mut games[index % GAMES];
+                    let card = pick(game, kernel, Phase::$phase, ongoing, observer);
+                    ongoing.position.phase = Phase::$phase;
+                    stages[index % GAMES] = begin(game, &mut ongoing.position, card.into());
+                }
+            }
+        )*};
+    }
     while kernel.matches(&stages, NO_GAME) != u64::MAX {
         poller.tick()?;
-        each!(Phase::Start as u8, |ongoing, _| {
-            ongoing.resolve_chance(game, kernel, observer);
-            ongoing.position.phase as u8
-        });
+        // New games wait to be set up side by side, since each card that is dealt waits for the last.
+        let waiting = kernel.matches(&stages, Phase::Start as u8);
+        if waiting.count_ones() >= 6 || (waiting != 0 && numbers.is_empty()) {
+            set_up!(waiting: Start, Terrain, Deal, Display);
+        }
         step!(Play);
         each!(TAKE_OFF, |ongoing, _| {
             select_unpredictable(game.may_take_off(&ongoing.position), OFFER_FLIGHTS, OFFER_EFFECTS)

@@ -127,16 +127,16 @@ impl Flockers {
         let (seat, slot, end) = (position.seat(), action / 3, action % 3);
         let card = position.hands[seat].take(slot);
         position.public.remove(card);
-        let vee = position.vees[seat].joined(card, end);
-        position.vees[seat] = vee;
+        let tally = self.tally(position.vees[seat]) + self.bird(card).tally;
+        position.vees[seat] = position.vees[seat].joined(card, end);
         // Both are so already. Saying it lets the compiler drop the tests that follow.
         (position.depth, position.shedding) = (0, false);
-        self.begin_activation(position, vee, card)
+        self.begin_activation(position, tally, card)
     }
 
     #[inline(always)]
-    fn begin_activation(&self, position: &mut Position, vee: Vee, card: Card) -> Then {
-        let unused = self.bird(card).verbs(self.tally(vee));
+    fn begin_activation(&self, position: &mut Position, tally: u32, card: Card) -> Then {
+        let unused = self.bird(card).verbs(tally);
         position.activations[usize::from(position.depth > 0)] = Activation { card, unused };
         position.depth += 1;
         Then::Resume
@@ -179,7 +179,7 @@ impl Flockers {
                 position.vees[seat] = vee.swapped(places);
                 Then::Resume
             }
-            Effect::Lead => self.begin_activation(position, vee, vee.get(0)),
+            Effect::Lead => self.begin_activation(position, self.tally(vee), vee.get(0)),
         }
     }
 

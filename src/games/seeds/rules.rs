@@ -106,8 +106,9 @@ impl Seeds {
         for seat in 0..players.min(4) {
             let (moved, flying) = self.blow(before.seeds[seat], wind(seat));
             let stays = !before.air.contains(seat);
-            position.seeds[seat] =
-                std::hint::select_unpredictable(stays, before.seeds[seat], moved);
+            let kept =
+                std::hint::select_unpredictable(stays, before.seeds[seat].pack(), moved.pack());
+            position.seeds[seat] = Seed::unpack(kept);
             position.air.0 &= !(u8::from(!flying) << seat);
         }
         position.waiting = position.air;
@@ -134,11 +135,15 @@ impl Seeds {
     #[inline(always)]
     pub(super) fn blow(&self, seed: Seed, wind: u8) -> (Seed, bool) {
         let (right, down) = self.moves[usize::from(seed.pick % 4)][usize::from(wind % 8)];
-        let (column, ground) = (seed.column.wrapping_add(right), self.ground_row());
-        let row = (seed.row + down).min(ground);
-        let lost = usize::from(column) >= self.options.ground.len();
-        let (row, column) = std::hint::select_unpredictable(lost, (0, LOST), (row, column));
-        (Seed { row, column, last: seed.pick, pick: NONE }, !lost & (row < ground))
+        // Whole words take fewer instructions than bytes do.
+        let ground = u32::from(self.ground_row());
+        let column = u32::from(seed.column) + u32::from(right);
+        let row = (u32::from(seed.row) + u32::from(down)).min(ground);
+        let lost = column as usize >= self.options.ground.len();
+        let square =
+            std::hint::select_unpredictable(lost, u32::from(LOST) << 8, row | (column << 8));
+        let rest = Seed { row: 0, column: 0, last: seed.pick, pick: NONE };
+        (Seed::unpack(square | rest.pack()), !lost & (row < ground))
     }
 
     #[inline(always)]

@@ -219,7 +219,6 @@ impl Batch {
     }
 
     /// The actions as bytes, or the error for the first row that acts and whose action is illegal.
-    /// Each is read once, since another thread may be able to write to the caller's array.
     fn check(&self, actions: &[i64], acts: impl Fn(usize) -> bool) -> Result<Vec<u8>> {
         check_len("actions", actions.len(), self.len(), 1)?;
         let mut ids = vec![0; actions.len()];
