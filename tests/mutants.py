@@ -30,6 +30,7 @@ NO_FAULTS = [
 ENVIRONMENT = {
     **os.environ,
     "CARGO_PROFILE_DEV_DEBUG": "false",
+    "CARGO_PROFILE_DEV_OPT_LEVEL": "1",  # Unoptimised, the tests outlast their time limits.
     "PYO3_BUILD_EXTENSION_MODULE": "1",
     "PYO3_PYTHON": sys.executable,
     "PYTHONPATH": str(COPY / "python"),

@@ -117,7 +117,9 @@ def test_numbers_out_of_range_are_refused(name, good, call):
 
 @every_number
 def test_numbers_of_another_type_are_refused(name, good, call):
-    for value in [*OTHER_TYPES, "1", True, np.True_, float("inf")]:
+    # Older NumPy offers its booleans as whole numbers.
+    booleans = [True] if hasattr(np.True_, "__index__") else [True, np.True_]
+    for value in [*OTHER_TYPES, "1", *booleans, float("inf")]:
         with pytest.raises(TypeError, match=f"{name} must be a whole number, not"):
             call(value)
 

@@ -6,6 +6,7 @@ Never edit version1/. Running this file writes the fixtures that are missing fro
 import json
 import pickle
 
+import numpy as np
 import pytest
 from core_games import GAMES, HERE, Policy, finish, walk
 
@@ -113,6 +114,8 @@ def behaviour(thing):
 
 @pytest.mark.parametrize("name", FIXTURES)
 def test_it_opens_and_continues(name):
+    if name.startswith("env-") and np.__version__.startswith("1."):
+        pytest.skip("it holds a generator of NumPy 2, which NumPy 1 cannot open")
     assert behaviour(load(name)) == behaviour(FIXTURES[name]())
 
 
