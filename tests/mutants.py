@@ -96,7 +96,7 @@ def main():
     parser.add_argument("--only", default="", help="a regular expression for their names")
     arguments = parser.parse_args()
 
-    left_out = shutil.ignore_patterns(".*", "build", "target", "*.so", "__pycache__")
+    left_out = shutil.ignore_patterns(".*", "biome.json", "build", "target", "*.so", "__pycache__")
     shutil.copytree(ROOT, COPY, ignore=left_out, dirs_exist_ok=True, copy_function=shutil.copy)
     files = [f"--file=src/games/{file}" for file in RULES]
     filters = [f"--re={arguments.only}", f"--exclude-re={'|'.join(NO_FAULTS)}"]
