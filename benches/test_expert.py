@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 import wingbeat as wb
-from wingbeat._intervals import wilson
 from wingbeat._native import Job
+from wingbeat._text.intervals import wilson
 
 pytestmark = [pytest.mark.all_cores, pytest.mark.timeout(900)]
 

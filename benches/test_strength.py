@@ -3,7 +3,7 @@
 import pytest
 
 import wingbeat as wb
-from wingbeat._intervals import wilson
+from wingbeat._text.intervals import wilson
 
 pytestmark = pytest.mark.all_cores
 

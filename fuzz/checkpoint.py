@@ -13,7 +13,7 @@ import atheris
 
 with atheris.instrument_imports(include=["wingbeat"]):
     import wingbeat as wb
-    import wingbeat._runner  # It would be imported on first use, unwatched.
+    import wingbeat._run.runner  # It would be imported on first use, unwatched.
 
 JOB = partial(wb.simulate, wb.Seeds(), 20, threads=1, record=True)
 

@@ -10,8 +10,8 @@ import openpyxl
 import pytest
 
 import wingbeat as wb
-from wingbeat._intervals import wilson
 from wingbeat._native import GAMES
+from wingbeat._text.intervals import wilson
 from wingbeat.cli import _COMMANDS, main
 
 PROGRAM = [sys.executable, "-m", "wingbeat"]

@@ -17,7 +17,8 @@ from distributed import Client
 
 import wingbeat as wb
 from clusters import running_cluster, wait_until
-from wingbeat import _cluster, _native
+from wingbeat import _native
+from wingbeat._run import cluster as _cluster
 from wingbeat.cli import main
 
 SPAWN = multiprocessing.get_context("spawn")

@@ -20,13 +20,12 @@ SOURCES = {
 # Lowest first. A module belongs to the longest name here that it begins with. It may import its
 # own unit and lower layers, but no other unit of its layer.
 LAYERS = [
-    ["_errors", "_extras", "_intervals", "views", "games.__init__"],
+    ["_errors", "_extras", "views", "games.__init__"],
     ["_native"],
-    ["_callbacks", "_wording"],
-    ["_decks", "_results", "_file_bots", "_templates"],
-    ["_checkpoint", "_cluster"],
-    ["_runner"],
-    ["_networks", "_simulate"],
+    ["_text"],
+    ["_decks", "_results"],
+    ["_bots"],
+    ["_run"],
     ["__init__"],
     ["adapters", "lab", "reference", "render"],
     ["cli"],

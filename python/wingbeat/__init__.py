@@ -3,6 +3,7 @@
 This library is unofficial, and not endorsed by the games' designers or publishers.
 """
 
+from wingbeat._bots.networks import Policy, Samples, Search, SearchResult, collect
 from wingbeat._decks import read_deck
 from wingbeat._errors import FormatError, IllegalActionError, OptionError, WingbeatError
 from wingbeat._native import (
@@ -22,9 +23,8 @@ from wingbeat._native import (
     kernel,
     load_game,
 )
-from wingbeat._networks import Policy, Samples, Search, SearchResult, collect
 from wingbeat._results import Results
-from wingbeat._simulate import simulate
+from wingbeat._run.simulate import simulate
 
 __all__ = [
     "CHANCE",

@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 
 import wingbeat as wb
-from wingbeat._file_bots import read_bot
+from wingbeat._bots.files import read_bot
 from wingbeat.lab import _elo, tournament
 
 FILE = "def first(state, seed):\n    return state.legal_actions()[0]\n"

@@ -8,7 +8,7 @@ from statistics import fmean, stdev
 import pytest
 
 import wingbeat as wb
-from wingbeat._intervals import wilson
+from wingbeat._text.intervals import wilson
 from wingbeat.lab import compare, report
 
 KINDS, LANDS = ("white", "blue", "grey", "yellow"), ("forest", "lake", "mountain", "field")

@@ -13,7 +13,7 @@ from wingbeat._decks._header import COLUMNS, COPIES, Header, is_header, names_de
 from wingbeat._decks._sheet import DELIMITERS, MAX_COLUMNS, UNCALCULATED, Row, column_letters
 from wingbeat._errors import OptionError
 from wingbeat._native import check_deck_row
-from wingbeat._wording import quote
+from wingbeat._text.wording import quote
 
 _DECIMAL_COMMA = re.compile(r"\A(\d+),(\d\d?)\Z")  # With three digits it may mark thousands.
 _COUNT = re.compile(r"[x×~]? ?(\d\d?)(?:[.,]0+)? ?[x×?*]?", re.IGNORECASE)

@@ -19,7 +19,7 @@ from wingbeat._decks._header import (
 )
 from wingbeat._decks._sheet import DELIMITERS, Sheet, too_large
 from wingbeat._errors import FormatError, OptionError
-from wingbeat._wording import listing, quote, suggestion
+from wingbeat._text.wording import listing, quote, suggestion
 
 
 def read(

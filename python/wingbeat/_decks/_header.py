@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from wingbeat._decks._sheet import Row, Sheet, column_letters
 from wingbeat._errors import OptionError
 from wingbeat._native import Flockers
-from wingbeat._wording import listing, quote
+from wingbeat._text.wording import listing, quote
 
 # Each deck's columns, as the core names them.
 COLUMNS = {

@@ -23,7 +23,7 @@ from wingbeat._decks._sheet import (
     too_large,
 )
 from wingbeat._errors import FormatError, OptionError, WingbeatError
-from wingbeat._wording import listing, quote, suggestion
+from wingbeat._text.wording import listing, quote, suggestion
 
 SIGNATURES = _ZIP, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 MAX_BYTES = 32 << 20  # Pictures count here, but they are never unpacked.

@@ -13,7 +13,7 @@ from contextlib import nullcontext, suppress
 from importlib import import_module
 
 from wingbeat import OptionError, WingbeatError, __version__
-from wingbeat._wording import listing, quote, suggestion
+from wingbeat._text.wording import listing, quote, suggestion
 from wingbeat.cli._parser import Parser
 from wingbeat.cli._signals import Signalled, on_ending_signals
 

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from wingbeat import OptionError, load_game
-from wingbeat._wording import quote
+from wingbeat._text.wording import quote
 from wingbeat.cli import _lab
 from wingbeat.cli._options import (
     add_game_arguments,

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from wingbeat import OptionError
 from wingbeat._native import write_file
-from wingbeat._wording import listing
+from wingbeat._text.wording import listing
 
 _NAMES = ("geese.csv", "terrain.csv")
 

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from wingbeat import OptionError
+from wingbeat._bots.files import loaded_files
 from wingbeat._decks._path import split_sheet
-from wingbeat._file_bots import loaded_files
-from wingbeat._wording import printable
+from wingbeat._text.wording import printable
 
 
 def check_distinct(outputs: Iterable[Path | None], decks: Iterable[str]) -> None:

@@ -7,10 +7,10 @@ from functools import cache
 from typing import Any
 
 from wingbeat import Game, OptionError, load_game, read_deck
+from wingbeat._bots.files import read_bot
 from wingbeat._decks._path import split_sheet
-from wingbeat._file_bots import read_bot
 from wingbeat._native import GAMES
-from wingbeat._wording import listing, quote, suggestion
+from wingbeat._text.wording import listing, quote, suggestion
 from wingbeat.cli._parser import Parser, output_file, whole_number
 from wingbeat.cli._scheduler import add_scheduler_argument
 from wingbeat.games import load_part

@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 
 from wingbeat import OptionError
 from wingbeat._native import GAMES
-from wingbeat._wording import quote, suggestion
+from wingbeat._text.wording import quote, suggestion
 
 # Flags that mean the same in different commands, so that each can suggest the others.
 _SYNONYMS = (("--out", "--html", "-o", "--output"), ("--bots", "--seats"))

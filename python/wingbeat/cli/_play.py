@@ -5,9 +5,9 @@ import secrets
 from pathlib import Path
 
 from wingbeat import Bot, Match, OptionError
-from wingbeat._file_bots import names_file
+from wingbeat._bots.files import names_file
 from wingbeat._native import write_file
-from wingbeat._wording import listing, suggestion
+from wingbeat._text.wording import listing, suggestion
 from wingbeat.cli._options import add_game_arguments, flag, given_options, make_game, split_bots
 from wingbeat.cli._parser import Parser, output_file, whole_number
 from wingbeat.cli._play_table import HUMAN, Table

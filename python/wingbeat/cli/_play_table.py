@@ -10,7 +10,7 @@ from itertools import count
 from pathlib import Path
 
 from wingbeat import CHANCE, Bot, IllegalActionError, Match, WingbeatError
-from wingbeat._wording import quote, shell_line, suggestion
+from wingbeat._text.wording import quote, shell_line, suggestion
 from wingbeat.cli import _play_screen as screen
 from wingbeat.cli._parser import output_file
 from wingbeat.cli._signals import Signalled, on_ending_signals

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from wingbeat import CHANCE, Match, OptionError
-from wingbeat._wording import count
+from wingbeat._text.wording import count
 from wingbeat.cli._parser import output_file, whole_number
 from wingbeat.render._words import revealed, seat_names
 from wingbeat.views import Event

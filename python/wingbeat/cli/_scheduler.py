@@ -9,7 +9,7 @@ from typing import Any
 
 from wingbeat import OptionError, WingbeatError
 from wingbeat._extras import require
-from wingbeat._wording import quote
+from wingbeat._text.wording import quote
 
 _CONNECT_SECONDS = 5
 

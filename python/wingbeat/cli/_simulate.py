@@ -6,11 +6,11 @@ import time
 from typing import Any
 
 from wingbeat import Results, __version__
-from wingbeat._file_bots import bot_name
-from wingbeat._intervals import wilson
+from wingbeat._bots.files import bot_name
 from wingbeat._native import Job
-from wingbeat._simulate import run_in_parts, runner_of
-from wingbeat._wording import columns, count, deck_line, printable
+from wingbeat._run.simulate import run_in_parts, runner_of
+from wingbeat._text.intervals import wilson
+from wingbeat._text.wording import columns, count, deck_line, printable
 from wingbeat.cli._long_run import check_distinct, showing_what_is_known
 from wingbeat.cli._options import (
     add_game_arguments,

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from wingbeat import OptionError, load_game
-from wingbeat._wording import quote
+from wingbeat._text.wording import quote
 from wingbeat.cli import _lab
 from wingbeat.cli._options import (
     add_game_arguments,

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from wingbeat._file_bots import bot_name
-from wingbeat._runner import Runner
-from wingbeat._wording import listing
+from wingbeat._bots.files import bot_name
+from wingbeat._run.runner import Runner
+from wingbeat._text.wording import listing
 from wingbeat.lab import _figures
 from wingbeat.lab import _words as words
 from wingbeat.lab._paired import paired_task, pairs_of, redundant_metrics

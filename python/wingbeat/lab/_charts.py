@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from wingbeat._extras import require
-from wingbeat._wording import printable
+from wingbeat._text.wording import printable
 from wingbeat.lab._stats import Json
 
 INK, MUTED, RULE, PAPER = "#27323f", "#66655f", "#e4dcc8", "#fffdf8"

@@ -9,10 +9,10 @@ from string import ascii_uppercase as LETTERS
 from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias
 
 from wingbeat import Game, OptionError
-from wingbeat._checkpoint import seed_of
-from wingbeat._file_bots import bot_name
-from wingbeat._runner import Progress, Runner
-from wingbeat._wording import listing
+from wingbeat._bots.files import bot_name
+from wingbeat._run.checkpoint import seed_of
+from wingbeat._run.runner import Progress, Runner
+from wingbeat._text.wording import listing
 from wingbeat.lab import _compare_page, _figures
 from wingbeat.lab._budget import default_games
 from wingbeat.lab._paired import differences, paired_task

@@ -11,7 +11,7 @@ from tempfile import TemporaryFile
 from typing import Any, TextIO
 
 from wingbeat._native import WIN, Draft, survey, write_file
-from wingbeat._wording import printable
+from wingbeat._text.wording import printable
 from wingbeat.lab._stats import Json
 from wingbeat.lab._study import Study
 from wingbeat.lab._survey import Rows, Run, win_parts

@@ -3,7 +3,7 @@
 from math import log
 from typing import Any
 
-from wingbeat._intervals import Z95
+from wingbeat._text.intervals import Z95
 from wingbeat.lab._stats import MIN_GAMES, Json
 
 _ELO = 400 / log(10)  # Rating points in one unit of log odds.

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from wingbeat._native import WIN
-from wingbeat._wording import listing
+from wingbeat._text.wording import listing
 from wingbeat.lab import _stats as stats
 from wingbeat.lab import _words as words
 from wingbeat.lab._stats import Json

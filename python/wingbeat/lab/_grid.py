@@ -7,9 +7,9 @@ from os import PathLike, fspath
 from typing import Any, NamedTuple
 
 from wingbeat import OptionError, load_game, read_deck
+from wingbeat._bots.files import bot_name
 from wingbeat._decks._path import split_sheet
-from wingbeat._file_bots import bot_name
-from wingbeat._wording import listing, quote, suggestion
+from wingbeat._text.wording import listing, quote, suggestion
 from wingbeat.lab._stats import Json
 from wingbeat.lab._survey import Run, plain
 

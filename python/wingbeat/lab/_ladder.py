@@ -4,11 +4,11 @@ from fractions import Fraction
 from itertools import pairwise
 from typing import Any
 
-from wingbeat._cluster import Check, Counted
-from wingbeat._file_bots import bot_name
-from wingbeat._intervals import Z95
+from wingbeat._bots.files import bot_name
 from wingbeat._native import WIN, Job
-from wingbeat._runner import Runner
+from wingbeat._run.cluster import Check, Counted
+from wingbeat._run.runner import Runner
+from wingbeat._text.intervals import Z95
 from wingbeat.lab import _stats as stats
 from wingbeat.lab import _words as words
 from wingbeat.lab._stats import Json

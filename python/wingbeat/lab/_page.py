@@ -4,8 +4,8 @@ from base64 import b64encode
 from pathlib import PurePath
 
 from wingbeat import load_game
-from wingbeat._templates import render_template
-from wingbeat._wording import count, game_title
+from wingbeat._text.templates import render_template
+from wingbeat._text.wording import count, game_title
 from wingbeat.lab import _charts as charts
 from wingbeat.lab import _words as words
 from wingbeat.lab._stats import Json

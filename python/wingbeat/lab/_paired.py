@@ -7,9 +7,9 @@ from fractions import Fraction
 from math import hypot, inf, sqrt
 from typing import Any, NamedTuple
 
-from wingbeat._cluster import Check, Counted, Task
-from wingbeat._intervals import Z95, wilson
 from wingbeat._native import WIN, Job, survey
+from wingbeat._run.cluster import Check, Counted, Task
+from wingbeat._text.intervals import Z95, wilson
 from wingbeat.lab._stats import MIN_GAMES, Json, bonferroni_z, bounded_mean, ratio, side
 from wingbeat.lab._study import Study, study_of
 from wingbeat.lab._survey import Rows, Run, by_rows, rows_of, win_parts_by_game

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from wingbeat import load_game
+from wingbeat._bots.files import can_be_typed, names_file
 from wingbeat._decks._path import split_sheet
-from wingbeat._file_bots import can_be_typed, names_file
-from wingbeat._wording import deck_line, listing, shell_line
+from wingbeat._text.wording import deck_line, listing, shell_line
 from wingbeat.lab._stats import Json
 
 

@@ -9,12 +9,12 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any, SupportsIndex, TextIO, TypeAlias
 
 from wingbeat import Game, Match, OptionError
-from wingbeat._checkpoint import seed_of
+from wingbeat._bots.files import bot_name, is_batched
 from wingbeat._decks._path import split_sheet
-from wingbeat._file_bots import bot_name, is_batched
 from wingbeat._results import replay
-from wingbeat._runner import Progress, Runner
-from wingbeat._wording import printable
+from wingbeat._run.checkpoint import seed_of
+from wingbeat._run.runner import Progress, Runner
+from wingbeat._text.wording import printable
 from wingbeat.lab import _csv, _figures, _report_page
 from wingbeat.lab import _words as words
 from wingbeat.lab._across import play_across

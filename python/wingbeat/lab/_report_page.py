@@ -1,6 +1,6 @@
 """A report in words and as a page, from its figures alone."""
 
-from wingbeat._wording import count, listing
+from wingbeat._text.wording import count, listing
 from wingbeat.lab import _charts as charts
 from wingbeat.lab import _words as words
 from wingbeat.lab._across import seen

@@ -6,8 +6,8 @@ from os import PathLike
 
 from wingbeat import FormatError, __version__
 from wingbeat._native import write_file
-from wingbeat._runner import Runner
-from wingbeat._wording import printable
+from wingbeat._run.runner import Runner
+from wingbeat._text.wording import printable
 from wingbeat.lab._csv import write_table
 from wingbeat.lab._stats import Json
 

@@ -6,7 +6,7 @@ from math import sqrt
 from statistics import NormalDist
 from typing import Any, TypeAlias
 
-from wingbeat._intervals import Z95, wilson
+from wingbeat._text.intervals import Z95, wilson
 
 Json: TypeAlias = dict[str, Any]
 

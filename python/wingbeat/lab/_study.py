@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import NamedTuple
 
-from wingbeat._runner import Runner
+from wingbeat._run.runner import Runner
 from wingbeat.games import load_part
 from wingbeat.lab._stats import Json
 from wingbeat.lab._survey import Counts, Run

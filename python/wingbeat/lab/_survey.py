@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias
 
 from wingbeat import Game, OptionError, _native
-from wingbeat._cluster import Check, Counted, Task
-from wingbeat._runner import Runner
+from wingbeat._run.cluster import Check, Counted, Task
+from wingbeat._run.runner import Runner
 
 if TYPE_CHECKING:
     import numpy as np

@@ -10,10 +10,10 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any, SupportsFloat, SupportsIndex
 
 from wingbeat import Game, OptionError
-from wingbeat._checkpoint import seed_of
-from wingbeat._file_bots import bot_name
-from wingbeat._runner import Progress, Runner, add_sums
-from wingbeat._wording import listing, quote, suggestion
+from wingbeat._bots.files import bot_name
+from wingbeat._run.checkpoint import seed_of
+from wingbeat._run.runner import Progress, Runner, add_sums
+from wingbeat._text.wording import listing, quote, suggestion
 from wingbeat.lab import _figures, _sweep_page
 from wingbeat.lab._budget import affordable, game_seconds
 from wingbeat.lab._grid import Setting, Value, axes_of, settings_of

@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 from wingbeat._extras import require
-from wingbeat._wording import columns, count, game_title, listing, printable
+from wingbeat._text.wording import columns, count, game_title, listing, printable
 from wingbeat.lab import _charts as charts
 from wingbeat.lab import _words as words
 from wingbeat.lab._grid import label_text, setting_name

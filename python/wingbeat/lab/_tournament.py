@@ -11,12 +11,12 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from wingbeat import Game, OptionError
-from wingbeat._checkpoint import seed_of
-from wingbeat._cluster import Check, Counted, Task
-from wingbeat._file_bots import bot_name
-from wingbeat._intervals import Z95
+from wingbeat._bots.files import bot_name
 from wingbeat._native import WIN, Job
-from wingbeat._runner import Progress, Runner
+from wingbeat._run.checkpoint import seed_of
+from wingbeat._run.cluster import Check, Counted, Task
+from wingbeat._run.runner import Progress, Runner
+from wingbeat._text.intervals import Z95
 from wingbeat.lab import _elo, _tournament_page
 from wingbeat.lab import _stats as stats
 from wingbeat.lab._budget import affordable, game_seconds

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from wingbeat._wording import columns, count, game_title, printable
+from wingbeat._text.wording import columns, count, game_title, printable
 from wingbeat.lab import _charts as charts
 from wingbeat.lab import _words as words
 from wingbeat.lab._page import render_page

@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Callable
 from typing import TypeAlias
 
-from wingbeat._wording import printable
+from wingbeat._text.wording import printable
 from wingbeat.lab._stats import Json
 
 Format: TypeAlias = Callable[[float], str]

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from typing import SupportsIndex
 
 from wingbeat._errors import OptionError
-from wingbeat._wording import suggestion
+from wingbeat._text.wording import suggestion
 
 
 def unknown(kind: str, word: str, allowed: Collection[str]) -> str:

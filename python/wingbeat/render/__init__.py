@@ -8,7 +8,7 @@ secret, so it cannot show one. Users reach it through `State.render` and the
 import os
 import sys
 
-from wingbeat._wording import game_title
+from wingbeat._text.wording import game_title
 from wingbeat.games import load_part
 from wingbeat.render import _words
 from wingbeat.render._page import html as html

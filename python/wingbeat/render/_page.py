@@ -3,8 +3,8 @@
 import json
 from collections.abc import Mapping, Sequence
 
-from wingbeat._templates import render_template
-from wingbeat._wording import game_title
+from wingbeat._text.templates import render_template
+from wingbeat._text.wording import game_title
 from wingbeat.render import _words
 from wingbeat.views import Event, View
 

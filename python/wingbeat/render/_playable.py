@@ -8,8 +8,8 @@ from importlib.resources import files
 
 from wingbeat._errors import OptionError
 from wingbeat._native import Bot, Game, Match
-from wingbeat._templates import render_template
-from wingbeat._wording import game_title
+from wingbeat._text.templates import render_template
+from wingbeat._text.wording import game_title
 from wingbeat.render._page import script_data
 
 _FILES = files("wingbeat") / "_web"

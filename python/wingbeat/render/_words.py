@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
-from wingbeat._wording import count, listing
+from wingbeat._text.wording import count, listing
 from wingbeat.games import load_part
 from wingbeat.views import Event, View
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from wingbeat import Ducks
 from wingbeat._extras import require
-from wingbeat._runner import Runner
+from wingbeat._run.runner import Runner
 from wingbeat.games.ducks.words import POND
 from wingbeat.lab import _charts as charts
 from wingbeat.lab import _stats as stats

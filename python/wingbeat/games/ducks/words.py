@@ -1,6 +1,6 @@
 """The names and phrases that describe the pond."""
 
-from wingbeat._wording import count, listing
+from wingbeat._text.wording import count, listing
 from wingbeat.render._words import Options
 from wingbeat.views import DucksView
 

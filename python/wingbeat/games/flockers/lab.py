@@ -2,7 +2,7 @@
 
 from types import MappingProxyType
 
-from wingbeat._runner import Runner
+from wingbeat._run.runner import Runner
 from wingbeat.games.flockers import lab_cards
 from wingbeat.lab import _charts as charts
 from wingbeat.lab import _stats as stats

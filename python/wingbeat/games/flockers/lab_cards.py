@@ -5,9 +5,9 @@ from fractions import Fraction
 from statistics import median
 from typing import Any
 
-from wingbeat._file_bots import bot_name
+from wingbeat._bots.files import bot_name
 from wingbeat._native import WIN
-from wingbeat._wording import count, listing
+from wingbeat._text.wording import count, listing
 from wingbeat.lab import _charts as charts
 from wingbeat.lab import _stats as stats
 from wingbeat.lab import _words as words

@@ -2,7 +2,7 @@
 
 import textwrap
 
-from wingbeat._wording import count
+from wingbeat._text.wording import count
 from wingbeat.games.flockers import words
 from wingbeat.games.flockers.cards import TERRAINS, Decks, Goose
 from wingbeat.render import _words

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from wingbeat._wording import count
+from wingbeat._text.wording import count
 from wingbeat.games.flockers.cards import Decks
 from wingbeat.render._words import Options
 from wingbeat.views import FlockersView, FlockView

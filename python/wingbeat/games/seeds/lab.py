@@ -4,7 +4,7 @@ from itertools import groupby
 from types import MappingProxyType
 from typing import Any
 
-from wingbeat._runner import Runner
+from wingbeat._run.runner import Runner
 from wingbeat.games.seeds.words import GROUNDS
 from wingbeat.lab import _charts as charts
 from wingbeat.lab import _stats as stats

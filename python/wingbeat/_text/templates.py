@@ -3,7 +3,7 @@
 from functools import cache
 from typing import TYPE_CHECKING
 
-from wingbeat._wording import printable
+from wingbeat._text.wording import printable
 
 if TYPE_CHECKING:
     from jinja2 import Environment

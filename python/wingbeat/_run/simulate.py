@@ -12,9 +12,9 @@ if TYPE_CHECKING:
     from os import PathLike
     from typing import Any, Protocol, SupportsIndex
 
-    from wingbeat._cluster import Check, Counted
     from wingbeat._native import _Bots
-    from wingbeat._runner import Runner
+    from wingbeat._run.cluster import Check, Counted
+    from wingbeat._run.runner import Runner
 
     class _DaskClient(Protocol):
         def get_executor(self) -> object: ...
@@ -55,7 +55,7 @@ def simulate(
         checkpoint: A file that keeps the progress, so that the same call goes on from there.
     """
     if checkpoint is not None:
-        from wingbeat._checkpoint import seed_of
+        from wingbeat._run.checkpoint import seed_of
 
         seed = seed_of(checkpoint, seed)
     job = Job(game, bots, seed, 0, games, threads)
@@ -73,7 +73,7 @@ def simulate(
 def runner_of(
     job: Job, record: bool, threads: Any, executor: object, checkpoint: Any, progress: Any
 ) -> Runner:
-    from wingbeat._runner import Runner
+    from wingbeat._run.runner import Runner
 
     if record:
         job.check_record()
@@ -85,7 +85,7 @@ def runner_of(
 
 def run_in_parts(job: Job, record: bool, runner: Runner) -> Results:
     """What `job.run` would give."""
-    from wingbeat._cluster import Task
+    from wingbeat._run.cluster import Task
 
     arrays: dict[str, Any] = {}
     kept = 0

@@ -13,9 +13,9 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
-from wingbeat import _cluster
-from wingbeat._checkpoint import Checkpoint, pack, unpack
-from wingbeat._cluster import Task
+from wingbeat._run import cluster
+from wingbeat._run.checkpoint import Checkpoint, pack, unpack
+from wingbeat._run.cluster import Task
 
 # Called with a stage's name, its games finished, and its games in all.
 Progress: TypeAlias = Callable[[str, int, int], object]
@@ -60,7 +60,7 @@ class Runner:
         if progress is not None and not callable(progress):
             raise TypeError(f"progress must be a function, not {type(progress).__name__}")
         self._threads, self._progress = threads, progress
-        self._pool = None if executor is None else _cluster.pool_of(executor)
+        self._pool = None if executor is None else cluster.pool_of(executor)
         self._checkpoint = None if checkpoint is None else Checkpoint(checkpoint, job)
         self._played: list[Played] = []  # For every task so far, in order.
         self._begun = 0  # How many tasks this run has come to.
@@ -104,7 +104,7 @@ class Runner:
                 self._progress(stage, finished, total)
 
         done = [done.seeds for done in before[: len(tasks)]]
-        with closing(_cluster.parts(tasks, done, self._pool, self._threads, tick)) as parts:
+        with closing(cluster.parts(tasks, done, self._pool, self._threads, tick)) as parts:
             for index, seeds, sums, rows in parts:
                 old = self._played[start + index]
                 held = [*old.rows, pack(rows)] if rows and self._checkpoint else ()

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 
 from wingbeat._errors import OptionError
 from wingbeat._native import Bot
-from wingbeat._wording import printable, quote, suggestion
+from wingbeat._text.wording import printable, quote, suggestion
 
 # A file's path, the bot's name in it, and its content. A worker gets this, and needs no file.
 Origin: TypeAlias = tuple[str, str, bytes]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 
 from wingbeat import _native
-from wingbeat._callbacks import checked_actions, checked_evaluation
+from wingbeat._bots.callbacks import checked_actions, checked_evaluation
 from wingbeat._native import Batch, Game, Job, State
 
 TYPE_CHECKING = False  # Importing typing would double the time that `import wingbeat` takes.

@@ -18,8 +18,8 @@ from types import MappingProxyType
 from typing import Any, NamedTuple, TypeAlias
 
 from wingbeat import _native
+from wingbeat._bots.files import is_batched, load_bot, origin_of
 from wingbeat._errors import OptionError, WingbeatError
-from wingbeat._file_bots import is_batched, load_bot, origin_of
 
 Check: TypeAlias = Callable[[int], object]  # For native calls. It raises to stop them.
 Counted: TypeAlias = tuple[Any, dict[str, Any] | None]  # Sums, and perhaps arrays by game.

@@ -13,8 +13,8 @@ from types import CellType, CodeType, FunctionType, MethodType
 from typing import Any
 
 from wingbeat import _native
+from wingbeat._bots.files import bot_name, origin_of
 from wingbeat._errors import FormatError, OptionError
-from wingbeat._file_bots import bot_name, origin_of
 
 _FORMAT, _VERSION = "wingbeat-checkpoint", 1
 _START = f'{{"format": "{_FORMAT}"'.encode()

@@ -1,0 +1,1 @@
+"""Bots that users bring: Python files, and networks."""

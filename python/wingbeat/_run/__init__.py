@@ -1,0 +1,1 @@
+"""Playing many games: on threads or an executor, with a checkpoint."""

@@ -1,0 +1,1 @@
+"""What messages, tables and pages share: phrases, templates and intervals."""
