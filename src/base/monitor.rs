@@ -13,6 +13,10 @@ pub trait Monitor: Sync {
 
     /// Told that a simulation has finished this many more games.
     fn advanced(&self, _games: u64) {}
+
+    /// Told that a search is about to do one more slice of work. The lab sizes its runs by these.
+    #[doc(hidden)]
+    fn working(&self) {}
 }
 
 impl Monitor for () {

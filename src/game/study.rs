@@ -9,6 +9,9 @@ use serde_json::Value;
 /// Lists of sums, by name.
 pub(crate) type Tables = Vec<(&'static str, Vec<i128>)>;
 
+pub(crate) const MOST_MEASURES: usize = 8;
+pub(crate) const MOST_KINDS: usize = 6;
+
 /// What every game has when it ends.
 #[derive(Clone, Copy)]
 pub(crate) struct Outcome {
@@ -24,7 +27,7 @@ pub(crate) struct Summary {
     /// An index of [`Study::ENDINGS`]. It is ignored if the game was truncated.
     pub(crate) ending: usize,
     /// In the order of [`Study::MEASURES`].
-    pub(crate) measures: [u8; 4],
+    pub(crate) measures: [u8; MOST_MEASURES],
 }
 
 /// One game's own statistics. A game that has none gets [`PlainStudy`].
@@ -34,14 +37,27 @@ pub(crate) trait Study<G: Game>: Send {
 
     /// The ways in which the rules can end a game.
     const ENDINGS: &[&str];
-    /// Up to four small numbers that describe a game.
+    /// Small numbers that describe a game.
     const MEASURES: &[&str];
+    /// The kinds of action whose use is counted.
+    const KINDS: &[&str] = &[];
 
     fn new(game: &G) -> Self;
 
     /// Whether this decision is the one whose choices the study rates.
     fn is_opening(_position: &G::Position) -> bool {
         false
+    }
+
+    /// Whether this is one of the first few decisions, which are left to chance where the same bots
+    /// would otherwise play the same game again and again.
+    fn is_early(_game: &G, _position: &G::Position) -> bool {
+        false
+    }
+
+    /// A decision's index in [`KINDS`](Self::KINDS), if it has one.
+    fn kind_of(_action: Action) -> Option<usize> {
+        None
     }
 
     #[inline(always)]
@@ -88,7 +104,7 @@ impl<G: Game> Study<G> for PlainStudy {
 
     fn finish(&mut self, _: &G, (): (), _: &G::Position, outcome: Outcome) -> Summary {
         let ending = outcome.winners.len().min(2);
-        Summary { length: outcome.decisions, ending, measures: [0; 4] }
+        Summary { length: outcome.decisions, ending, measures: [0; _] }
     }
 
     fn tables(self) -> Tables {

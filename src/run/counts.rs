@@ -1,9 +1,10 @@
 //! The counts that every game gets.
 
 use crate::base::bitset::{Action, ActionSet};
+use crate::base::rng::Rng;
 use crate::game::engine::Engine;
 use crate::game::playout::Observer;
-use crate::game::study::{Outcome, Study, Summary, table};
+use crate::game::study::{MOST_KINDS, MOST_MEASURES, Outcome, Study, Summary, table};
 use serde_json::Value;
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -12,7 +13,7 @@ use std::collections::BTreeMap;
 const EXACT: usize = 1000;
 
 /// What [`Simulation::tally`](crate::Simulation::tally) counts. Whatever is about length leaves
-/// truncated games out.
+/// truncated games out, but for the table `truncated_length`, which has their sum and sum of squares.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Tally {
@@ -53,7 +54,17 @@ impl Tally {
 pub(super) struct Notes<N> {
     decisions: u64,
     choices: u64,
+    detail: Detail,
     own: N,
+}
+
+/// What is noted of a game only on request, as it takes a look at every decision.
+#[derive(Clone, Copy, Default)]
+struct Detail {
+    /// A hash of its decisions, which tells a repeated game.
+    digest: u64,
+    /// Its decisions by their kind.
+    kinds: [u32; MOST_KINDS],
 }
 
 /// One thread's counts.
@@ -64,7 +75,7 @@ pub(super) struct Counts<'a, G: Engine> {
     winners: [u64; 256],
     endings: Vec<u64>,
     /// Games, by each measure's value.
-    measures: [[u64; 256]; 4],
+    measures: [[u64; 256]; MOST_MEASURES],
     /// Decisions, by how many actions were legal.
     choices: [u64; ActionSet::CAPACITY + 1],
     steps: u64,
@@ -72,17 +83,20 @@ pub(super) struct Counts<'a, G: Engine> {
     long_games: BTreeMap<u64, u64>,
     /// The long games' lengths and squared lengths, which their rounding would lose.
     long_sums: [i128; 2],
+    truncated_sums: [i128; 2],
     shortest: (u64, u64),
     longest: (u64, Reverse<u64>),
     first_truncated: u64,
     rows: Option<Vec<i64>>,
+    /// Whether each row ends with the game's [`Detail`].
+    detailed: bool,
 }
 
 /// No game has this number.
 const NO_GAME: u64 = u64::MAX;
 
 impl<'a, G: Engine> Counts<'a, G> {
-    pub(super) fn new(game: &'a G, rows: bool) -> Self {
+    pub(super) fn new(game: &'a G, rows: bool, detailed: bool) -> Self {
         Self {
             game,
             study: G::Study::new(game),
@@ -94,10 +108,12 @@ impl<'a, G: Engine> Counts<'a, G> {
             short_games: [0; _],
             long_games: BTreeMap::new(),
             long_sums: [0; 2],
+            truncated_sums: [0; 2],
             shortest: (u64::MAX, NO_GAME),
             longest: (0, Reverse(NO_GAME)),
             first_truncated: NO_GAME,
             rows: rows.then(Vec::new),
+            detailed,
         }
     }
 
@@ -114,6 +130,7 @@ impl<'a, G: Engine> Counts<'a, G> {
             table("choices", &self.choices),
             table("steps", &[self.steps]),
             ("length", vec![sum, squares]),
+            ("truncated_length", self.truncated_sums.into()),
         ];
         let measures = G::Study::MEASURES.iter().zip(&self.measures);
         tables.extend(measures.map(|(name, games)| table(name, games)));
@@ -160,13 +177,25 @@ impl<'a, G: Engine> Counts<'a, G> {
     }
 
     #[inline(never)]
-    fn keep(&mut self, start: [u64; Tally::COLUMNS.len()], end: G::Position, measures: [u8; 4]) {
+    fn keep(
+        &mut self,
+        start: [u64; Tally::COLUMNS.len()],
+        end: G::Position,
+        measures: [u8; MOST_MEASURES],
+        detail: Detail,
+    ) {
         let Some(rows) = &mut self.rows else { return };
         rows.extend(start.map(|value| value as i64));
         rows.extend(
             (0..self.game.num_players()).map(|seat| i64::from(self.game.score(&end, seat))),
         );
         rows.extend(measures[..G::Study::MEASURES.len()].iter().map(|&value| i64::from(value)));
+        if self.detailed {
+            rows.push(detail.digest as i64);
+            rows.extend(
+                detail.kinds[..G::Study::KINDS.len()].iter().map(|&times| i64::from(times)),
+            );
+        }
     }
 }
 
@@ -194,18 +223,26 @@ impl<G: Engine> Observer<G::Position> for Counts<'_, G> {
     ) {
         self.decisions(notes, choices(), 1);
         G::Study::decision(&mut notes.own, before, action);
+        if self.detailed {
+            notes.detail.digest = Rng(notes.detail.digest).child(action as u64).word();
+            if let Some(kind) = G::Study::kind_of(action) {
+                notes.detail.kinds[kind] += 1;
+            }
+        }
     }
 
     #[inline(always)]
     fn finish(&mut self, notes: Self::Notes, number: u64, end: &G::Position, steps: u64) {
         // A copy, so that lending it out does not force the playout's position into memory.
-        let (Notes { decisions, choices, own }, end) = (notes, *end);
+        let (Notes { decisions, choices, detail, own }, end) = (notes, *end);
         let winners = self.game.winners(&end);
         let Summary { length, mut ending, measures } =
             self.study.finish(self.game, own, &end, Outcome { winners, steps, decisions });
         if self.game.is_truncated(&end) {
             ending = G::Study::ENDINGS.len();
             self.first_truncated = self.first_truncated.min(number);
+            self.truncated_sums[0] += i128::from(length);
+            self.truncated_sums[1] += i128::from(length).pow(2);
         } else {
             self.count_length(number, length);
         }
@@ -217,7 +254,12 @@ impl<G: Engine> Observer<G::Position> for Counts<'_, G> {
         }
         if self.rows.is_some() {
             let (winners, ending) = (winners.0.into(), ending as u64);
-            self.keep([number, winners, ending, length, steps, decisions, choices], end, measures);
+            self.keep(
+                [number, winners, ending, length, steps, decisions, choices],
+                end,
+                measures,
+                detail,
+            );
         }
     }
 }

@@ -87,7 +87,7 @@ impl Simulation {
         Self { first, games, ..self.clone() }
     }
 
-    pub(super) fn series(&self) -> Result<Series> {
+    pub(crate) fn series(&self) -> Result<Series> {
         let games = in_range("games", self.games, 0..=MAX_GAMES)?;
         let first = in_range("the first game", self.first, 0..=MAX_GAMES - games)?;
         Ok(Series { seed: self.seed, numbers: first..first + games })

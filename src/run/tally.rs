@@ -4,18 +4,17 @@
 //! however the games were shared out. Estimates and intervals are left to the caller.
 
 use super::counts::{Counts, Tally};
+use super::observed::Observed;
 
-use crate::base::cpu::Portable;
 use crate::base::error::Result;
 use crate::base::monitor::Monitor;
 use crate::base::workers;
 use crate::bots::consult::consult;
-use crate::bots::{Agent, Answers, agents, seat_agents};
+use crate::bots::{Agent, agents, seat_agents};
 use crate::game::engine::Engine;
-use crate::game::playout::{Series, Streams, TableBot};
+use crate::game::playout::{Series, Streams};
 use crate::game::rules::Game;
 use crate::game::study::Study;
-use crate::game::thinker::Plan;
 use crate::games::any::with_engine;
 use crate::run::simulation::Simulation;
 
@@ -30,59 +29,16 @@ pub struct TallyOptions {
     /// Whether to play the game's own experiment instead, which fills only the game's own tables.
     /// Flockers plays each deal once for each seat, with the opening hands passed round.
     pub experiment: bool,
-}
-
-/// An agent whose opening may be left to chance, which makes a fair experiment of it.
-struct Opener<'a, G: Engine> {
-    agent: &'a dyn Agent<G>,
-    at_random: bool,
-}
-
-impl<G: Engine> Agent<G> for Opener<'_, G> {
-    fn decide(
-        &self,
-        game: &G,
-        position: &G::Position,
-        word: u64,
-        monitor: &dyn Monitor,
-    ) -> Result<Plan> {
-        if self.at_random && G::Study::is_opening(position) {
-            return Ok(game.random_action(Portable, position, word).into());
-        }
-        self.agent.decide(game, position, word, monitor)
-    }
-
-    fn network(&self) -> Option<usize> {
-        self.agent.network()
-    }
-
-    fn decide_many(
-        &self,
-        game: &G,
-        positions: &[G::Position],
-        words: &[u64],
-        monitor: &dyn Monitor,
-    ) -> Result<Answers> {
-        let mut answers = self.agent.decide_many(game, positions, words, monitor)?;
-        for ((action, position), &word) in answers.actions.iter_mut().zip(positions).zip(words) {
-            if self.at_random && G::Study::is_opening(position) {
-                *action = game.random_action(Portable, position, word);
-            }
-        }
-        Ok(answers)
-    }
-
-    fn is_random(&self) -> bool {
-        self.agent.is_random()
-    }
-
-    fn table_bot(&self) -> Option<TableBot> {
-        self.agent.table_bot().filter(|_| !self.at_random)
-    }
-
-    fn prepare(&self, game: &G, monitor: &dyn Monitor) -> Result<()> {
-        self.agent.prepare(game, monitor)
-    }
+    /// Whether chance makes the first few decisions, so that bots with no dice play many games.
+    pub(crate) varied: bool,
+    /// Whether each row ends with a digest of the game, and its decisions of each kind.
+    pub(crate) detail: bool,
+    /// A seat, and a kind of action that it takes whenever it can.
+    pub(crate) habit: Option<(usize, usize)>,
+    /// Whether to fill the table `work` with each seat's [`Observed::work`].
+    pub(crate) metered: bool,
+    /// The slices of search after which a metered seat plays at random, which bounds a pilot.
+    pub(crate) most_slices: Option<u64>,
 }
 
 impl Simulation {
@@ -113,13 +69,12 @@ impl Simulation {
         options: TallyOptions,
         monitor: &dyn Monitor,
     ) -> Result<Tally> {
-        let at_random = options.random_opening;
-        let openers: Vec<_> = seats.iter().map(|&agent| Opener { agent, at_random }).collect();
-        let new = || Counts::new(game, options.rows);
+        let seats = seat_agents(game, seats, monitor)?;
+        let observed = Observed::all(&seats, options);
+        let new = || Counts::new(game, options.rows, options.detail);
         let counts = if options.experiment {
             let (Series { seed, numbers }, threads) =
                 (self.series()?, workers::count(self.threads)?);
-            let seats = seat_agents(game, seats, monitor)?;
             workers::share(numbers, threads, monitor, new, |mut numbers, counts, monitor| {
                 let mut decide = consult(game, &seats, monitor);
                 numbers.try_for_each(|number| {
@@ -127,10 +82,13 @@ impl Simulation {
                 })
             })?
         } else {
-            self.observe(game, &agents(&openers), monitor, new)?
+            self.observe(game, &agents(&observed), monitor, new)?
         };
         let mut tally = Tally::new(game);
         counts.into_iter().for_each(|counts| counts.add_to(&mut tally));
+        if options.metered {
+            tally.tables.insert("work", observed.iter().flat_map(Observed::work).collect());
+        }
         Ok(tally)
     }
 }

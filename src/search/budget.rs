@@ -23,12 +23,14 @@ pub(crate) fn spend<G>(
     const LONGEST_RUN: u32 = 32;
     const QUICK: Duration = Duration::from_micros(100);
     // Most cheap decisions end here, without the cost of reading the clock.
+    monitor.working();
     if thinker.work(game)? {
         return Ok(true);
     }
     let (began, mut spent, mut run) = (Instant::now(), Duration::ZERO, 1);
     while spent < time {
         for _ in 0..run {
+            monitor.working();
             if thinker.work(game)? {
                 return Ok(true);
             }

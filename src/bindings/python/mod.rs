@@ -82,6 +82,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(game::check_deck_row, module)?)?;
     module.add_function(wrap_pyfunction!(kernel, module)?)?;
     module.add_function(wrap_pyfunction!(lab::survey, module)?)?;
+    module.add_function(wrap_pyfunction!(lab::replay_varied, module)?)?;
     classes::register(module)?;
     simulate::register(module)
 }

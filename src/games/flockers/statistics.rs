@@ -1,6 +1,7 @@
 //! Flockers: busts, distance, and the luck of being dealt each card.
 
 use super::decks::Card;
+use super::moves::VERB_OF_ACTION;
 use super::trials::{Usage, play_deal};
 use super::{Flockers, Phase, Position};
 use crate::base::bitset::{Action, Seats};
@@ -48,8 +49,6 @@ pub(crate) struct FlockersStudy {
     busts: [u64; SEATS],
     /// By seat: games by where its token stopped.
     distances: [[u64; PLACES]; SEATS],
-    /// Games in which the seats that could win did not have one alone at the front.
-    tie_breaks: u64,
     /// Only experiments count this, as it would slow random games.
     usage: Box<Usage>,
 }
@@ -59,14 +58,19 @@ impl Study<Flockers> for FlockersStudy {
     type Notes = [[u8; 5]; SEATS];
 
     const ENDINGS: &[&str] = &["all_bust", "track"];
-    const MEASURES: &[&str] = &["busts", "distance", "furthest", "level"];
+    const MEASURES: &[&str] = &["busts", "distance", "furthest", "level", "tie_breaks"];
+    const KINDS: &[&str] = &["fly", "navigate", "graze", "swap", "lead"];
 
     fn new(game: &Flockers) -> Self {
         let rows = || game.options().geese.0.iter().map(Card::write);
         let by_trait = |name: &str| Grouping::new(rows().map(|row| json!({ name: row[name] })));
         let groupings = [Grouping::new(rows())].into_iter().chain(TRAITS.map(by_trait)).collect();
         let usage = Box::new(Usage::new());
-        Self { groupings, busts: [0; _], distances: [[0; _]; _], tie_breaks: 0, usage }
+        Self { groupings, busts: [0; _], distances: [[0; _]; _], usage }
+    }
+
+    fn kind_of(action: Action) -> Option<usize> {
+        Some(usize::from(VERB_OF_ACTION[action])).filter(|&verb| verb < Self::KINDS.len())
     }
 
     #[inline(always)]
@@ -96,16 +100,18 @@ impl Study<Flockers> for FlockersStudy {
         }
         let furthest = tokens.iter().copied().fold(0, u8::max);
         let level = tokens.iter().filter(|&&token| token == furthest).count() > 1;
-        if let Some(winner) = outcome.winners.iter().next() {
+        // It took a tie-break if the seats that could win did not have one alone at the front.
+        let tied = outcome.winners.iter().next().is_some_and(|winner| {
             let may_win = |seat| !(game.options().bust_loses && end.bust.contains(seat));
             let front =
                 (0..players).filter(|&seat| tokens[seat] == tokens[winner] && may_win(seat));
-            self.tie_breaks += u64::from(front.count() > 1);
-        }
+            front.count() > 1
+        });
+        let (busts, distance) = (end.bust.len() as u8, tokens.iter().sum());
         Summary {
             length: end.turns.into(),
             ending: end.triggered_by.is_some().into(),
-            measures: [end.bust.len() as u8, tokens.iter().sum(), furthest, level.into()],
+            measures: [busts, distance, furthest, level.into(), tied.into(), 0, 0, 0],
         }
     }
 
@@ -147,7 +153,6 @@ impl Study<Flockers> for FlockersStudy {
             self.groupings.iter().flat_map(|grouping| &grouping.luck[..grouping.cells.len()]);
         let by_group = |name, sum: fn(&Luck) -> i128| (name, luck.clone().map(sum).collect());
         let mut tables = vec![
-            table("tie_breaks", &[self.tie_breaks]),
             table("busts_by_seat", &self.busts),
             table("distances_by_seat", self.distances.as_flattened()),
             by_group("card_games", |luck| luck.games.into()),

@@ -1,7 +1,8 @@
 //! Seeds: where they come down, and what becomes of them.
 
 use super::Seeds;
-use super::rules::{Position, Status};
+use super::rules::{ORIENTATIONS, Position, Status};
+use crate::base::bitset::Action;
 use crate::game::rules::Game;
 use crate::game::study::{Outcome, Study, Summary, Tables, table};
 
@@ -15,15 +16,20 @@ impl Study<Seeds> for SeedsStudy {
 
     const ENDINGS: &[&str] = &["no_seedling", "only_seedling", "furthest_seedling"];
     const MEASURES: &[&str] = &["seedlings", "barren", "choked", "lost"];
+    const KINDS: &[&str] = &ORIENTATIONS;
 
     fn new(_: &Seeds) -> Self {
         Self { landings: [[0; _]; _] }
     }
 
+    fn kind_of(action: Action) -> Option<usize> {
+        Some(action)
+    }
+
     #[inline(always)]
     fn finish(&mut self, game: &Seeds, (): (), end: &Position, outcome: Outcome) -> Summary {
         // A byte for each measure.
-        let mut fates = 0_u32;
+        let mut fates = 0_u64;
         for seat in 0..4 {
             if seat >= game.num_players() {
                 break;

@@ -51,7 +51,7 @@ class _Flockers(Study):
             "distance": stats.mean(*stats.sums(tables["distance"]), scale=players),
             "furthest": stats.mean(*stats.sums(tables["furthest"])),
             "level": stats.share(tables["level"][1], run.games),
-            "tie_breaks": stats.share(tables["tie_breaks"][0], run.games),
+            "tie_breaks": stats.share(tables["tie_breaks"][1], run.games),
             "by_seat": by_seat,
             "distance_histogram": stats.pairs([sum(s) for s in zip(*distances, strict=True)]),
             **lab_cards.edges(run, counts),
