@@ -21,8 +21,12 @@ demo: $(DEMO)/installed
 ## Run every check and test.
 # The wheel's optimiser keeps only one core busy, so the Rust checks run beside it.
 test:
-	$(MAKE) -j2 installed check-rust
+	$(MAKE) -j2 alone-installed alone-check-rust
 	$(MAKE) lint-python lint-web test-python test-kernels
+
+# Makes a target outside the jobserver, which Cargo would be told of but could not reach.
+alone-%:
+	MAKEFLAGS=$$(printf %s "$$MAKEFLAGS" | sed 's/ *-j2//; s/ *--jobserver[^ ]*//') $(MAKE) $*
 
 check-rust: lint-rust
 	$(MAKE) test-rust
@@ -76,7 +80,7 @@ test-arm:
 bench: $(BENCH)/installed
 	cargo bench --locked --bench kernels
 	WINGBEAT_PORTABLE=1 cargo bench --locked --bench kernels
-	WINGBEAT_RELEASED_PACKAGE=$(abspath $(RELEASED)/package) $(BENCH)/bin/pytest benches $(ARGS)
+	$(BENCH)/bin/pytest benches $(ARGS)
 
 ## Plant faults in the rules, one at a time, and check that the tests catch each.
 mutants: installed
@@ -89,7 +93,7 @@ clean:
 # Everything runs the wheel that a user would get, and not the checkout.
 $(WHEEL): $(SOURCES)
 	rm -rf $(@D)
-	test -x build/builder/bin/maturin || { $(PYTHON) -m venv build/builder && build/builder/bin/pip install -q 'maturin>=1.9,<2'; }
+	test -x build/builder/bin/maturin || { $(PYTHON) -m venv build/builder && build/builder/bin/pip install -q 'maturin>=1.9.4,<2'; }
 	build/builder/bin/maturin build --release --locked --interpreter build/builder/bin/python --out $(@D)
 	touch $@
 

@@ -176,7 +176,9 @@ def batch_steps(game, size, steps):
 def vector_steps(game):
     from test_tools import ENVIRONMENTS, environment_steps, vector_env  # which load Gymnasium
 
-    return environment_steps(vector_env(game, ENVIRONMENTS, threads=1), 30)
+    return environment_steps(
+        vector_env(game, ENVIRONMENTS, threads=1, autoreset_mode="SameStep"), 30
+    )
 
 
 @cache

@@ -79,7 +79,7 @@ def test_simulate_with_a_policy(race, name, games):
         games,
         wb.Policy(lambda *arrays: decisions.append(len(arrays[0])) or first_legal(*arrays)),
     )
-    batch = wb.Batch(game, ENVIRONMENTS, threads=1)
+    batch = wb.Batch(game, ENVIRONMENTS, threads=1, autoreset_mode="SameStep")
     seeds = np.random.default_rng(0).integers(2**63, size=(200, ENVIRONMENTS), dtype="u8")
 
     def ours():

@@ -60,7 +60,6 @@ def test_python_loop(race):
 
 @pytest.mark.parametrize(("name", "steps"), [("ducks", 200), ("seeds", 400), ("flockers", 80)])
 def test_batch(race, name, steps):
-    """Its floors are against the release, in `test_release.py`."""
     ours, theirs = jobs.batch_steps(wb.load_game(name), 4096, steps), jobs.pgx_steps(4096, 40)
     race(f"`Batch` of 4,096, {name.title()}", ours, "Pgx `connect_four`", theirs)
 

@@ -41,7 +41,9 @@ def environment_steps(many, steps):
 @pytest.mark.parametrize("name", GAMES)
 def test_vector_env(race, name):
     game = wb.load_game(name)
-    ours = environment_steps(vector_env(game, ENVIRONMENTS, threads=1), 100)
+    ours = environment_steps(
+        vector_env(game, ENVIRONMENTS, threads=1, autoreset_mode="SameStep"), 100
+    )
     singles = [partial(env, game)] * ENVIRONMENTS
     theirs = environment_steps(SyncVectorEnv(singles, autoreset_mode=AutoresetMode.SAME_STEP), 4)
     race(f"`vector_env` of 1,024, {name.title()}", ours, "`SyncVectorEnv`", theirs, floor=20)

@@ -43,6 +43,10 @@ typedef struct wb_thinking wb_thinking;
 // In place of a seat: a spectator in views and events, and whoever is to move in a play.
 #define WB_NO_SEAT -2
 
+// For bindings: a seat that their caller passed as null. In plays, moves and previews it is refused
+// in a game with secrets, and otherwise is `WB_NO_SEAT`.
+#define WB_NULL_SEAT -3
+
 // How a call went. Later releases may add failures.
 typedef enum {
   // It worked.
@@ -69,7 +73,7 @@ typedef enum {
 extern "C" {
 #endif // __cplusplus
 
-// The library's version, such as "0.2.0". Do not free it.
+// The library's version, such as "0.3.0". Do not free it.
 const char *wb_version(void);
 
 // The message of this thread's latest failure, or "" if there has been none. Do not free it. It
@@ -141,7 +145,7 @@ wb_status wb_game_observation_layout(const wb_game *game,
 wb_status wb_game_components(const wb_game *game, char *buffer, size_t capacity, size_t *needed);
 
 // The moves that a seat may make now: a JSON list of {"id", "text", "kind"} with each kind's parts.
-// With `WB_NO_SEAT` they are the mover's, or the chance outcomes.
+// With `WB_NO_SEAT` they are the mover's, or the chance outcomes, unless those would show a secret.
 wb_status wb_match_moves(const wb_match *table,
                          int32_t seat,
                          char *buffer,
@@ -188,6 +192,10 @@ void wb_match_free(wb_match *table);
 
 // A copy of the state now, as a new handle. Sealed picks that came early are not in it yet.
 wb_status wb_match_state(const wb_match *table, wb_state **out);
+
+// A state in which that waiting seat is to move, with its unknowns and the dice dealt afresh, as a
+// new handle. This is what to hand a bot.
+wb_status wb_match_determinize(const wb_match *table, int32_t seat, uint64_t seed, wb_state **out);
 
 // The seats that may act now: none at a chance step, or when the game is over.
 wb_status wb_match_waiting(const wb_match *table, int32_t *buffer, size_t capacity, size_t *needed);

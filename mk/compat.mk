@@ -1,7 +1,7 @@
 # make compat: checks that programs written against the release still work, in Python, Rust and C.
 # It needs the release's commit, so a shallow clone will not do.
 
-RELEASE := 72a5aae
+RELEASE := 07c2d26
 RELEASED := build/released/$(RELEASE)
 # It reads rustdoc's JSON, whose format changes, so a much newer Rust may need a newer version.
 SEMVER_CHECKS_VERSION := 0.51.0
@@ -13,15 +13,9 @@ compat: compat-python compat-c compat-rust
 compat-python compat-c: compat-%: installed $(RELEASED)/Cargo.toml
 	WINGBEAT_RELEASED=$(abspath $(RELEASED)) $(VENV)/bin/pytest tests/compat/check_$*.py
 
-# Without a release type, raising the version to 0.2 would excuse every break.
+# Without a release type, raising the version would excuse every break.
 compat-rust: $(SEMVER_CHECKS) $(RELEASED)/Cargo.toml
 	$(SEMVER_CHECKS) semver-checks --baseline-root $(RELEASED) --release-type minor --default-features
-
-# The benchmarks time the release beside today's code.
-bench: $(RELEASED)/package
-
-$(RELEASED)/package: $(RELEASED)/Cargo.toml | $(BENCH)/installed
-	$(BENCH)/bin/pip install -q --no-deps --target $@ $(RELEASED)/
 
 $(RELEASED)/Cargo.toml:
 	mkdir -p $(@D)

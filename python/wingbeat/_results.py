@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from wingbeat._errors import FormatError
+from wingbeat._bots.digests import check_digest, digest_of
+from wingbeat._errors import FormatError, OptionError
 from wingbeat._native import WIN, Game, Job, Match, __version__
 
 TYPE_CHECKING = False  # Importing typing would double the time that `import wingbeat` takes.
@@ -13,11 +14,12 @@ if TYPE_CHECKING:
 
     from wingbeat._native import _Totals
 
-_VERSION = 1
+_VERSION = 3  # Version 1 has no digest.
+_NO_REPLAY = "So the games that were counted cannot be played again"
 
 
-def replay(job: Job, k: SupportsIndex, release: str) -> Match:
-    """Game `k` of a job that was run by that release of the library."""
+def replay(job: Job, k: SupportsIndex, release: str, digest: list[str] | None = None) -> Match:
+    """Game `k` of a job that was run by that release of the library, if its bots are the same."""
     if release != __version__:
         import warnings
 
@@ -26,7 +28,14 @@ def replay(job: Job, k: SupportsIndex, release: str) -> Match:
             "choose differently",
             stacklevel=3,
         )
-    return job.replay(k)
+    match = job.replay(k)
+    if digest is None:  # Then a bot can at least be held to playing one game the same way twice.
+        job = Job(job.game, job.bots, job.seed, k, 1, 1, 1)
+        if not all(isinstance(bot, str) for bot in job.bots):
+            job.run()
+        digest = digest_of(job)
+    check_digest(job, digest, _NO_REPLAY)
+    return match
 
 
 class PerGame(dict[str, "NDArray[Any]"]):
@@ -48,9 +57,10 @@ class Results:
     """The totals of a simulation. Two are equal if their game, totals and records are."""
 
     __module__ = "wingbeat"
-    __slots__ = ("_job", "_release", "_totals")
+    __slots__ = ("_digest", "_job", "_release", "_totals")
 
-    def __init__(self, job: Job, totals: _Totals) -> None:
+    def __init__(self, job: Job, totals: _Totals, digest: list[str] | None = None) -> None:
+        self._digest = digest
         self._job = job
         self._totals = totals
         self._release = __version__
@@ -97,8 +107,16 @@ class Results:
         return None if arrays is None else PerGame(arrays)
 
     def match(self, k: SupportsIndex) -> Match:
-        """Play game `k` again, alone, as a `Match`."""
-        return replay(self._job, k, self._release)
+        """Play game `k` again, alone, as a `Match`. It is refused if a bot now plays otherwise."""
+        match, record = replay(self._job, k, self._release, self._digest), self.per_game
+        if record is not None:
+            counted = record.steps[k.__index__()], record.scores[k.__index__()].tolist()
+            if counted != (len(match.events()), match.state.scores()):
+                raise OptionError(
+                    f"game {k} now ends differently, so a bot has changed or has randomness of its "
+                    f"own. {_NO_REPLAY}"
+                )
+        return match
 
     def _counts(self) -> tuple[object, ...]:
         return self.game, self.games, self.steps, self.truncated, self.no_winner, self.wins
@@ -120,11 +138,13 @@ class Results:
         )
 
     def __getstate__(self) -> dict[str, Any]:
-        saved = {"game": self.game, "bots": self._job.bots, "seed": self.seed}
-        return {"version": _VERSION, "wingbeat": self._release, **saved, "totals": self._totals}
+        saved: dict[str, Any] = {"game": self.game, "bots": self._job.bots, "seed": self.seed}
+        saved |= {"totals": self._totals, "digest": self._digest}
+        return {"version": _VERSION, "wingbeat": self._release, **saved}
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
-        if saved["version"] != _VERSION:
+        if saved["version"] not in (1, _VERSION):
             raise FormatError(f"results of version {saved['version']} need a newer wingbeat")
         self._totals, self._release = saved["totals"], saved["wingbeat"]
+        self._digest = saved.get("digest")
         self._job = Job(saved["game"], saved["bots"], saved["seed"], 0, self.games, None)

@@ -1,4 +1,4 @@
-//! JSON from outside: its limits, and reading it with errors that say where.
+//! JSON from outside: its limit, and reading it with errors that say where.
 
 use crate::base::error::{Error, Result, shorten};
 use crate::base::memory;
@@ -6,10 +6,8 @@ use crate::base::rng::Rng;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-/// Limits on JSON from outside, each far above what real saves and options need.
+/// The most JSON that is opened, which is far above what real saves and options need.
 pub(crate) const MAX_BYTES: usize = 16 << 20;
-pub(crate) const MAX_VALUES: usize = 500_000;
-pub(crate) const MAX_DEPTH: usize = 16;
 
 /// Returns a format error unless the condition holds.
 macro_rules! require {
@@ -52,44 +50,23 @@ impl TryFrom<[String; 1]> for Generator {
     }
 }
 
-/// Refuses JSON text beyond the limits, before any of it is built in memory.
-pub(crate) fn check_limits(text: &str) -> Result<()> {
+/// Refuses JSON text beyond the limit.
+pub(crate) fn check_size(text: &str) -> Result<()> {
     require!(text.len() <= MAX_BYTES, "more than {} MiB of JSON", MAX_BYTES >> 20);
-    let (mut values, mut depth, mut quoted, mut escaped) = (0, 0_usize, false, false);
-    for byte in text.bytes() {
-        match byte {
-            _ if escaped => escaped = false,
-            b'\\' => escaped = quoted,
-            b'"' => quoted = !quoted,
-            _ if quoted => {}
-            b'[' | b'{' => (values, depth) = (values + 1, depth + 1),
-            b']' | b'}' => depth = depth.saturating_sub(1),
-            b',' => values += 1,
-            _ => {}
-        }
-        require!(values <= MAX_VALUES, "more than {MAX_VALUES} values");
-        require!(depth <= MAX_DEPTH, "nested more than {MAX_DEPTH} deep");
-    }
     Ok(())
 }
 
-/// Parses JSON text from outside, within the limits.
+/// Parses JSON text from outside, within the limit.
 pub(crate) fn parse(text: &str) -> Result<Value> {
-    check_limits(text)?;
+    check_size(text)?;
+    // As a tree, a text of short values takes this many times its size.
+    memory::ensure(text.len() as u64, 40, "opening the save")?;
     parse_any_size(text)
 }
 
-/// Parses JSON text beyond the limits too, if there is memory to open it. Pickles and batches may be large.
+/// Parses JSON text beyond the limit too, if there is memory to open it. Pickles and batches may be large.
 pub(crate) fn parse_any_size(text: &str) -> Result<Value> {
-    // While a save is opened, its tree, a copy and what is read from that all live at once.
-    // Most of its values are strings, and a quote within one has a backslash before it.
-    let strings =
-        text.as_bytes().windows(2).filter(|pair| pair[0] != b'\\' && pair[1] == b'"').count() / 2;
-    memory::ensure(
-        1,
-        text.len().saturating_mul(4).saturating_add(strings.saturating_mul(400)),
-        "opening the save",
-    )?;
+    memory::ensure(text.len() as u64, 8, "opening the save")?;
     serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| {
         let fault = if error.is_eof() { "the JSON is cut short" } else { "not valid JSON" };
         Error::format(format!("{fault}: {error}"))

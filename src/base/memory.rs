@@ -14,33 +14,9 @@ fn available() -> u64 {
     if system.total_memory() == 0 {
         return u64::MAX; // The system's files could not be read.
     }
-    let groups = std::fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
-    system.available_memory().min(left_in_cgroups("/sys/fs/cgroup".as_ref(), &groups))
-}
-
-/// The least that the process's control groups, or any above them, have left. `groups` is the text
-/// of `/proc/self/cgroup`. sysinfo reads only the topmost group, in the versions for our oldest Rust.
-#[cfg(target_os = "linux")]
-fn left_in_cgroups(mount: &std::path::Path, groups: &str) -> u64 {
-    let mut least = u64::MAX;
-    for line in groups.lines() {
-        let (folder, own, limit, used) = match line.splitn(3, ':').collect::<Vec<_>>()[..] {
-            [_, "", own] => ("", own, "memory.max", "anon "),
-            [_, "memory", own] => ("memory", own, "memory.limit_in_bytes", "total_rss "),
-            _ => continue,
-        };
-        for group in std::path::Path::new(own.trim_start_matches('/')).ancestors() {
-            let number = |file: &str, key: &str| {
-                let text =
-                    std::fs::read_to_string(mount.join(folder).join(group).join(file)).ok()?;
-                text.lines().find_map(|line| line.strip_prefix(key)?.parse::<u64>().ok())
-            };
-            if let Some(limit) = number(limit, "") {
-                least = least.min(limit.saturating_sub(number("memory.stat", used).unwrap_or(0)));
-            }
-        }
-    }
-    least
+    let container =
+        system.cgroup_limits().map(|group| group.total_memory.saturating_sub(group.rss));
+    system.available_memory().min(container.unwrap_or(u64::MAX))
 }
 
 #[cfg(not(target_os = "linux"))]
@@ -119,30 +95,5 @@ impl Monitor for Guard<'_> {
 
     fn advanced(&self, games: u64) {
         self.monitor.advanced(games);
-    }
-}
-
-#[cfg(all(test, target_os = "linux"))]
-mod tests {
-    #[test]
-    fn the_tightest_group_above_the_process_counts() {
-        let mount = tempfile::tempdir().unwrap();
-        for (file, text) in [
-            ("pod/memory.max", "1000\n"),
-            ("pod/memory.stat", "anon_thp 5\nanon 300\n"),
-            ("pod/job/memory.max", "max\n"),
-            ("memory/memory.limit_in_bytes", "9000\n"),
-            ("memory/job/memory.limit_in_bytes", "500\n"),
-            ("memory/job/memory.stat", "rss 1\ntotal_rss 100\n"),
-        ] {
-            let path = mount.path().join(file);
-            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
-            std::fs::write(path, text).unwrap();
-        }
-        let left = |groups| super::left_in_cgroups(mount.path(), groups);
-        assert_eq!(left("0::/pod/job\n"), 700);
-        assert_eq!(left("5:cpu:/\n4:memory:/job\n0::/\n"), 400);
-        assert_eq!(left("4:memory:/not/mounted/here\n"), 9000);
-        assert_eq!(left("0::/\n"), u64::MAX);
     }
 }

@@ -25,9 +25,7 @@ pub struct Rng(pub(crate) u64);
 #[derive(Clone, Copy)]
 pub(crate) enum Purpose {
     Decision = 1,
-    #[cfg(any(feature = "python", feature = "capi"))]
     Determinization = 2,
-    #[cfg(any(feature = "python", feature = "wasm"))]
     BotSeeds = 3,
 }
 
@@ -74,16 +72,6 @@ impl Rng {
 #[inline(always)]
 pub(crate) fn choose(word: u64, count: usize) -> usize {
     (((word >> 32) * count as u64) >> 32) as usize
-}
-
-/// A seed from the operating system.
-#[cfg(feature = "python")]
-pub(crate) fn fresh_seed() -> crate::base::error::Result<u64> {
-    getrandom::u64().map_err(|cause| {
-        crate::base::error::Error::option(format!(
-            "the system gave no random seed ({cause}); pass one"
-        ))
-    })
 }
 
 /// A hasher that gives the same keys in every process and at every pointer width.

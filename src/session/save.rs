@@ -9,8 +9,8 @@ use serde_json::{Map, Value, json};
 
 /// The newest version of a kind of save. This release reads every version up to it, and writes the
 /// oldest that can hold what is saved.
-pub(crate) fn newest(kind: &str) -> u64 {
-    if kind == "match" { 2 } else { 1 }
+fn newest(kind: &str) -> u64 {
+    if kind == "match" { 3 } else { 1 }
 }
 
 /// A save of one kind: the header, then the entries of `body`.

@@ -17,7 +17,10 @@ namespace Wingbeat
     /// <summary>What crosses to the C library and back: failures, strings, seats and buffers.</summary>
     internal static class Boundary
     {
-        private const int ShortBuffer = 7, NoSeat = -2;
+        private const int ShortBuffer = 7, NoSeat = -2, NullSeat = -3;
+
+        /// <summary>The default of a seat whose being left out differs from its being null.</summary>
+        internal const int LeftOut = int.MinValue;
 
         internal delegate int Fill<T>(T[] buffer, UIntPtr capacity, out UIntPtr needed);
 
@@ -50,6 +53,9 @@ namespace Wingbeat
         /// <summary>A seat's number. A negative one must not pass for no seat, which may act for any.</summary>
         internal static int Seat(int? seat) =>
             seat < 0 ? throw new WingbeatException("bad_option", "seat must not be negative") : seat ?? NoSeat;
+
+        internal static int Actor(int? seat) =>
+            seat == LeftOut ? NoSeat : seat == null ? NullSeat : Seat(seat);
 
         internal static T[] List<T>(Fill<T> fill, int guess = 256)
         {

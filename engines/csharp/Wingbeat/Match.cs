@@ -4,7 +4,8 @@ using static Wingbeat.Native;
 
 namespace Wingbeat
 {
-    /// <summary>A state with its history. A null seat is a spectator, or in a play whoever is to move.
+    /// <summary>A state with its history. A null seat is a spectator. In a play, moves or a preview, a seat that
+    /// is left out is whoever is to move, and in a game with secrets a null one is refused.
     /// Use each from one thread at a time.</summary>
     public sealed class Match : IDisposable
     {
@@ -36,27 +37,32 @@ namespace Wingbeat
         public State GetState() =>
             new State(Get(wb_match_state(Handle, out StateHandle result), result));
 
+        /// <summary>A state in which that waiting seat is to move, with its unknowns and the dice dealt afresh.
+        /// This is what to hand a bot.</summary>
+        public State Determinize(int seat, ulong seed) =>
+            new State(Get(wb_match_determinize(Handle, seat, seed, out StateHandle result), result));
+
         /// <summary>The seats that may act now.</summary>
         public int[] Waiting() =>
             List((int[] b, UIntPtr size, out UIntPtr needed) => wb_match_waiting(Handle, b, size, out needed));
 
         /// <summary>The moves that a seat may make now, with their parts.</summary>
-        public string Moves(int? seat = null) =>
-            Text((byte[] b, UIntPtr size, out UIntPtr needed) => wb_match_moves(Handle, Seat(seat), b, size, out needed));
+        public string Moves(int? seat = LeftOut) =>
+            Text((byte[] b, UIntPtr size, out UIntPtr needed) => wb_match_moves(Handle, Actor(seat), b, size, out needed));
 
         /// <summary>The effects that a move would have.</summary>
-        public string Preview(string text, int? seat = null) =>
-            Text((byte[] b, UIntPtr size, out UIntPtr needed) => wb_match_preview(Handle, Utf8(text), Seat(seat), b, size, out needed));
+        public string Preview(string text, int? seat = LeftOut) =>
+            Text((byte[] b, UIntPtr size, out UIntPtr needed) => wb_match_preview(Handle, Utf8(text), Actor(seat), b, size, out needed));
 
         /// <summary>Plays a move. With a revision, it is refused as stale unless that is the seat's now.</summary>
-        public void Play(string text, int? seat = null, ulong? revision = null) =>
+        public void Play(string text, int? seat = LeftOut, ulong? revision = null) =>
             Check(revision.HasValue
-                ? wb_match_play_at(Handle, Utf8(text), Seat(seat), revision.Value)
-                : wb_match_play(Handle, Utf8(text), Seat(seat)));
+                ? wb_match_play_at(Handle, Utf8(text), Actor(seat), revision.Value)
+                : wb_match_play(Handle, Utf8(text), Actor(seat)));
 
         /// <summary>Plays a move by its id.</summary>
-        public void Play(int action, int? seat = null) =>
-            Check(wb_match_play_id(Handle, action, Seat(seat)));
+        public void Play(int action, int? seat = LeftOut) =>
+            Check(wb_match_play_id(Handle, action, Actor(seat)));
 
         /// <summary>Takes back the last play.</summary>
         public void Undo() =>

@@ -86,6 +86,9 @@ namespace Wingbeat
         internal static extern int wb_match_state(MatchHandle table, out StateHandle result);
 
         [DllImport(Library, CallingConvention = C)]
+        internal static extern int wb_match_determinize(MatchHandle table, int seat, ulong seed, out StateHandle result);
+
+        [DllImport(Library, CallingConvention = C)]
         internal static extern int wb_match_waiting(MatchHandle table, [Out] int[] buffer, UIntPtr capacity, out UIntPtr needed);
 
         [DllImport(Library, CallingConvention = C)]

@@ -39,6 +39,9 @@ def checked_evaluation(
 
 
 def _array(name: str, value: object, shapes: list[tuple[int, ...]]) -> NDArray[Any]:
+    if hasattr(value, "detach"):  # PyTorch's tensors may need a gradient, or be of bfloat16.
+        tensor = value.detach().cpu()
+        value = tensor.float() if tensor.is_floating_point() else tensor
     array: NDArray[Any] = _numpy().asarray(value)
     # JAX's short floats are of a kind that NumPy calls void.
     if array.dtype.kind not in "biuf" and "float" not in array.dtype.name:

@@ -2,13 +2,15 @@
 
 import re
 import sys
+from contextlib import redirect_stdout
 from functools import cache
-from hashlib import sha256
 from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeAlias
 
+from wingbeat._bots.imports import run_file
 from wingbeat._errors import OptionError
+from wingbeat._inputs import note_input
 from wingbeat._native import Bot
 from wingbeat._text.wording import printable, quote, suggestion
 
@@ -32,12 +34,13 @@ def read_bot(spec: str) -> Any:
     file = Path(path).expanduser()
     if not file.is_file():
         raise OptionError(f"the bot {quote(spec)}: there is no file {quote(path)}")
+    note_input(file, "bot")
     return load_bot((path, name, file.read_bytes()))
 
 
 def load_bot(origin: Origin) -> Any:
     path, name, source = origin
-    names = vars(_module(path, source))
+    names = vars(_module(Path(path).expanduser().absolute(), path, source))
     if name not in names:
         raise OptionError(f"{printable(path)} has no {quote(name)}{suggestion(name, names)}")
     if not (callable(names[name]) or isinstance(names[name], str | Bot)):
@@ -49,10 +52,6 @@ def load_bot(origin: Origin) -> Any:
 
 def origin_of(bot: Any) -> Origin | None:
     return None if isinstance(bot, str) or id(bot) not in _ORIGINS else _ORIGINS[id(bot)][1]
-
-
-def loaded_files() -> list[Path]:
-    return [Path(origin[0]).expanduser() for _, origin in _ORIGINS.values()]
 
 
 def is_batched(bot: Any) -> bool:
@@ -75,16 +74,11 @@ def can_be_typed(name: str) -> bool:
 
 
 @cache
-def _module(path: str, source: bytes) -> ModuleType:
-    """Run the file once. As a script may, it can import the files beside it."""
-    file = Path(path).expanduser().absolute()
-    module = ModuleType(f"wingbeat_bot_{sha256(source).hexdigest()[:16]}")
-    module.__file__ = str(file)
-    sys.modules[module.__name__] = module
-    sys.path.append(str(file.parent))
+def _module(file: Path, path: str, source: bytes) -> ModuleType:
+    """Run the file once. What it prints is no part of a command's output."""
     try:
-        exec(compile(source, path, "exec"), vars(module))
+        with redirect_stdout(sys.stderr):
+            return run_file(file, compile(source, path, "exec"), source)
     except (Exception, SystemExit) as error:
         fault = f"{path} failed as it was loaded: {type(error).__name__}: {error}"
         raise OptionError(printable(fault)) from error
-    return module

@@ -126,10 +126,11 @@ class Search(_Network):
         self.simulations, self.method, self.explore = simulations, method, explore
         _native.check_bot(self)
 
-    def run(self, batch: Batch, seed: SupportsIndex | None = 0) -> SearchResult:
-        """Searches every row of a batch, which stays as it is.
+    def run(self, batch: Batch, seed: SupportsIndex | None = None) -> SearchResult:
+        """Searches every row of a batch, whose games stay as they are.
 
-        The evaluator is called once a round, with a row for each of the batch's.
+        The evaluator is called once a round, with a row for each of the batch's. Each call takes
+        the batch's next seed, unless one is given.
         """
         if not isinstance(batch, Batch):
             raise TypeError(f"batch must be a Batch, not {type(batch).__name__}")

@@ -19,6 +19,7 @@ from wingbeat._decks._header import (
 )
 from wingbeat._decks._sheet import DELIMITERS, Sheet, too_large
 from wingbeat._errors import FormatError, OptionError
+from wingbeat._inputs import note_input
 from wingbeat._text.wording import listing, quote, suggestion
 
 
@@ -39,6 +40,7 @@ def read(
         header = _choose(_sheets(file, sheet), deck)
     except (FormatError, OptionError) as error:
         raise type(error)(f"{file}: {error}") from None
+    note_input(file, "deck")
     title = header.sheet.name
     return read_cards(header, str(file) if title is None else f"{file}, sheet {quote(title)}")
 

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 
 from wingbeat._decks._sheet import Row, Sheet, column_letters
 from wingbeat._errors import OptionError
-from wingbeat._native import Flockers
+from wingbeat._native import FOR_COPIES, LIKE_COPIES, Flockers
 from wingbeat._text.wording import listing, quote
 
 # Each deck's columns, as the core names them.
@@ -17,8 +17,6 @@ COPIES = "copies"  # The one column that may be left out.
 SEARCHED_ROWS = 100
 
 _ENOUGH = 3  # Names that make a row a header. A goose's own cells may match two of terrain's.
-_FOR_COPIES = {"count", "qty", "quantity"}  # Where no column is named `copies`, these stand for it.
-_LIKE_COPIES = {"amount", "copy", "how many"}
 
 
 def _matches(cells: Iterable[str]) -> dict[str, int]:
@@ -48,7 +46,7 @@ class Header:
         """Where the deck's columns are. None may be doubled, misspelt or missing."""
         names, known = [cell.lower() for cell in self.row.cells], COLUMNS[self.deck]
         if COPIES not in names:
-            names = [COPIES if name in _FOR_COPIES else name for name in names]
+            names = [COPIES if name in FOR_COPIES else name for name in names]
         others = [name for name in names if name and name not in known]
         found = {}
         for column in known:
@@ -76,7 +74,7 @@ class Header:
 def _meant_as(column: str, names: list[str]) -> str | None:
     """A match refuses the file, so this is stricter than a hint: "notes" is not "copies"."""
     likely = [
-        name for name in names if column in name or (column == COPIES and name in _LIKE_COPIES)
+        name for name in names if column in name or (column == COPIES and name in LIKE_COPIES)
     ]
     close = get_close_matches(column, [name for name in names if len(name) < 70], 1, 0.65)
     return next(iter(close + likely), None)

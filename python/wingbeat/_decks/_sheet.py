@@ -59,8 +59,9 @@ class Tab(NamedTuple):
 
 
 def tidy(cell: str) -> str:
-    """A cell without invisible characters, or spaces round it."""
-    return cell.translate(_INVISIBLE).strip()
+    """A cell without invisible characters, or spaces round it. R writes NA for an empty one."""
+    text = cell.translate(_INVISIBLE).strip()
+    return "" if text == "NA" else text
 
 
 def too_large(limit: str) -> NoReturn:

@@ -1,11 +1,13 @@
 """CSV and TSV, in whatever encoding and dialect."""
 
-import codecs
 import csv
 import io
+import math
 import re
 from collections.abc import Iterator
 from itertools import chain, islice
+
+from charset_normalizer import from_bytes
 
 from wingbeat._decks._header import SEARCHED_ROWS, is_header
 from wingbeat._decks._sheet import DELIMITERS, Sheet
@@ -13,22 +15,19 @@ from wingbeat._errors import FormatError
 
 MAX_BYTES = 2 << 20
 
-# UTF-32 comes first, since one of its marks begins with one of UTF-16's.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-    codecs.BOM_UTF8: "utf-8",
-}
+# A deck's own words are ASCII, so Latin-1 serves for any other code page, and spoils only notes.
+_NARROW = ["utf_8", "cp1252", "latin_1"]
+_WIDE = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 _SEP_LINE = re.compile(r' *"?sep=([^"\n])"?[,;\t ]*\n', re.IGNORECASE)
 _END = "\0"  # A last line, which arrives as a row of its own unless a quote is left open.
 
 
 def read_text(data: bytes) -> Sheet:
     """The table in a text file."""
-    text = re.sub(r"\r{0,2}\n|\r", "\n", _decode(data).lstrip("\ufeff").rstrip("\x1a\0"))
-    if "\0" in text:
+    encodings = _WIDE if b"\0" in data else _NARROW
+    decoded = from_bytes(data, cp_isolation=encodings, threshold=math.inf).best()
+    text = re.sub(r"\r{0,2}\n|\r", "\n", str(decoded).lstrip("\ufeff").rstrip("\x1a\0"))
+    if decoded is None or "\0" in text:
         raise FormatError("it is not text or an xlsx workbook; save the deck as CSV, TSV or xlsx")
     delimiters = DELIMITERS
     if declared := _SEP_LINE.match(text):
@@ -39,24 +38,6 @@ def read_text(data: bytes) -> Sheet:
     for number, cells in _rows(text, delimiter):
         sheet.add(number, cells)
     return sheet
-
-
-def _decode(data: bytes) -> str:
-    """Every name in a deck is ASCII, so a wrong guess or a bad byte can spoil only notes.
-
-    A general detector lacks that knowledge, and mistakes short tables for other encodings.
-    """
-    for mark, encoding in _MARKS.items():
-        if data.startswith(mark):
-            return data.decode(encoding, "replace")
-    start = data[:200]
-    for encoding, high_bytes in (("utf-16-le", start[1::2]), ("utf-16-be", start[::2])):
-        if 2 * high_bytes.count(0) > len(high_bytes):
-            return data.decode(encoding, "replace")
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")
 
 
 def _has_header(text: str, delimiter: str) -> bool:

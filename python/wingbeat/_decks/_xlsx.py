@@ -17,6 +17,21 @@ _NEVER_CALCULATED = re.compile(rb"""fullCalcOnLoad\s*=\s*["'](1|true)""")
 _ESCAPED_SPACE = re.compile("_x000[9AD]_", re.IGNORECASE)
 
 
+class _Names(list[str]):
+    def __contains__(self, name: object) -> bool:
+        return super().__contains__(str(name).lower())
+
+
+class _Package(zipfile.ZipFile):
+    """Parts with names in lower case, which are found in any case, as the format asks."""
+
+    def getinfo(self, name: str) -> zipfile.ZipInfo:
+        return super().getinfo(name.lower())
+
+    def namelist(self) -> list[str]:
+        return _Names(super().namelist())
+
+
 def tabs(parts: dict[str, bytes]) -> list[Tab]:
     """The sheets of an unpacked workbook."""
     openpyxl, copy = require("openpyxl", "xlsx"), io.BytesIO()
@@ -24,10 +39,12 @@ def tabs(parts: dict[str, bytes]) -> list[Tab]:
         for name, xml in parts.items():
             target.writestr(name, _STRICT.sub(rb"schemas.openxmlformats.org/\1/2006/", xml))
     reader = openpyxl.reader.excel.ExcelReader(copy, True, data_only=True, keep_links=False)
+    reader.archive = _Package(copy)
+    reader.valid_files = reader.archive.namelist()
     reader.read()
     if len(reader.wb.sheetnames) < len(reader.parser.sheets):
         raise ValueError("a sheet is missing")
-    stale = bool(_NEVER_CALCULATED.search(parts[reader.parser.workbook_part_name]))
+    stale = bool(_NEVER_CALCULATED.search(parts[reader.parser.workbook_part_name.lower()]))
     return [
         Tab(sheet.title, sheet.sheet_state != "visible", partial(_grid, sheet, parts, stale))
         for sheet in reader.wb.worksheets
@@ -36,7 +53,7 @@ def tabs(parts: dict[str, bytes]) -> list[Tab]:
 
 def _grid(sheet: Any, parts: dict[str, bytes], stale: bool) -> Grid:
     bounds = require("openpyxl.utils", "xlsx").range_boundaries
-    root = ElementTree.fromstring(parts[sheet._worksheet_path])
+    root = ElementTree.fromstring(parts[sheet._worksheet_path.lower()])
     formulas: dict[int, dict[int, bool]] = {}  # By row and column, whether it gives text.
     height = width = row = 0  # The size that a sheet declares is often wrong.
     for line in root.iterfind("{*}sheetData/{*}row"):

@@ -5,18 +5,16 @@ import json
 import os
 import re
 from base64 import b64decode, b64encode
-from collections.abc import Sequence
-from functools import partial
 from hashlib import sha256
 from pathlib import Path
-from types import CellType, CodeType, FunctionType, MethodType
 from typing import Any
 
 from wingbeat import _native
 from wingbeat._bots.files import bot_name, origin_of
 from wingbeat._errors import FormatError, OptionError
+from wingbeat._inputs import note_input
 
-_FORMAT, _VERSION = "wingbeat-checkpoint", 1
+_FORMAT, _VERSION = "wingbeat-checkpoint", 3
 _START = f'{{"format": "{_FORMAT}"'.encode()
 _MAX_BYTES = 64 << 20  # Sums take far less than this, even in the largest sweep.
 _BYTES_A_ROW = 256
@@ -37,7 +35,7 @@ class Checkpoint:
     def __init__(self, path: str | os.PathLike[str], job: dict[str, Any]) -> None:
         if not isinstance(path, str | os.PathLike):
             raise TypeError(f"checkpoint must be a path, not {type(path).__name__}")
-        self._path = path
+        self.path = path
         self._most = _MAX_BYTES + _BYTES_A_ROW * (job["games"] if job.get("rows") else 0)
         job = {
             "wingbeat": _native.__version__,
@@ -48,7 +46,7 @@ class Checkpoint:
 
     def read(self) -> list[Any]:
         """What was written last, or nothing if the file is new."""
-        path = Path(self._path)
+        path = Path(self.path)
         if not path.exists():
             return []
         if not path.is_file():
@@ -85,7 +83,9 @@ class Checkpoint:
 
     def write(self, tasks: list[Any]) -> None:
         saved = {"format": _FORMAT, "version": _VERSION, "job": self._job, "tasks": tasks}
-        _native.write_file(os.fspath(self._path), json.dumps({**saved, "sha256": _digest(saved)}))
+        text = json.dumps({**saved, "sha256": _digest(saved)})
+        _native.write_file(os.fspath(self.path), text, "checkpoint")
+        note_input(self.path, "checkpoint")
 
 
 def _digest(saved: dict[str, Any]) -> str:
@@ -93,34 +93,10 @@ def _digest(saved: dict[str, Any]) -> str:
 
 
 def _describe(thing: Any) -> Any:
-    """A game by its options, and a Python bot by its name and whatever code it shows."""
+    """A game by its options, and a Python bot by its name. Digests tell the rest."""
     if isinstance(thing, _native.Game):
         return [thing.name, thing.options]
-    if origin := origin_of(thing):
-        return [origin[1], sha256(origin[2]).hexdigest()]
-    function = getattr(thing, "fn", None) or getattr(thing, "evaluate", thing)
-    return [bot_name(thing), sha256(repr(_code_of(function, 8, set())).encode()).hexdigest()]
-
-
-def _code_of(thing: Any, depth: int, seen: set[FunctionType]) -> Any:
-    """A function's code and the plain values bound to it. Other objects count by their type."""
-    if isinstance(thing, str | bytes | int | float | None):
-        return thing
-    parts: Sequence[Any] = []
-    if isinstance(thing, tuple):
-        parts = thing[:100]
-    elif isinstance(thing, partial):
-        parts = [thing.func, thing.args, tuple(thing.keywords.items())]
-    elif isinstance(thing, CodeType):
-        parts = [thing.co_code, *thing.co_names, *thing.co_consts]
-    elif isinstance(thing, MethodType):
-        parts = [thing.__func__]
-    elif isinstance(thing, FunctionType) and thing not in seen:
-        seen.add(thing)
-        # A variable of the enclosing function has an empty cell until it is assigned.
-        bound = [cell.cell_contents for cell in thing.__closure__ or () if cell != CellType()]
-        parts = [thing.__code__, thing.__defaults__, *bound, *(thing.__kwdefaults__ or {}).values()]
-    return [type(thing).__name__, *(_code_of(part, depth - 1, seen) for part in parts if depth)]
+    return origin[1] if (origin := origin_of(thing)) else bot_name(thing)
 
 
 def pack(arrays: dict[str, Any]) -> str:

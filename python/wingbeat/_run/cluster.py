@@ -9,30 +9,32 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Generator, Mapping, Sequence
-from concurrent.futures import CancelledError, Executor, ThreadPoolExecutor, wait
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import lru_cache
 from pkgutil import resolve_name
 from queue import Empty, SimpleQueue
 from types import MappingProxyType
 from typing import Any, NamedTuple, TypeAlias
 
 from wingbeat import _native
+from wingbeat._bots.digests import NOTED_GAMES, digest_of
 from wingbeat._bots.files import is_batched, load_bot, origin_of
-from wingbeat._errors import OptionError, WingbeatError
+from wingbeat._errors import WingbeatError
+from wingbeat._run.pools import Pool
 
 Check: TypeAlias = Callable[[int], object]  # For native calls. It raises to stop them.
 Counted: TypeAlias = tuple[Any, dict[str, Any] | None]  # Sums, and perhaps arrays by game.
-Part: TypeAlias = tuple[int, int, Any, Any]  # A task's index, the seeds played, and a `Counted`.
+# A task's index, the seeds played, a `Counted`, and each table's digest.
+Part: TypeAlias = tuple[int, int, Any, Any, list[list[str]]]
 
 # A part should take long enough to make sending it cheap, and end soon after a cancellation.
 _PART_SECONDS = 0.5
 _LAST_PART_SECONDS = 0.05  # Parts shrink towards this, so that the workers finish together.
 _SECONDS_PER_WORKER = 0.02  # With many workers parts grow, or the caller could not keep up.
-_GROWTH = 16  # A part is at most this many times the largest so far, as games vary in cost.
+_GROWTH = 16  # A part is at most this many times one before it, as games vary in cost.
 _BATCHED_SEEDS = 256  # The fewest in a part with a batched bot, whose calls should stay large.
 _PARTS_PER_WORKER = 2  # One to play, and one waiting.
-_MAX_WORKERS = 4096
 _POLL_SECONDS = 0.05
 
 
@@ -87,28 +89,34 @@ def _cached_game(game: _native.Game) -> _native.Game:
     return game
 
 
-def play_part(
-    version: str, order: dict[str, Any], first: int, games: int
-) -> tuple[Counted, float, str]:
-    """On a worker, play a range of games. Gives the counts, the seconds taken and who played.
+def _play(
+    play: Callable[..., Counted], jobs: list[_native.Job], check: Check, settings: Mapping[str, Any]
+) -> tuple[tuple[Any, Any, list[list[str]]], float]:
+    """A part's sums, rows and digests, and the seconds that it took."""
+    began = time.perf_counter()
+    sums, rows = play(jobs, check, **settings)
+    return (sums, rows, list(map(digest_of, jobs))), time.perf_counter() - began
 
-    Other versions call this, so its name and its check of the version must not change.
-    """
+
+def play_part(
+    version: str, orders: list[dict[str, Any]], index: int, first: int, games: int
+) -> tuple[Any, float, str]:
+    """On a worker, play a range of one task's games. Gives what `_play` does, and who played."""
     worker = f"{platform.node()}, process {os.getpid()}"
     if version != _native.__version__:
         raise WingbeatError(
             f"a worker ({worker}) has wingbeat {_native.__version__}, but the caller has "
             f"{version}; their games could differ, so install the same version on both"
         )
+    order, jobs = orders[index], []
     order["stop"].check()
-    jobs = []
+    noted = max(0, order["first"] + NOTED_GAMES - first)
     for name, options, bots in order["tables"]:
         game = _cached_game(_native.load_game(name, **options))
         seats = [load_bot(bot) if isinstance(bot, tuple) else bot for bot in bots]
-        jobs.append(_native.Job(game, seats, order["seed"], first, games, order["threads"]))
-    began = time.perf_counter()
-    counted = resolve_name(order["play"])(jobs, order["stop"].check, **order["settings"])
-    return counted, time.perf_counter() - began, f"{worker}, thread {threading.get_ident()}"
+        jobs.append(_native.Job(game, seats, order["seed"], first, games, order["threads"], noted))
+    played = _play(resolve_name(order["play"]), jobs, order["stop"].check, order["settings"])
+    return *played, f"{worker}, thread {threading.get_ident()}"
 
 
 def _order(task: Task, threads: Any, stop: _Stop) -> dict[str, Any]:
@@ -120,98 +128,23 @@ def _order(task: Task, threads: Any, stop: _Stop) -> dict[str, Any]:
             for game, bots in task.tables
         ],
         "seed": task.seed,
+        "first": task.first,
         "settings": dict(task.settings),
         "threads": 1 if threads is None else threads,
         "stop": stop,
     }
 
 
-class _Pool:
-    """A `concurrent.futures.Executor`."""
-
-    def __init__(self, executor: Any) -> None:
-        self.executor = executor
-
-    def workers(self) -> int:
-        """An estimate, which `_PartSizer` raises if more workers than this answer."""
-        return getattr(self.executor, "_max_workers", None) or os.cpu_count() or 1
-
-    def submit(self, task: Callable[..., object], first: int, games: int) -> Any:
-        return self.executor.submit(task, first, games)
-
-    def forget(self, future: Any) -> None:
-        """Let go of a part that has been counted."""
-
-    def cancel(self, futures: list[Any], stop: _Stop) -> None:
-        running = [future for future in futures if not future.cancel()]
-        if stop.is_shared:
-            wait(running)
-
-
-class _Dask(_Pool):
-    """A Dask client. Its scheduler gives a lost worker's parts to others."""
-
-    def workers(self) -> int:
-        return max(1, sum(self.executor.nthreads().values()))
-
-    def submit(self, task: Callable[..., object], first: int, games: int) -> Any:
-        return self.executor.submit(task, first, games, pure=False)
-
-    def forget(self, future: Any) -> None:
-        future.release()
-
-    def cancel(self, futures: list[Any], stop: _Stop) -> None:
-        # Releasing a future cancels it. Dask's `cancel` could arrive before the task itself does.
-        for future in futures:
-            self.forget(future)
-
-
-def pool_of(executor: object) -> _Pool:
-    if isinstance(executor, Executor):
-        return _Pool(executor)
-    dask = sys.modules.get("distributed")
-    if dask is None or not isinstance(executor, dask.Client):
-        raise TypeError(
-            "executor must be a Dask client or a concurrent.futures.Executor, "
-            f"not {type(executor).__name__}"
-        )
-    if executor.asynchronous or executor.status != "running":
-        state = "asynchronous" if executor.asynchronous else executor.status
-        raise OptionError(f"the Dask client is {state}; give one that is running and blocks")
-    return _Dask(executor)
-
-
-class _PartSizer:
-    """Sizes the parts by how long those before took."""
-
-    def __init__(self, workers: int) -> None:
-        self._guess = workers
-        self._seen: set[str] = set()
-        self._largest = 0
-        self._games = self._seconds = 0.0
-
-    @property
-    def workers(self) -> int:
-        return min(max(self._guess, len(self._seen)), _MAX_WORKERS)
-
-    def record(self, games: int, seconds: float, worker: str) -> None:
-        if len(self._seen) < _MAX_WORKERS:
-            self._seen.add(worker)
-        self._largest = max(self._largest, games)
-        # A moving average forgets one-off costs, such as solving the game in a worker's first part.
-        self._games = self._games / 2 + games
-        self._seconds = self._seconds / 2 + seconds
-
-    def size(self, left: int, alone: bool = False) -> int:
-        """The next part's games. A worker that is `alone` has no others to finish with."""
-        rate = self._games / max(self._seconds, 1e-9)
-        usual = rate * max(_PART_SECONDS, _SECONDS_PER_WORKER * self.workers)
-        last = max(left / (_PARTS_PER_WORKER * self.workers), rate * _LAST_PART_SECONDS)
-        return max(1, int(min(usual, left if alone else last, _GROWTH * self._largest, left)))
+def _next_size(games: int, seconds: float, left: int, workers: int) -> int:
+    """A part's games, given how long one before it took."""
+    rate = games / max(seconds, 1e-9)
+    usual = rate * max(_PART_SECONDS, _SECONDS_PER_WORKER * workers)
+    last = max(left / (_PARTS_PER_WORKER * workers), rate * _LAST_PART_SECONDS)
+    return int(min(usual, last if workers > 1 else left, _GROWTH * games))
 
 
 def parts(
-    tasks: Sequence[Task], done: Sequence[int], pool: _Pool | None, threads: Any, tick: Check
+    tasks: Sequence[Task], done: Sequence[int], pool: Pool | None, threads: Any, tick: Check
 ) -> Generator[Part]:
     """Play what is left of each task after its first `done` seeds.
 
@@ -223,7 +156,7 @@ def parts(
     elif cores > 1 and all(isinstance(bot, str) for task in tasks for bot in task.bots):
         # Each thread takes whole parts, so that none waits for another's last game.
         with ThreadPoolExecutor(cores) as own:
-            yield from _pooled_parts(tasks, list(done), _Pool(own), 1, tick)
+            yield from _pooled_parts(tasks, list(done), Pool(own), 1, tick)
     else:
         yield from _local_parts(tasks, list(done), threads, tick)
 
@@ -240,36 +173,42 @@ def _furthest_behind(tasks: Sequence[Task], sent: list[int]) -> int | None:
 def _local_parts(
     tasks: Sequence[Task], done: list[int], threads: Any, tick: Check
 ) -> Generator[Part]:
-    sizers = [_PartSizer(1) for _ in tasks]
+    timed = [(0, 0.0)] * len(tasks)
     while (index := _furthest_behind(tasks, done)) is not None:
         task, left = tasks[index], tasks[index].seeds - done[index]
-        size, first = task.fit(sizers[index].size(left, alone=True), left), task.first + done[index]
-        jobs = [_native.Job(*table, task.seed, first, size, threads) for table in task.tables]
-        began = time.perf_counter()
-        sums, rows = task.play(jobs, tick, **task.settings)
-        sizers[index].record(size, time.perf_counter() - began, "")
+        size, first = task.fit(_next_size(*timed[index], left, 1), left), task.first + done[index]
+        noted = max(0, NOTED_GAMES - done[index])
+        jobs = [
+            _native.Job(*table, task.seed, first, size, threads, noted) for table in task.tables
+        ]
+        played, seconds = _play(task.play, jobs, tick, task.settings)
+        timed[index] = size, seconds
         done[index] += size
-        yield index, size, sums, rows
+        yield index, size, *played
 
 
 def _pooled_parts(
-    tasks: Sequence[Task], done: list[int], pool: _Pool, threads: Any, tick: Check
+    tasks: Sequence[Task], done: list[int], pool: Pool, threads: Any, tick: Check
 ) -> Generator[Part]:
     stop, sent, workers = _Stop(), list(done), pool.workers()
-    calls = [partial(play_part, _native.__version__, _order(task, threads, stop)) for task in tasks]
-    sizers = [_PartSizer(workers) for _ in tasks]
+    orders = [_order(task, threads, stop) for task in tasks]
+    timed, seen = [(0, 0.0)] * len(tasks), set()
     # A part is known by its task's index and by the seeds of that task before it.
     flying: dict[Any, tuple[int, int, int]] = {}
     early: dict[tuple[int, int], Part] = {}  # Parts that came back before an earlier one.
     finished: SimpleQueue[Any] = SimpleQueue()
+    shared = pool.send(orders)
     try:
         while True:
             while len(flying) < _PARTS_PER_WORKER * workers:
                 if (index := _furthest_behind(tasks, sent)) is None:
                     break
                 task, left = tasks[index], tasks[index].seeds - sent[index]
-                size = task.fit(sizers[index].size(left), left)
-                future = pool.submit(calls[index], task.first + sent[index], size)
+                size = task.fit(_next_size(*timed[index], left, workers), left)
+                # An executor that keeps nothing between tasks is sent this task's order alone.
+                order = ([orders[index]], 0) if shared is orders else (shared, index)
+                first = task.first + sent[index]
+                future = pool.submit(play_part, _native.__version__, *order, first, size)
                 flying[future] = index, sent[index], size
                 sent[index] += size
                 future.add_done_callback(finished.put)
@@ -281,21 +220,23 @@ def _pooled_parts(
             if future is None:
                 tick(0)
                 continue
-            (sums, rows), seconds, worker = _result(future)
+            (sums, rows, digests), seconds, worker = _result(future)
             index, before, size = flying.pop(future)
-            pool.forget(future)
-            sizers[index].record(size, seconds, worker)
-            workers = max(workers, sizers[index].workers)
-            early[index, before] = index, size, sums, rows
+            pool.release([future])
+            timed[index] = size, seconds
+            seen.add(worker)
+            workers = max(workers, len(seen))
+            early[index, before] = index, size, sums, rows, digests
             while part := early.pop((index, done[index]), None):
                 done[index] += part[1]
                 yield part
     finally:
         stop.is_set = True
-        pool.cancel(list(flying), stop)
+        pool.cancel(list(flying), stop.is_shared)
+        pool.release([shared])
 
 
-def _result(future: Any) -> tuple[Counted, float, str]:
+def _result(future: Any) -> tuple[Any, float, str]:
     try:
         return future.result()  # type: ignore[no-any-return]
     except CancelledError as error:

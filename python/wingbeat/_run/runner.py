@@ -13,9 +13,12 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
+from wingbeat._bots.digests import check_digest, extended
+from wingbeat._native import Job
 from wingbeat._run import cluster
 from wingbeat._run.checkpoint import Checkpoint, pack, unpack
 from wingbeat._run.cluster import Task
+from wingbeat._run.pools import pool_of
 
 # Called with a stage's name, its games finished, and its games in all.
 Progress: TypeAlias = Callable[[str, int, int], object]
@@ -31,6 +34,15 @@ class Played(NamedTuple):
     seeds: int
     sums: Any  # None if no seed was played.
     rows: Sequence[str] = ()  # Each part's packed rows, if a checkpoint must keep them.
+
+
+class _Counted(NamedTuple):
+    """All that a checkpoint keeps of a task."""
+
+    seeds: int = 0
+    sums: Any = None
+    rows: Sequence[str] = ()
+    digests: Sequence[list[str]] = ()  # By table.
 
 
 def add_sums(one: Any, other: Any) -> Any:
@@ -60,16 +72,16 @@ class Runner:
         if progress is not None and not callable(progress):
             raise TypeError(f"progress must be a function, not {type(progress).__name__}")
         self._threads, self._progress = threads, progress
-        self._pool = None if executor is None else cluster.pool_of(executor)
+        self._pool = None if executor is None else pool_of(executor)
         self._checkpoint = None if checkpoint is None else Checkpoint(checkpoint, job)
-        self._played: list[Played] = []  # For every task so far, in order.
+        self._played: list[_Counted] = []  # For every task so far, in order.
         self._begun = 0  # How many tasks this run has come to.
         self._save_at = time.monotonic() + _SAVE_SECONDS
         self._write_error: OSError | None = None
         self.stopped: BaseException | None = None  # Ctrl-C, or whatever else ended the games.
         self.new_games = 0  # Those that did not come from the checkpoint.
         if self._checkpoint is not None:
-            self._played = [Played(*saved) for saved in self._checkpoint.read()]
+            self._played = [_Counted(*saved) for saved in self._checkpoint.read()]
             self._checkpoint.write(self._played)  # A file that cannot be written is refused now.
 
     def play(
@@ -80,9 +92,14 @@ class Runner:
         Whatever stops the games is held for `finish`, unless the job has nothing to show yet.
         """
         start, self._begun = self._begun, self._begun + len(tasks)
-        self._played += [Played(0, None)] * (self._begun - len(self._played))
+        self._played += [_Counted()] * (self._begun - len(self._played))
         if self.stopped is not None:
             return [Played(0, None)] * len(tasks)
+        if self._checkpoint is not None:
+            refusal = f"Give another checkpoint than {self._checkpoint.path}, or delete it"
+            for task, counted in zip(tasks, self._played[start:], strict=False):
+                for table, digest in zip(task.tables, counted.digests, strict=False):
+                    check_digest(Job(*table, task.seed, task.first, 1, 1), digest, refusal)
         try:
             self._play(stage, tasks, start, keep)
         except BaseException as error:
@@ -90,7 +107,11 @@ class Runner:
         self._save()
         if self.stopped is not None and not any(done.seeds for done in self._played):
             raise self.stopped
-        return self._played[start : self._begun]
+        return [Played(*counted[:3]) for counted in self._played[start : self._begun]]
+
+    def digest(self) -> list[str]:
+        """What Python's bots chose at the first task's first table, for checking a replay."""
+        return next((digest for counted in self._played[:1] for digest in counted.digests), [])
 
     def _play(self, stage: str, tasks: Sequence[Task], start: int, keep: Any) -> None:
         before = self._played[start:]
@@ -105,13 +126,14 @@ class Runner:
 
         done = [done.seeds for done in before[: len(tasks)]]
         with closing(cluster.parts(tasks, done, self._pool, self._threads, tick)) as parts:
-            for index, seeds, sums, rows in parts:
+            for index, seeds, sums, rows, noted in parts:
                 old = self._played[start + index]
                 held = [*old.rows, pack(rows)] if rows and self._checkpoint else ()
                 if rows:
                     self._write(keep, rows)
+                digests = list(map(extended, old.digests or [[] for _ in noted], noted))
                 # One assignment, so that Ctrl-C cannot leave a part half counted.
-                new = Played(old.seeds + seeds, add_sums(old.sums, sums), held)
+                new = _Counted(old.seeds + seeds, add_sums(old.sums, sums), held, digests)
                 self._played[start + index] = new
                 finished += seeds * tasks[index].games_a_seed
                 self.new_games += seeds * tasks[index].games_a_seed

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from wingbeat._bots.digests import NOTED_GAMES, digest_of
 from wingbeat._native import Game, Job
 from wingbeat._results import Results
 
@@ -58,7 +59,7 @@ def simulate(
         from wingbeat._run.checkpoint import seed_of
 
         seed = seed_of(checkpoint, seed)
-    job = Job(game, bots, seed, 0, games, threads)
+    job = Job(game, bots, seed, 0, games, threads, NOTED_GAMES)
     if progress is not None and not callable(progress):
         raise TypeError(f"progress must be a function, not {type(progress).__name__}")
     if job.games and (executor is not None or checkpoint is not None):
@@ -67,7 +68,7 @@ def simulate(
     totals = job.run(record, progress)
     if progress is not None:
         progress(totals["games"])
-    return Results(job, totals)
+    return Results(job, totals, digest_of(job))
 
 
 def runner_of(
@@ -105,7 +106,8 @@ def run_in_parts(job: Job, record: bool, runner: Runner) -> Results:
         task = task._replace(settings={"record": True}, largest_part=_MAX_RECORDED)
     [(games, sums, _)] = runner.play("games", [task], keep)
     totals: Any = {**sums, "per_game": {name: a[:games] for name, a in arrays.items()} or None}
-    return runner.finish(Results(Job(job.game, job.bots, job.seed, 0, games, None), totals))
+    played = Job(job.game, job.bots, job.seed, 0, games, None)
+    return runner.finish(Results(played, totals, runner.digest()))
 
 
 def count_wins(jobs: list[Job], check: Check, record: bool = False) -> Counted:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from operator import index
-from typing import Any, Literal, SupportsIndex, TypeAlias, TypeVar
+from typing import Any, ClassVar, Literal, SupportsIndex, TypeAlias, TypeVar
 
 from wingbeat import FormatError, Game, OptionError, State, load_game
 from wingbeat._native import closest
@@ -22,6 +22,13 @@ _KEYWORDS = (
     "autoreset_mode",
     "threads",
 )
+
+_LEFT_OUT_OF_VERSION_1: dict[str, Any] = {
+    "_random_seat": False,
+    "_reward": "return",
+    "_seats": None,
+    "_generators": {},
+}
 
 RENDER_METADATA: dict[str, Any] = {"render_modes": ["ansi", "human", "rgb_array"], "render_fps": 2}
 
@@ -92,15 +99,28 @@ def show(state: State, seat: int | None, mode: RenderMode) -> Any:
 
 
 class Versioned:
-    """Pickles an environment's attributes under a version number."""
+    """Pickles an environment as the arguments that make it, and the progress that it has made."""
+
+    # What a pickle calls each part of the progress, and the attribute that holds it.
+    _PROGRESS: ClassVar[dict[str, str]]
+
+    def _arguments(self) -> dict[str, Any]:
+        raise NotImplementedError
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"version": 1, "attributes": self.__dict__}
+        progress = {name: getattr(self, own) for name, own in self._PROGRESS.items()}
+        return {"version": 3, "arguments": self._arguments(), "progress": progress}
 
     def __setstate__(self, saved: dict[str, Any]) -> None:
-        if saved.get("version") != 1:
+        if saved.get("version") == 1:  # It holds attributes, and leaves some to their defaults.
+            old = type(self).__new__(type(self))
+            vars(old).update(_LEFT_OUT_OF_VERSION_1 | saved["attributes"])
+            saved = old.__getstate__()
+        elif saved.get("version") != 3:
             raise FormatError(
                 f"a pickled environment of version {saved.get('version')!r} needs a newer "
-                "wingbeat: this one opens version 1"
+                "wingbeat: this one opens up to version 3"
             )
-        self.__dict__.update(saved["attributes"])
+        type(self).__init__(self, **saved["arguments"])
+        for name, own in self._PROGRESS.items():
+            setattr(self, own, saved["progress"][name])

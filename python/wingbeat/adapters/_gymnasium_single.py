@@ -10,7 +10,15 @@ from numpy.typing import NDArray
 from wingbeat import TERMINAL, Batch, Game, IllegalActionError, State, Step
 from wingbeat.adapters import _common
 from wingbeat.adapters._common import OnIllegal, RenderMode, Reward
-from wingbeat.adapters._opponents import Opponents, Seat, is_random, moved, seat_bots
+from wingbeat.adapters._opponents import (
+    PROGRESS,
+    Opponents,
+    Seat,
+    arguments_of,
+    is_random,
+    moved,
+    seat_bots,
+)
 from wingbeat.adapters._spaces import observation_box
 
 _Observation: TypeAlias = NDArray[np.uint8]
@@ -24,8 +32,8 @@ class SeatEnv(_common.Versioned, gymnasium.Env[_Observation, Any]):
 
     metadata = _common.RENDER_METADATA
     render_mode: RenderMode
-    # These defaults also serve pickles that were made without them.
-    _random_seat, _reward = False, "return"
+    _PROGRESS = PROGRESS
+    _arguments = arguments_of
 
     def __init__(
         self,

@@ -16,7 +16,15 @@ from wingbeat import Batch, Bot, Game, IllegalActionError, OptionError, Step
 from wingbeat.adapters import _common
 from wingbeat.adapters._common import OnIllegal, RenderMode, Reward
 from wingbeat.adapters._gymnasium_single import SeatEnv
-from wingbeat.adapters._opponents import Opponents, Seat, is_random, moved, seat_bots
+from wingbeat.adapters._opponents import (
+    PROGRESS,
+    Opponents,
+    Seat,
+    arguments_of,
+    is_random,
+    moved,
+    seat_bots,
+)
 from wingbeat.adapters._spaces import observation_box
 
 _Observations: TypeAlias = NDArray[np.uint8]
@@ -31,13 +39,9 @@ _GYMNASIUM = tuple(map(int, gymnasium.__version__.split(".")[:2]))
 class SeatVectorEnv(_common.Versioned, VectorEnv[_Observations, Any, NDArray[Any]]):
     """See `wingbeat.adapters.gymnasium.vector_env`."""
 
-    metadata = _common.RENDER_METADATA | {"autoreset_mode": AutoresetMode.SAME_STEP}
+    metadata = _common.RENDER_METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
     render_mode: RenderMode
-    # These defaults also serve pickles that were made without them.
-    _random_seat, _reward = False, "return"
-    # By row: the learner's seat if that is random, and the generators of rows that have their own.
-    _seats: _Seats = None
-    _generators: _Generators = {}  # noqa: RUF012 - it is replaced, and never changed
+    _PROGRESS = PROGRESS | {"seats": "_seats", "generators": "_generators"}
 
     def __init__(
         self,
@@ -49,7 +53,7 @@ class SeatVectorEnv(_common.Versioned, VectorEnv[_Observations, Any, NDArray[Any
         reward: Reward = "return",
         on_illegal: OnIllegal = "end",
         render_mode: RenderMode = None,
-        autoreset_mode: AutoresetMode | str = AutoresetMode.SAME_STEP,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         threads: SupportsIndex | None = None,
         **options: Any,
     ) -> None:
@@ -85,6 +89,18 @@ class SeatVectorEnv(_common.Versioned, VectorEnv[_Observations, Any, NDArray[Any
         self._mask = np.ones((self.num_envs, self.game.num_distinct_actions()), np.bool_)
         # The rows whose end has been reported, and that have yet to restart.
         self._ended = np.zeros(self.num_envs, np.bool_)
+        # By row: the learner's seat if that is random, and any generator of the row's own.
+        self._seats: _Seats = None
+        self._generators: _Generators = {}
+
+    @property
+    def autoreset_mode(self) -> AutoresetMode:
+        """When a finished row restarts."""
+        return self._mode
+
+    def _arguments(self) -> dict[str, Any]:
+        own = {"num_envs": self.num_envs, "autoreset_mode": self._mode.value}
+        return arguments_of(self) | own | {"threads": self._threads}
 
     def reset(
         self,

@@ -2,13 +2,26 @@
 
 from collections.abc import Callable, Sequence
 from operator import index
-from typing import Literal, SupportsIndex, TypeAlias
+from typing import Any, Literal, SupportsIndex, TypeAlias
 
 from wingbeat import Batch, Bot, Game, OptionError, State
 
 Opponent: TypeAlias = str | Bot | Callable[[State, int], SupportsIndex | str]
 Opponents: TypeAlias = Opponent | Sequence[Opponent]
 Seat: TypeAlias = SupportsIndex | Literal["random"]
+
+
+# What the pickles of both kinds of Gymnasium environment hold of their progress.
+PROGRESS = {
+    "batch": "_batch",
+    "seat": "seat",
+    "mask": "_mask",
+    "ended": "_ended",
+    "generator": "_np_random",
+    "seed": "_np_random_seed",
+    "action_space": "action_space",
+    "spec": "spec",
+}
 
 
 def seat_bots(game: Game, opponents: Opponents, seat: Seat) -> tuple[int, list[Opponent]]:
@@ -59,3 +72,16 @@ def _as_bot(bot: object) -> Opponent:
         "an opponent must be a spec, a Bot or a function (state, seed) -> action, "
         f"not {type(bot).__name__}"
     )
+
+
+def arguments_of(env: Any) -> dict[str, Any]:
+    """The arguments that make this Gymnasium environment, of those that both kinds take."""
+    own = 0 if env._random_seat else env.seat
+    return {
+        "game": env.game,
+        "opponents": env._bots[:own] + env._bots[own + 1 :],
+        "seat": "random" if env._random_seat else own,
+        "reward": env._reward,
+        "on_illegal": env._on_illegal,
+        "render_mode": env.render_mode,
+    }

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
 from gymnasium import spaces
@@ -24,6 +24,12 @@ class _BaseEnv(_common.Versioned):
     """The agents, their spaces and the game between them."""
 
     metadata: dict[str, Any] = _common.RENDER_METADATA
+    _PROGRESS: ClassVar = {
+        "state": "_state",
+        "generator": "_seeds",
+        "agents": "agents",
+        "action_spaces": "action_spaces",
+    }
 
     def __init__(self, game: Game, render_mode: RenderMode) -> None:
         self.game = game
@@ -41,6 +47,9 @@ class _BaseEnv(_common.Versioned):
         # Until it is seeded, each game's dice come from the system, so that copies part ways.
         self._seeds: np.random.Generator | None = None
         self._new_game(None, None)
+
+    def _arguments(self) -> dict[str, Any]:
+        return {"game": self.game, "render_mode": self.render_mode}
 
     @cached_property
     def state_space(self) -> "spaces.Box[np.uint8]":
@@ -111,6 +120,12 @@ class TurnEnv(_BaseEnv, AECEnv):  # type: ignore[misc]
     """See `wingbeat.adapters.pettingzoo.env`."""
 
     metadata = _BaseEnv.metadata | {"is_parallelizable": False}
+    _PROGRESS = _BaseEnv._PROGRESS | {
+        **{name: name for name in ("agent_selection", "rewards", "terminations", "truncations")},
+        "infos": "infos",
+        "cumulative_rewards": "_cumulative_rewards",
+        "skipped_agent": "_skip_agent_selection",
+    }
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Starts a game, or goes on from `options["state"]` with new dice."""
@@ -157,6 +172,9 @@ class RoundEnv(_BaseEnv, ParallelEnv):  # type: ignore[misc]
             )
         self._on_illegal = _common.one_of("on_illegal", on_illegal, "end", "raise")
         super().__init__(game, render_mode)
+
+    def _arguments(self) -> dict[str, Any]:
+        return super()._arguments() | {"on_illegal": self._on_illegal}
 
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None

@@ -66,14 +66,14 @@ def vector_env(
     reward: Reward = "return",
     on_illegal: OnIllegal = "end",
     render_mode: RenderMode = None,
-    autoreset_mode: "AutoresetMode | str" = "SameStep",
+    autoreset_mode: "AutoresetMode | str" = "NextStep",
     threads: SupportsIndex | None = None,
     **options: Any,
 ) -> SeatVectorEnv:
     """`num_envs` of `env` on one native batch, which plays the opponents too.
 
-    By default a finished row restarts in the same step, and `info["final_obs"]` has its last
-    observation. Gymnasium's other two autoreset modes work as well.
+    By default a finished row restarts in the next step, as in Gymnasium's own vector environments.
+    Its other two autoreset modes work as well.
     """
     return SeatVectorEnv(
         game,

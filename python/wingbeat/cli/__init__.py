@@ -41,6 +41,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")
+        if sys.platform == "win32":  # The classic console prints ANSI codes until told not to.
+            import colorama
+
+            colorama.just_fix_windows_console()
         status = _run(list(sys.argv[1:] if argv is None else argv))
         if sys.stdout is not None:
             sys.stdout.flush()
@@ -56,7 +60,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         place = "" if error.filename is None else f"{error.filename}: "
         return _fail(f"error: {place}{error.strerror or error}", _BAD_INPUT)
     except (WingbeatError, ModuleNotFoundError) as error:
-        return _fail(f"error: {error}", _BAD_INPUT)
+        return _fail(" ".join([f"error: {error}", *getattr(error, "__notes__", ())]), _BAD_INPUT)
 
 
 def _run(words: list[str]) -> int:

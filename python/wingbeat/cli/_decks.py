@@ -35,7 +35,7 @@ def run(args: argparse.Namespace) -> None:
         )
     folder.mkdir(parents=True, exist_ok=True)
     for path, deck in decks.items():
-        write_file(path, deck.decode())
+        write_file(path, deck.decode(), "deck")
         print(f"Wrote {path}")
 
 

@@ -4,13 +4,13 @@ import argparse
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, redirect_stdout, suppress
+from contextlib import contextmanager, nullcontext, redirect_stdout, suppress
 from pathlib import Path
 from typing import Any
 
 from wingbeat import OptionError
-from wingbeat._bots.files import loaded_files
 from wingbeat._decks._path import split_sheet
+from wingbeat._inputs import check_output
 from wingbeat._text.wording import printable
 
 
@@ -20,8 +20,7 @@ def check_distinct(outputs: Iterable[Path | None], decks: Iterable[str]) -> None
     for path in filter(None, outputs):
         if any(_same_file(path, other) for other in taken):
             raise OptionError(f"{path} is already a deck or another output; give another name")
-        if any(_same_file(path, other) for other in loaded_files()):
-            raise OptionError(f"{path} holds a bot; give another name")
+        check_output(path, "checkpoint")
         taken.append(path)
 
 
@@ -33,9 +32,13 @@ def _same_file(one: Path, other: Path) -> bool:
 
 @contextmanager
 def showing_what_is_known(args: argparse.Namespace, show: Callable[[Any], None]) -> Iterator[None]:
-    """If the games are stopped or a file fails, print the result so far before the error."""
+    """If the games are stopped or a file fails, print the result so far before the error.
+
+    Meanwhile, what bots print is kept out of any JSON.
+    """
     try:
-        yield
+        with redirect_stdout(sys.stderr) if getattr(args, "json", False) else nullcontext():
+            yield
     except BaseException as error:
         if (result := vars(error).get("result")) is not None:
             stopped = not isinstance(error, Exception)

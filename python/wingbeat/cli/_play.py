@@ -60,8 +60,6 @@ def run(args: argparse.Namespace) -> int:
     seats = [_seat(spec, match) for spec in specs] * (players // len(specs))
     if args.html is None:
         return Table(match, seats, adviser, seed, args.resume).play()
-    if args.resume is not None and args.html.exists() and args.html.samefile(args.resume):
-        raise OptionError(f"--html {args.html} would replace the saved game; give another path")
     start = None if args.resume is None and args.seed is None else match
     write_file(args.html, playable(match.game, seats, start))
     print(f"Wrote {args.html}. Open it in a browser, or send it to your playtesters.")

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from wingbeat import CHANCE, Match, OptionError
+from wingbeat import CHANCE, Match
 from wingbeat._text.wording import count
 from wingbeat.cli._parser import output_file, whole_number
 from wingbeat.render._words import revealed, seat_names
@@ -27,8 +27,6 @@ def run(args: argparse.Namespace) -> None:
     match = Match.load(args.file)
     events, names = match.events(args.seat), seat_names(match.view())
     if args.html is not None:
-        if args.html.exists() and args.html.samefile(args.file):
-            raise OptionError(f"--html {args.html} would replace the match; give another path")
         match.to_html(args.html, args.seat)
     print(f"{match.game!r}: {count(len(events), 'step')}, all legal\n")
     for event in events:

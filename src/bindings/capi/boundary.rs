@@ -6,6 +6,7 @@ use crate::base::error::{Error, ErrorKind, out_of_range};
 use crate::game::describe;
 use crate::game::rules::Game;
 use crate::games::any::{AnyGame, AnyPosition};
+use crate::session::matches::Match;
 use std::cell::RefCell;
 use std::ffi::{CStr, CString, c_char};
 use std::mem::MaybeUninit;
@@ -107,6 +108,15 @@ pub(super) fn seat(game: &AnyGame, seat: i32) -> Outcome<usize> {
 /// A seat of this game, or none.
 pub(super) fn optional_seat(game: &AnyGame, number: i32) -> Outcome<Option<usize>> {
     (number != WB_NO_SEAT).then(|| seat(game, number)).transpose()
+}
+
+/// The seat that acts or asks in a match, if there is one.
+pub(super) fn actor(table: &Match, seat: i32) -> Outcome<Option<usize>> {
+    if seat == super::WB_NULL_SEAT {
+        table.check_null_seat("null")?;
+        return Ok(None);
+    }
+    optional_seat(table.state().game(), seat)
 }
 
 /// The id, if it is legal here.

@@ -1,7 +1,7 @@
 //! What a user interface needs: components, moves, effects and revisions.
 
 use super::Status;
-use super::boundary::{Output, answer, given, guard, optional_seat, string};
+use super::boundary::{Output, actor, answer, given, guard, optional_seat, string};
 use crate::games::any::AnyGame;
 use crate::session::matches::Match;
 use serde_json::Value;
@@ -23,7 +23,7 @@ pub unsafe extern "C" fn wb_game_components(
 }
 
 /// The moves that a seat may make now: a JSON list of {"id", "text", "kind"} with each kind's parts.
-/// With `WB_NO_SEAT` they are the mover's, or the chance outcomes.
+/// With `WB_NO_SEAT` they are the mover's, or the chance outcomes, unless those would show a secret.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wb_match_moves(
     table: Option<&Match>,
@@ -36,7 +36,7 @@ pub unsafe extern "C" fn wb_match_moves(
     let out = unsafe { Output::new(buffer, capacity, needed) };
     out.text(|| {
         let table = given(table, "table")?;
-        Ok(Value::from(table.moves(optional_seat(table.state().game(), seat)?)?).to_string())
+        Ok(Value::from(table.moves(actor(table, seat)?)?).to_string())
     })
 }
 
@@ -56,8 +56,7 @@ pub unsafe extern "C" fn wb_match_preview(
     let text = unsafe { string(text, "text") };
     out.text(|| {
         let table = given(table, "table")?;
-        Ok(Value::from(table.preview(text?, optional_seat(table.state().game(), seat)?)?)
-            .to_string())
+        Ok(Value::from(table.preview(text?, actor(table, seat)?)?).to_string())
     })
 }
 
@@ -115,7 +114,7 @@ pub unsafe extern "C" fn wb_match_play_at(
     let text = unsafe { string(text, "text") };
     guard(|| {
         let table = given(table, "table")?;
-        let seat = optional_seat(table.state().game(), seat)?;
+        let seat = actor(table, seat)?;
         Ok(table.play_at(text?, seat, revision)?)
     })
 }

@@ -1,7 +1,9 @@
 //! `wb_match`: a state with its history.
 
 use super::Status;
-use super::boundary::{Output, create, given, guard, legal, optional_seat, seat_list, string};
+use super::boundary::{
+    Output, actor, create, given, guard, legal, optional_seat, seat_list, string,
+};
 use crate::games::any::AnyGame;
 use crate::session::matches::Match;
 use crate::session::state::State;
@@ -56,6 +58,21 @@ pub extern "C" fn wb_match_state(
     create(out, || Ok(given(table, "table")?.state().clone()))
 }
 
+/// A state in which that waiting seat is to move, with its unknowns and the dice dealt afresh, as a
+/// new handle. This is what to hand a bot.
+#[unsafe(no_mangle)]
+pub extern "C" fn wb_match_determinize(
+    table: Option<&Match>,
+    seat: i32,
+    seed: u64,
+    out: Option<&mut MaybeUninit<*mut State>>,
+) -> Status {
+    create(out, || {
+        let table = given(table, "table")?;
+        Ok(table.determinize(super::boundary::seat(table.state().game(), seat)?, seed)?)
+    })
+}
+
 /// The seats that may act now: none at a chance step, or when the game is over.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wb_match_waiting(
@@ -81,7 +98,7 @@ pub unsafe extern "C" fn wb_match_play(
     let text = unsafe { string(text, "text") };
     guard(|| {
         let table = given(table, "table")?;
-        let seat = optional_seat(table.state().game(), seat)?;
+        let seat = actor(table, seat)?;
         Ok(table.play(text?, seat)?)
     })
 }
@@ -91,7 +108,7 @@ pub unsafe extern "C" fn wb_match_play(
 pub extern "C" fn wb_match_play_id(table: Option<&mut Match>, action: i32, seat: i32) -> Status {
     guard(|| {
         let table = given(table, "table")?;
-        let seat = optional_seat(table.state().game(), seat)?;
+        let seat = actor(table, seat)?;
         Ok(table.play_with(seat, |game, position| legal(game, position, action))?)
     })
 }

@@ -26,6 +26,10 @@ pub const WB_TERMINAL: i32 = -4;
 /// In place of a seat: a spectator in views and events, and whoever is to move in a play.
 pub const WB_NO_SEAT: i32 = -2;
 
+/// For bindings: a seat that their caller passed as null. In plays, moves and previews it is refused
+/// in a game with secrets, and otherwise is `WB_NO_SEAT`.
+pub const WB_NULL_SEAT: i32 = -3;
+
 /// How a call went. Later releases may add failures.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,7 +55,7 @@ pub enum Status {
     WbInternalError = 8,
 }
 
-/// The library's version, such as "0.2.0". Do not free it.
+/// The library's version, such as "0.3.0". Do not free it.
 #[unsafe(no_mangle)]
 pub extern "C" fn wb_version() -> *const c_char {
     concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()

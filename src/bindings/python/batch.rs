@@ -10,7 +10,7 @@ use super::players::{Player, Seated};
 use super::state::PyState;
 use super::step::Step;
 use super::watch::Watch;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::memory;
 use crate::bots::agents;
 use crate::game::describe::Describe;
@@ -63,6 +63,21 @@ impl PyBatch {
         })
     }
 
+    /// Runs `work` with the seed given, or with the batch's next.
+    fn decide<T: Send>(
+        &self,
+        py: Python<'_>,
+        seed: Option<&Bound<'_, PyAny>>,
+        work: impl FnOnce(&Batch, u64, &Watch) -> Result<T> + Send,
+    ) -> PyResult<T> {
+        let given = seed.map(|_| convert::seed(seed)).transpose()?;
+        let batch = &mut *self.lock()?;
+        Watch::run(py, None, |watch| match given {
+            Some(seed) => work(batch, seed, watch),
+            None => batch.with_next_seed(|batch, seed| work(batch, seed, watch)),
+        })
+    }
+
     fn check_room(&self, what: &str, bytes_a_row: usize) -> Result<()> {
         let what = format!("a {what} of a batch of {} rows", self.size);
         memory::ensure(self.size as u64, bytes_a_row, &what)
@@ -106,12 +121,24 @@ impl PyBatch {
         }
     }
 
-    /// By row, whether it is chosen: from booleans, or from row numbers.
+    /// By row, whether it is chosen: from a mask of booleans or of 0s and 1s, or from row numbers.
     fn chosen(&self, rows: &Bound<'_, PyAny>) -> PyResult<Vec<bool>> {
         let array = vector("where", rows, b"biu", "booleans or row numbers")?;
         if array.dtype().kind() == b'b' {
             self.one_a_row("where", array.len())?;
             return Ok(items::<u8>(&array)?.into_iter().map(|flag| flag != 0).collect());
+        }
+        let numbers = items::<i64>(&array)?;
+        let ones = numbers.iter().filter(|&&number| number == 1).count();
+        let zeros = numbers.iter().filter(|&&number| number == 0).count();
+        // Row numbers do not repeat, and a mask has an item for every row.
+        let is_mask = zeros > 1 || ones > 1 || (ones, self.size) == (1, 1);
+        if ones + zeros == numbers.len() && is_mask {
+            self.one_a_row("where, as a mask of 0s and 1s,", numbers.len())?;
+            return Ok(numbers.into_iter().map(|flag| flag == 1).collect());
+        } else if ones + zeros == numbers.len() && numbers.len() == self.size {
+            let doubt = format!("where={numbers:?} could be a mask or row numbers; give booleans");
+            return Err(Error::option(doubt).into());
         }
         let mut chosen = vec![false; self.size];
         for index in array.try_iter()? {
@@ -213,32 +240,37 @@ impl PyBatch {
         arrays::table(py, observation, self.size)
     }
 
-    /// Any bot's action for each row; 0 for a finished one.
-    #[pyo3(signature = (bot, seed=Seed(0)), text_signature = "($self, bot, seed=0)")]
+    /// Any bot's action for each row; 0 for a finished one. Each call takes the batch's next seed,
+    /// unless one is given.
+    #[pyo3(signature = (bot, seed=None))]
     fn bot_actions<'py>(
         &self,
         bot: &Bound<'py, PyAny>,
-        seed: Seed,
+        seed: Option<&Bound<'_, PyAny>>,
     ) -> PyResult<Bound<'py, PyArray1<i64>>> {
-        let (player, batch) = (&Player::new(bot)?, &*self.lock()?);
-        let actions = Watch::run(bot.py(), None, |watch| {
+        let player = &Player::new(bot)?;
+        let actions = self.decide(bot.py(), seed, |batch, seed, watch| {
             let seated = Seated { player, game: &self.game, watch };
-            with_game!(&self.game, game => batch.ask(game, &seated, player.object().is_none(), seed.0, watch))
+            with_game!(&self.game, game => batch.ask(game, &seated, player.object().is_none(), seed, watch))
         })?;
         arrays::array(bot.py(), actions)
     }
 
     /// The native half of `Search.run`.
-    fn _search<'py>(&self, search: &Bound<'py, PyAny>, seed: Seed) -> PyResult<Bound<'py, PyDict>> {
+    fn _search<'py>(
+        &self,
+        search: &Bound<'py, PyAny>,
+        seed: Option<&Bound<'_, PyAny>>,
+    ) -> PyResult<Bound<'py, PyDict>> {
         let Some(network @ Network { search: Some(settings), .. }) = Network::new(search)? else {
             return Err(convert::wrong_type("search", "a Search", search));
         };
-        let (py, batch) = (search.py(), &*self.lock()?);
-        let found = Watch::run(py, None, |watch| {
+        let py = search.py();
+        let found = self.decide(py, seed, |batch, seed, watch| {
             batch.search(
                 &settings,
                 &mut network.evaluator(self.game.num_players(), watch),
-                seed.0,
+                seed,
                 watch,
             )
         })?;

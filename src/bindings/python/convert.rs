@@ -1,15 +1,14 @@
 //! Errors on their way out, and numbers and actions on their way in.
 
-use crate::base::bitset::Action;
+use crate::base::bitset::{Action, ActionSet};
 use crate::base::error::{Error, ErrorKind, Result, out_of_range};
-use crate::base::rng::fresh_seed;
 use crate::base::workers::THREADS;
 use crate::game::describe::{self, Describe};
 use crate::game::rules::Game;
 use crate::games::any::AnyGame;
 use pyo3::exceptions::{PyKeyboardInterrupt, PyOSError, PyOverflowError, PyTypeError};
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PySlice, PyString};
+use pyo3::types::{PyBool, PyList, PySlice, PyString};
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
@@ -88,6 +87,13 @@ where
     }
 }
 
+/// A seed from the operating system.
+fn fresh_seed() -> Result<u64> {
+    getrandom::u64().map_err(|cause| {
+        Error::option(format!("the system gave no random seed ({cause}); pass one"))
+    })
+}
+
 /// The seed given, or one from the operating system for `None`.
 pub(super) fn seed(value: Option<&Bound<'_, PyAny>>) -> PyResult<u64> {
     value.map_or_else(|| Ok(fresh_seed()?), |value| integer("seed", value, 0..=u64::MAX))
@@ -114,6 +120,13 @@ pub(super) fn viewer(game: &AnyGame, value: Option<&Bound<'_, PyAny>>) -> PyResu
 
 pub(super) fn threads(value: Option<&Bound<'_, PyAny>>) -> PyResult<Option<usize>> {
     value.map(|value| integer("threads", value, THREADS)).transpose()
+}
+
+/// A set of actions as a list, ascending.
+#[inline]
+pub(super) fn ids<'py>(py: Python<'py>, set: &ActionSet) -> PyResult<Bound<'py, PyList>> {
+    let mut ids = set.iter();
+    PyList::new(py, (0..set.len()).map(|_| ids.next().unwrap_or(0) as i32))
 }
 
 /// An action's text, a name or a spec. One far too long to be any of these is cut short, so that

@@ -48,8 +48,9 @@ pub(super) fn measure<G: Engine>(
             Ok(plan.next().expect("a plan has an action"))
         })?;
     }
-    let clock =
-        || watch.call(|py| py.import("time")?.call_method0("thread_time")?.extract::<f64>());
+    // On Windows the CPU clock ticks only every 15.6 ms, so the wall clock stands in.
+    let name = if cfg!(windows) { "perf_counter" } else { "thread_time" };
+    let clock = || watch.call(|py| py.import("time")?.call_method0(name)?.extract::<f64>());
     let mut costs = Vec::new();
     for ((agent, questions), decisions) in seats.iter().zip(questions).zip(decisions) {
         let began = clock()?;

@@ -4,11 +4,28 @@ use crate::base::error::Error;
 use crate::base::file::{self, Draft};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-/// Writes a whole file or nothing.
+/// Notes that a file was read as this `kind` of input, so that no output replaces it.
+pub(super) fn note_input(py: Python<'_>, path: &Path, kind: &str) -> PyResult<()> {
+    py.import("wingbeat._inputs")?.call_method1("note_input", (path.as_os_str(), kind)).map(drop)
+}
+
+/// Refuses to replace an input, unless it is of the `kind` that is being written.
+pub(super) fn check_output(py: Python<'_>, path: &Path, kind: Option<&str>) -> PyResult<()> {
+    py.import("wingbeat._inputs")?.call_method1("check_output", (path.as_os_str(), kind)).map(drop)
+}
+
+/// Writes a whole file or nothing. It replaces no input, unless that is of this `kind`.
 #[pyfunction]
-pub(super) fn write_file(path: PathBuf, text: &str) -> PyResult<()> {
+#[pyo3(signature = (path, text, kind=None))]
+pub(super) fn write_file(
+    py: Python<'_>,
+    path: PathBuf,
+    text: &str,
+    kind: Option<&str>,
+) -> PyResult<()> {
+    check_output(py, &path, kind)?;
     Ok(file::write_file(&path, text)?)
 }
 
@@ -20,6 +37,7 @@ pub(super) struct PyDraft(Option<Draft>);
 impl PyDraft {
     #[new]
     fn new(py: Python<'_>, path: PathBuf) -> PyResult<Self> {
+        check_output(py, &path, None)?;
         // Opening a pipe waits for its reader, which may be another thread.
         Ok(Self(Some(py.detach(|| Draft::create(&path))?)))
     }

@@ -3,9 +3,8 @@
 use super::classes::{PyGame, describe, wrap};
 use super::json::{self, Reduced, reduce};
 use super::state::PyState;
-use super::{arrays, convert};
+use super::{arrays, convert, files};
 use crate::base::error::{Error, ErrorKind, Result};
-use crate::base::file;
 use crate::game::describe::Describe;
 use crate::game::rules::{Game, lowest_return};
 use crate::games::any::AnyGame;
@@ -114,7 +113,7 @@ impl PyGame {
     ) -> PyResult<String> {
         let render = slf.py().import("wingbeat.render")?;
         let page: String = render.call_method1("playable", (slf, bots))?.extract()?;
-        path.map_or(Ok(()), |path| file::write_file(&path, &page))?;
+        path.map_or(Ok(()), |path| files::write_file(slf.py(), path, &page, None))?;
         Ok(page)
     }
 

@@ -1,12 +1,12 @@
 //! Python data to and from JSON values.
 
-use super::convert::{type_name, whole};
+use super::convert::{phrase, type_name, whole};
 use crate::base::error::{Error, ErrorKind};
-use crate::base::json::{MAX_BYTES, MAX_DEPTH, MAX_VALUES};
+use crate::base::json::MAX_BYTES;
 use crate::base::options::FOREIGN;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyFloat, PyList, PyMapping, PyString, PyTuple};
-use serde_json::{Map, Value, json};
+use pyo3::types::{PyDict, PyList, PyMapping, PyString, PyTuple};
+use serde_json::{Value, json};
 
 pub(super) fn to_python<'py>(
     py: Python<'py>,
@@ -15,13 +15,13 @@ pub(super) fn to_python<'py>(
     Ok(pythonize::pythonize(py, value)?)
 }
 
-/// Converts data within the limits on saves; past them the error is of this `kind`.
+/// Converts data within the limit on saves; past it the error is of this `kind`.
 ///
 /// A value that JSON cannot hold becomes a marker, so that whoever reads it can say where it was,
 /// or ignore it in a deck's extra column. NaN, a data frame's blank, becomes null. `pythonize`
 /// does none of this, and overflows the stack on a list that holds itself.
 pub(super) fn from_python(value: &Bound<'_, PyAny>, kind: ErrorKind) -> PyResult<Value> {
-    Reader { values: 0, bytes: 0, kind }.read(value, 0)
+    read(value, 0, &mut 0, kind)
 }
 
 /// Keyword arguments as options.
@@ -29,56 +29,41 @@ pub(super) fn options(keywords: Option<&Bound<'_, PyDict>>) -> PyResult<Value> {
     keywords.map_or_else(|| Ok(json!({})), |keywords| from_python(keywords, ErrorKind::Option))
 }
 
-struct Reader {
-    values: usize,
-    bytes: usize,
+/// `bytes` counts the data so far: each text's length, and at least 33 for each value.
+fn read(
+    value: &Bound<'_, PyAny>,
+    depth: usize,
+    bytes: &mut usize,
     kind: ErrorKind,
-}
-
-impl Reader {
-    fn limit(&self, holds: bool, message: impl FnOnce() -> String) -> PyResult<()> {
-        if holds { Ok(()) } else { Err(Error::new(self.kind, message()).into()) }
+) -> PyResult<Value> {
+    *bytes += value.cast::<PyString>().map_or(Ok(0), |text| text.len())?.max(33);
+    if *bytes > MAX_BYTES || depth > 16 {
+        return Err(Error::new(
+            kind,
+            "more than 16 MiB or 500000 values, or nested more than 16 deep",
+        )
+        .into());
     }
-
-    fn text(&mut self, text: &Bound<'_, PyString>) -> PyResult<String> {
-        self.bytes = self.bytes.saturating_add(text.len()?);
-        self.limit(self.bytes <= MAX_BYTES, || {
-            format!("more than {} MiB of text", MAX_BYTES >> 20)
-        })?;
-        Ok(text.to_string_lossy().into_owned())
-    }
-
-    fn read(&mut self, value: &Bound<'_, PyAny>, depth: usize) -> PyResult<Value> {
-        self.values += 1;
-        self.limit(self.values <= MAX_VALUES, || format!("more than {MAX_VALUES} values"))?;
-        self.limit(depth <= MAX_DEPTH, || format!("nested more than {MAX_DEPTH} deep"))?;
-        Ok(if value.is_none() {
-            Value::Null
-        } else if let Ok(text) = value.cast::<PyString>() {
-            self.text(text)?.into()
-        } else if let Ok(number) = value.cast::<PyFloat>() {
-            real(number.value())
-        } else if value.is_instance_of::<PyList>() || value.is_instance_of::<PyTuple>() {
-            value.try_iter()?.map(|item| self.read(&item?, depth + 1)).collect::<PyResult<_>>()?
-        } else if let Ok(flag) = value.extract::<bool>() {
-            flag.into()
-        } else if let Some(number) = whole(value)? {
-            serde_json::Number::from_i128(number)
-                .map_or_else(|| (number as f64).into(), Value::from)
-        } else if value.cast::<PyMapping>().is_ok() {
-            let mut entries = Map::new();
-            for key in value.try_iter()? {
-                let key = key?;
-                entries
-                    .insert(self.text(&key.str()?)?, self.read(&value.get_item(key)?, depth + 1)?);
-            }
-            entries.into()
-        } else if value.is_instance(&value.py().import("numbers")?.getattr("Real")?)? {
-            real(value.extract().unwrap_or(f64::INFINITY))
-        } else {
-            json!({ FOREIGN: type_name(value) })
-        })
-    }
+    let mut inner = |item: Bound<'_, PyAny>| read(&item, depth + 1, bytes, kind);
+    Ok(if value.is_none() {
+        Value::Null
+    } else if let Ok(text) = value.cast::<PyString>() {
+        text.to_string_lossy().into()
+    } else if value.is_instance_of::<PyList>() || value.is_instance_of::<PyTuple>() {
+        value.try_iter()?.map(|item| inner(item?)).collect::<PyResult<_>>()?
+    } else if let Ok(flag) = value.extract::<bool>() {
+        flag.into()
+    } else if let Some(number) = whole(value)? {
+        serde_json::Number::from_i128(number).map_or_else(|| (number as f64).into(), Value::from)
+    } else if value.cast::<PyMapping>().is_ok() {
+        let mut entry =
+            |key: Bound<'_, PyAny>| Ok((phrase(&key.str()?)?, inner(value.get_item(key)?)?));
+        value.try_iter()?.map(|key| entry(key?)).collect::<PyResult<_>>()?
+    } else if value.is_instance(&value.py().import("numbers")?.getattr("Real")?)? {
+        real(value.extract().unwrap_or(f64::INFINITY))
+    } else {
+        json!({ FOREIGN: type_name(value) })
+    })
 }
 
 fn real(number: f64) -> Value {

@@ -3,6 +3,7 @@
 use super::classes;
 use super::classes::PyGame;
 use super::convert::{self, Move};
+use super::files;
 use super::game::start_seed;
 use super::json::{self, Reduced, reduce};
 use super::state::{PyState, summary};
@@ -14,6 +15,9 @@ use pyo3::prelude::*;
 use pyo3::types::PyType;
 use std::path::PathBuf;
 
+/// What a file that holds one is called. A match may replace such an input, and nothing else may.
+const MATCH: &str = "match";
+
 /// A state with its history: undo, events for each seat, and saves.
 #[pyclass(name = "Match", module = "wingbeat")]
 pub(super) struct PyMatch(pub(super) Match);
@@ -21,6 +25,27 @@ pub(super) struct PyMatch(pub(super) Match);
 fn viewer(slf: &Bound<'_, PyMatch>, seat: Option<&Bound<'_, PyAny>>) -> PyResult<Option<usize>> {
     let game = slf.try_borrow()?.0.state().game().clone();
     convert::viewer(&game, seat)
+}
+
+/// The seat that acts or asks. Leaving it out differs from passing `None`.
+struct Actor<'py>(Option<Bound<'py, PyAny>>);
+
+impl<'py> FromPyObject<'_, 'py> for Actor<'py> {
+    type Error = PyErr;
+
+    fn extract(value: Borrowed<'_, 'py, PyAny>) -> PyResult<Self> {
+        Ok(Self(Some(value.to_owned())))
+    }
+}
+
+impl Actor<'_> {
+    fn of(self, table: &Bound<'_, PyMatch>) -> PyResult<Option<usize>> {
+        if self.0.as_ref().is_some_and(|seat| seat.is_none()) {
+            table.try_borrow()?.0.check_null_seat("None")?;
+            return Ok(None);
+        }
+        viewer(table, self.0.as_ref())
+    }
 }
 
 /// An index into the events, by default the first.
@@ -71,15 +96,16 @@ impl PyMatch {
     }
 
     /// Plays an action, by id or by text. With `seat`, any other seat's move is refused. With
-    /// `revision`, so is a move for any revision but the seat's present one.
-    #[pyo3(signature = (action, seat=None, *, revision=None))]
+    /// `revision`, so is a move for any revision but the seat's present one. In a game with secrets,
+    /// `seat` may be left out but may not be `None`.
+    #[pyo3(signature = (action, seat=Actor(None), *, revision=None))]
     fn play(
         slf: &Bound<'_, Self>,
         action: &Bound<'_, PyAny>,
-        seat: Option<&Bound<'_, PyAny>>,
+        seat: Actor<'_>,
         revision: Option<&Bound<'_, PyAny>>,
     ) -> PyResult<()> {
-        let (action, seat) = (Move::new(action)?, viewer(slf, seat)?);
+        let (action, seat) = (Move::new(action)?, seat.of(slf)?);
         let revision = revision
             .map(|number| convert::integer("revision", number, i128::MIN..=i128::MAX))
             .transpose()?;
@@ -92,29 +118,39 @@ impl PyMatch {
         Ok(played?)
     }
 
-    /// The moves that a seat may make now, each with its `id`, `text`, `kind` and parts. With `None`
-    /// they are the mover's, or the chance outcomes.
-    #[pyo3(signature = (seat=None))]
-    fn moves<'py>(
-        slf: &Bound<'py, Self>,
-        seat: Option<&Bound<'_, PyAny>>,
-    ) -> PyResult<Bound<'py, PyAny>> {
-        let seat = viewer(slf, seat)?;
+    /// The moves that a seat may make now, each with its `id`, `text`, `kind` and parts. Without a
+    /// seat they are the mover's, or the chance outcomes, unless those would show a secret.
+    #[pyo3(signature = (seat=Actor(None)))]
+    fn moves<'py>(slf: &Bound<'py, Self>, seat: Actor<'_>) -> PyResult<Bound<'py, PyAny>> {
+        let seat = seat.of(slf)?;
         let moves = slf.try_borrow()?.0.moves(seat);
         json::to_python(slf.py(), &moves?)
     }
 
     /// The effects that the action would have, up to the next chance step or secret.
-    #[pyo3(signature = (action, seat=None))]
+    #[pyo3(signature = (action, seat=Actor(None)))]
     fn preview<'py>(
         slf: &Bound<'py, Self>,
         action: &Bound<'_, PyAny>,
-        seat: Option<&Bound<'_, PyAny>>,
+        seat: Actor<'_>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let (action, seat) = (Move::new(action)?, viewer(slf, seat)?);
+        let (action, seat) = (Move::new(action)?, seat.of(slf)?);
         let effects =
             slf.try_borrow()?.0.preview_with(seat, |game, position| action.find(game, position));
         json::to_python(slf.py(), &effects?)
+    }
+
+    /// A state in which that waiting seat is to move, with its unknowns and the dice dealt afresh.
+    /// This is what to hand a bot.
+    #[pyo3(signature = (seat, seed=None))]
+    fn determinize(
+        slf: &Bound<'_, Self>,
+        seat: &Bound<'_, PyAny>,
+        seed: Option<&Bound<'_, PyAny>>,
+    ) -> PyResult<PyState> {
+        let game = slf.try_borrow()?.0.state().game().clone();
+        let (seat, seed) = (convert::seat(&game, seat)?, convert::seed(seed)?);
+        Ok(PyState(slf.try_borrow()?.0.determinize(seat, seed)?))
     }
 
     /// A number that goes up whenever the seat's pending decision changes, by an undo too. With
@@ -179,6 +215,7 @@ impl PyMatch {
 
     /// Writes the match to a file. A failure leaves any old file whole.
     fn save(slf: &Bound<'_, Self>, path: PathBuf) -> PyResult<()> {
+        files::check_output(slf.py(), &path, Some(MATCH))?;
         let text = slf.try_borrow()?.0.to_json()?;
         Ok(slf.py().detach(|| file::write_file(&path, &text))?)
     }
@@ -186,7 +223,9 @@ impl PyMatch {
     /// Opens a saved match.
     #[classmethod]
     fn load(class: &Bound<'_, PyType>, path: PathBuf) -> PyResult<Self> {
-        Ok(Self(class.py().detach(|| Match::load(path))?))
+        let loaded = class.py().detach(|| Match::load(&path))?;
+        files::note_input(class.py(), &path, MATCH)?;
+        Ok(Self(loaded))
     }
 
     /// A self-contained page that steps through the match as a seat saw it, or a spectator. With
@@ -213,7 +252,7 @@ impl PyMatch {
         );
         let page: String =
             py.import("wingbeat.render")?.call_method1("html", arguments)?.extract()?;
-        path.map_or(Ok(()), |path| file::write_file(&path, &page))?;
+        path.map_or(Ok(()), |path| files::write_file(py, path, &page, None))?;
         Ok(page)
     }
 

@@ -2,11 +2,12 @@
 
 use super::bots::PyBot;
 use super::convert::{self, Move};
+use super::decisions::Decisions;
 use super::networks::Network;
 use super::state::PyState;
 use super::watch::Watch;
 use crate::base::bitset::Action;
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::monitor::Monitor;
 use crate::base::rng::{Purpose, Rng};
 use crate::bots::{Agent, Answers, Bot, determinize};
@@ -17,11 +18,13 @@ use crate::games::any::{AnyGame, AnyPosition, Member, with_game};
 use crate::session::state::State;
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString, PyTuple};
+use std::sync::Arc;
 
+/// A job's bots share its record of their decisions, if it keeps one.
 pub(super) enum Player {
     Native(Bot),
-    Function(Py<PyAny>),
-    Network(Network),
+    Function(Py<PyAny>, Option<Arc<Decisions>>),
+    Network(Network, Option<Arc<Decisions>>),
 }
 
 impl Player {
@@ -31,9 +34,9 @@ impl Player {
         } else if let Ok(bot) = value.cast::<PyBot>() {
             Ok(Self::Native(bot.get().bot))
         } else if let Some(network) = Network::new(value)? {
-            Ok(Self::Network(network))
+            Ok(Self::Network(network, None))
         } else if value.is_callable() {
-            Ok(Self::Function(value.clone().unbind()))
+            Ok(Self::Function(value.clone().unbind(), None))
         } else {
             Err(convert::wrong_type(
                 "a bot",
@@ -56,7 +59,7 @@ impl Player {
     pub(super) fn object(&self) -> Option<&Py<PyAny>> {
         match self {
             Self::Native(_) => None,
-            Self::Function(object) | Self::Network(Network { object, .. }) => Some(object),
+            Self::Function(object, _) | Self::Network(Network { object, .. }, _) => Some(object),
         }
     }
 
@@ -82,6 +85,18 @@ pub(super) struct Seated<'a> {
 }
 
 impl Seated<'_> {
+    /// Names the bot in its error, or in the exception that it raised.
+    #[cold]
+    fn blame(&self, error: Error) -> Error {
+        let name = Python::try_attach(|py| {
+            let files = py.import("wingbeat._bots.files").ok()?;
+            files.call_method1("bot_name", (self.player.object(),)).ok()?.extract::<String>().ok()
+        });
+        let Some(name) = name.flatten() else { return error };
+        self.watch.blame(&name);
+        error.at(name)
+    }
+
     /// Shows the function a determinized state, and checks its answer against the real one.
     fn ask(&self, function: &Py<PyAny>, position: &AnyPosition, word: u64) -> Result<Action> {
         let mut rng = Rng(word);
@@ -110,10 +125,14 @@ impl<G: Member> Agent<G> for Seated<'_> {
     ) -> Result<Plan> {
         match self.player {
             Player::Native(bot) => bot.decide(game, position, word, monitor),
-            Player::Function(function) => {
-                self.ask(function, &game.widen(*position), word).map(Plan::from)
+            Player::Function(function, decisions) => {
+                let action = self
+                    .ask(function, &game.widen(*position), word)
+                    .map_err(|error| self.blame(error))?;
+                decisions.iter().for_each(|decisions| decisions.note(word, position, action));
+                Ok(action.into())
             }
-            Player::Network(_) => {
+            Player::Network(..) => {
                 mover(game, position)?;
                 Ok(self.decide_many(game, &[*position], &[word], monitor)?.actions[0].into())
             }
@@ -121,7 +140,7 @@ impl<G: Member> Agent<G> for Seated<'_> {
     }
 
     fn network(&self) -> Option<usize> {
-        let Player::Network(network) = self.player else { return None };
+        let Player::Network(network, _) = self.player else { return None };
         Some(network.object.as_ptr().addr())
     }
 
@@ -132,10 +151,18 @@ impl<G: Member> Agent<G> for Seated<'_> {
         words: &[u64],
         _: &dyn Monitor,
     ) -> Result<Answers> {
-        let Player::Network(network) = self.player else {
+        let Player::Network(network, decisions) = self.player else {
             unreachable!("only a network is asked so")
         };
-        network.decide(game, positions, words, self.watch)
+        let answers = network
+            .decide(game, positions, words, self.watch)
+            .map_err(|error| self.blame(error))?;
+        if let Some(decisions) = decisions {
+            for ((position, &word), &action) in positions.iter().zip(words).zip(&answers.actions) {
+                decisions.note(word, position, action);
+            }
+        }
+        Ok(answers)
     }
 
     fn is_random(&self) -> bool {

@@ -1,6 +1,7 @@
 //! The native half of `simulate`.
 
 use super::classes::PyGame;
+use super::decisions::{Decision, Decisions};
 use super::matches::PyMatch;
 use super::networks::Network;
 use super::players::Player;
@@ -16,6 +17,7 @@ use numpy::PyArrayMethods;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use pyo3::{PyTraverseError, PyVisit};
+use std::sync::Arc;
 
 /// Games to play, with every argument checked.
 #[pyclass(module = "wingbeat._native", frozen)]
@@ -32,11 +34,14 @@ pub(super) struct Job {
     /// The seed, which the system gave if it was `None`.
     #[pyo3(get)]
     seed: u64,
+    decisions: Option<Arc<Decisions>>,
 }
 
 #[pymethods]
 impl Job {
+    /// It keeps what Python's bots choose in the first `noted` games.
     #[new]
+    #[pyo3(signature = (game, bots, seed, first, games, threads, noted=0))]
     fn new(
         game: &PyGame,
         bots: &Bound<'_, PyAny>,
@@ -44,17 +49,31 @@ impl Job {
         first: &Bound<'_, PyAny>,
         games: &Bound<'_, PyAny>,
         threads: Option<&Bound<'_, PyAny>>,
+        noted: u8,
     ) -> PyResult<Self> {
         let games = convert::integer("games", games, 0..=MAX_GAMES)?;
         let first = convert::integer("the first game", first, 0..=MAX_GAMES - games)?;
-        let (players, seed, threads) =
+        let (mut players, seed, threads) =
             (Player::all(bots)?, convert::seed(seed)?, convert::threads(threads)?);
         check_count(players.len(), game.0.num_players())?;
         let mut simulation = Simulation::new(games).first(first).seed(seed);
         if let Some(threads) = if Player::are_native(&players) { threads } else { Some(1) } {
             simulation = simulation.threads(threads);
         }
-        Ok(Self { game: game.0.clone(), players, simulation, first, games, seed })
+        let noted = first..first + games.min(noted.into());
+        let decisions = (!noted.is_empty() && !Player::are_native(&players))
+            .then(|| Arc::new(Decisions::new(seed, noted, game.0.num_players())));
+        for player in &mut players {
+            if let Player::Function(_, own) | Player::Network(_, own) = player {
+                own.clone_from(&decisions);
+            }
+        }
+        Ok(Self { game: game.0.clone(), players, simulation, first, games, seed, decisions })
+    }
+
+    /// By noted game: each decision's seat, a hash of its position, and the action taken.
+    fn decisions(&self) -> Vec<Vec<Decision>> {
+        self.decisions.as_ref().map_or_else(Vec::new, |decisions| decisions.by_game())
     }
 
     fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
@@ -73,7 +92,7 @@ impl Job {
         let seats = self.players.iter().cycle().take(self.game.num_players());
         let bots = seats.map(|player| match player {
             Player::Native(bot) => pyo3::types::PyString::new(py, &bot.to_string()).into_any(),
-            Player::Function(object) | Player::Network(Network { object, .. }) => {
+            Player::Function(object, _) | Player::Network(Network { object, .. }, _) => {
                 object.bind(py).clone()
             }
         });

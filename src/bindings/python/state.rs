@@ -3,7 +3,7 @@
 use super::convert::{self, Move};
 use super::json::{self, Reduced, reduce};
 use super::watch::Watch;
-use super::{arrays, classes, lists};
+use super::{arrays, classes};
 use crate::base::error::Error;
 use crate::base::rng::{Purpose, Rng};
 use crate::game::rules::Turn;
@@ -51,7 +51,7 @@ impl PyState {
     /// The mover's actions, ascending; the outcomes at a chance step; none once the game is over.
     fn legal_actions<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyList>> {
         let legal = slf.try_borrow()?.0.legal_actions();
-        lists::ids(slf.py(), &legal)
+        convert::ids(slf.py(), &legal)
     }
 
     /// By action id, whether it is legal. All are false when no seat is to move.

@@ -5,11 +5,26 @@ use super::game::Game;
 use super::state::State;
 use crate::base::error::Result;
 use crate::session::{matches, picture};
+use js_sys::Array;
 use wasm_bindgen::prelude::*;
 
 /// A game with its history, for interfaces, undo and saves. A call that throws changes nothing.
 #[wasm_bindgen]
 pub struct Match(matches::Match);
+
+impl Match {
+    /// The seat that acts or asks, which is the first of these arguments. They come as a list, since
+    /// only so does leaving it out differ from passing `undefined`.
+    fn actor(&self, arguments: &Array) -> Result<Option<usize>> {
+        match arguments.iter().next() {
+            None => Ok(None),
+            Some(seat) if seat.is_null_or_undefined() => {
+                self.0.check_null_seat("null or undefined").map(|()| None)
+            }
+            Some(seat) => convert::whole("seat", &seat).map(Some),
+        }
+    }
+}
 
 #[wasm_bindgen]
 impl Match {
@@ -38,36 +53,52 @@ impl Match {
 
     /// The seats that may act now.
     #[wasm_bindgen(unchecked_return_type = "number[]")]
-    pub fn waiting(&self) -> js_sys::Array {
+    pub fn waiting(&self) -> Array {
         self.0.waiting().iter().map(JsValue::from).collect()
     }
 
-    /// What a seat may do now. Without one, the mover's moves or the chance outcomes.
-    #[wasm_bindgen(unchecked_return_type = "shapes.Move[]")]
-    pub fn moves(&self, seat: Option<Number>) -> Result<JsValue> {
-        self.0.moves(viewer(seat)?).map(to_js)
+    /// What a seat may do now. Without one, the mover's moves or the chance outcomes, unless those
+    /// would show a secret.
+    #[wasm_bindgen(variadic, unchecked_return_type = "shapes.Move[]")]
+    pub fn moves(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "[seat?: number | null]")] rest: &Array,
+    ) -> Result<JsValue> {
+        self.0.moves(self.actor(rest)?).map(to_js)
     }
 
     /// The effects that an action would have, up to the next chance step or secret.
-    #[wasm_bindgen(unchecked_return_type = "shapes.Effect[]")]
-    pub fn preview(&self, action: IdOrText, seat: Option<Number>) -> Result<JsValue> {
+    #[wasm_bindgen(variadic, unchecked_return_type = "shapes.Effect[]")]
+    pub fn preview(
+        &self,
+        action: IdOrText,
+        #[wasm_bindgen(unchecked_param_type = "[seat?: number | null]")] rest: &Array,
+    ) -> Result<JsValue> {
         let find = |game: &_, position: &_| convert::action(game, position, &action);
-        self.0.preview_with(viewer(seat)?, find).map(to_js)
+        self.0.preview_with(self.actor(rest)?, find).map(to_js)
     }
 
     /// Plays an action by id or by text. With a seat, any other seat's move is refused. With a
-    /// revision, it is refused as "stale" unless that is the seat's revision now.
+    /// revision, it is refused as "stale" unless that is the seat's revision now. In a game with
+    /// secrets the seat may be left out, but may not be `null` or `undefined`.
+    #[wasm_bindgen(variadic)]
     pub fn play(
         &mut self,
         action: IdOrText,
-        seat: Option<Number>,
-        revision: Option<Number>,
+        #[wasm_bindgen(unchecked_param_type = "[seat?: number | null, revision?: number | null]")]
+        rest: &Array,
     ) -> Result<()> {
-        let seat = viewer(seat)?;
-        if let Some(revision) = revision {
+        let (seat, revision) = (self.actor(rest)?, rest.get(1));
+        if !revision.is_null_or_undefined() {
             self.0.check_revision(seat, convert::whole("revision", &revision)?)?;
         }
         self.0.play_with(seat, |game, position| convert::action(game, position, &action))
+    }
+
+    /// A state in which that waiting seat is to move, with its unknowns and the dice dealt afresh.
+    /// This is what to hand a bot.
+    pub fn determinize(&self, seat: Number, seed: Option<Seed>) -> Result<State> {
+        self.0.determinize(convert::whole("seat", &seat)?, convert::seed(seed)?).map(State)
     }
 
     /// Takes back the last play and the chance after it. The dice rewind too.

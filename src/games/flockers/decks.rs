@@ -157,22 +157,42 @@ impl Card for Terrain {
     }
 }
 
-/// Other columns are ignored, but not one that is a single slip from a column that the row lacks.
-fn check_spelling<C: Card>(row: &Row) -> Result<()> {
-    for &column in C::COLUMNS.iter().chain(&["copies"]).filter(|&&name| !row.contains_key(name)) {
-        let is_slip = |name: &&String| osa_distance(&name.trim().to_lowercase(), column) <= 1;
-        if let Some(name) = row.keys().find(is_slip) {
-            let message = format!("unknown column {}; did you mean '{column}'?", quote(name));
+/// Where no column is named `copies`, these stand for it.
+pub(crate) const FOR_COPIES: [&str; 3] = ["count", "qty", "quantity"];
+/// These may mean `copies` or something else, so they are refused where it is missing.
+pub(crate) const LIKE_COPIES: [&str; 3] = ["amount", "copy", "how many"];
+
+/// A row's cells under the deck's own names, which it may have in any letter case. Other columns are
+/// ignored, but not one that was probably meant as a column that the row lacks.
+fn own_columns<C: Card>(row: &Row) -> Result<Row> {
+    let names: Vec<_> = row.keys().map(|key| (key.trim().to_lowercase(), key)).collect();
+    let has_copies = names.iter().any(|(name, _)| name == "copies");
+    let mut cells = Row::new();
+    for &column in C::COLUMNS.iter().chain(&["copies"]) {
+        let among = |others: [&str; 3], name| column == "copies" && others.contains(&name);
+        let mut found = names
+            .iter()
+            .filter(|(name, _)| name == column || (!has_copies && among(FOR_COPIES, name)));
+        let mut slips = names
+            .iter()
+            .filter(|(name, _)| osa_distance(name, column) <= 1 || among(LIKE_COPIES, name));
+        if let Some((_, key)) = found.next() {
+            if let Some((_, other)) = found.next() {
+                let both = format!("columns {} and {}", quote(key), quote(other));
+                return Err(Error::option(format!("{both} each stand for '{column}'; keep one")));
+            }
+            cells.insert(column.into(), row[*key].clone());
+        } else if let Some((_, key)) = slips.next() {
+            let message = format!("unknown column {}; did you mean '{column}'?", quote(key));
             return Err(Error::option(message));
         }
     }
-    Ok(())
+    Ok(cells)
 }
 
 /// One row's card, and how many copies of it there are.
 pub(crate) fn read_row<C: Card>(row: &Value) -> Result<(C, usize)> {
-    let row = mapping("the row", row)?;
-    check_spelling::<C>(row)?;
+    let row = &own_columns::<C>(mapping("the row", row)?)?;
     Ok((C::read(row)?, number(row, "copies", 0, C::MOST)?.unwrap_or(1)))
 }
 

@@ -31,6 +31,15 @@ impl Batch {
         )
     }
 
+    /// Runs `decide` with a seed of the batch's own, which varies from call to call and repeats from
+    /// the seed that the batch was made with. A call that fails leaves it for the next.
+    pub fn with_next_seed<T>(&mut self, decide: impl FnOnce(&Self, u64) -> Result<T>) -> Result<T> {
+        let mut picker = self.pickers[0];
+        let decided = decide(self, Rng::apart(picker.word(), Purpose::BotSeeds).word())?;
+        self.pickers[0] = picker;
+        Ok(decided)
+    }
+
     /// A bot's action for each row; 0 for a finished one.
     pub fn bot_actions(&self, bot: &Bot, seed: u64, monitor: &dyn Monitor) -> Result<Vec<i64>> {
         with_game!(&self.game, game => self.ask(game, bot, true, seed, monitor))

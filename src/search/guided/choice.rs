@@ -1,7 +1,7 @@
 //! The choice at a root: its noise, sequential halving, and the result.
 
 use super::noise::{self, normalize, softmax};
-use super::select::{Completion, best};
+use super::select::Completion;
 use super::tree::{Edge, Forest};
 use super::{Method, Search, SearchResult};
 use crate::base::bitset::ActionSet;
@@ -21,6 +21,14 @@ pub(super) struct Choice {
     phases: u32,
     /// The simulations that are left in this phase.
     left: u32,
+    /// Decides exact ties.
+    ties: u64,
+}
+
+/// Orders scores from the highest down. Exact ties go by a random word and by each one's number.
+fn best_first(ties: u64, a: (usize, f32), b: (usize, f32)) -> std::cmp::Ordering {
+    let lot = |number: usize| Rng(ties).child(number as u64).0;
+    b.1.total_cmp(&a.1).then_with(|| lot(a.0).cmp(&lot(b.0)))
 }
 
 impl Choice {
@@ -31,6 +39,7 @@ impl Choice {
         node: usize,
         legal: ActionSet,
         rng: &mut Rng,
+        ties: u64,
     ) -> Self {
         let logits = &mut forest.logits[forest.nodes[node].logits()];
         let mut scores = logits.to_vec();
@@ -49,7 +58,7 @@ impl Choice {
                     .for_each(|(prior, share)| *prior = noise::ln(0.75 * *prior + 0.25 * share));
             }
         }
-        Self { node, legal, scores, ..Self::default() }
+        Self { node, legal, scores, ties, ..Self::default() }
     }
 
     /// The edge that sequential halving visits next.
@@ -70,7 +79,11 @@ impl Choice {
     }
 
     fn begin_phase(&mut self, search: &Search, forest: &mut Forest) {
-        let by_score = |a: &(usize, f32), b: &(usize, f32)| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0));
+        let ties = self.ties;
+        let by_score = |forest: &Forest, a: &(usize, f32), b: &(usize, f32)| {
+            let [a, b] = [a, b].map(|&(edge, score)| (forest.edges[edge].rank.into(), score));
+            best_first(ties, a, b)
+        };
         if self.candidates.is_empty() {
             // The actions that have no edge come first. Once all have one, those dropped return.
             let logits = &forest.logits[forest.nodes[self.node].logits()];
@@ -85,7 +98,7 @@ impl Choice {
             // The paper considers 16 actions. A long search can afford them all.
             let width = (search.simulations / 8).max(16).min(search.simulations) as usize;
             if width < self.candidates.len() {
-                self.candidates.select_nth_unstable_by(width, by_score);
+                self.candidates.select_nth_unstable_by(width, |a, b| best_first(ties, *a, *b));
                 self.candidates.truncate(width);
             }
             self.candidates.sort_unstable_by_key(|candidate| candidate.0);
@@ -98,6 +111,7 @@ impl Choice {
             if self.candidates.is_empty() {
                 self.candidates.extend(forest.edges_of(self.node).map(|(edge, _)| (edge, 0.0)));
             }
+            self.candidates.sort_unstable_by(|a, b| by_score(forest, a, b));
             self.phases = self.candidates.len().next_power_of_two().ilog2().max(1);
         } else {
             let completion = Completion::new(forest, self.node);
@@ -105,7 +119,7 @@ impl Choice {
                 let edge = &forest.edges[*edge];
                 *score = self.scores[usize::from(edge.rank)] + completion.bonus(edge);
             }
-            self.candidates.sort_unstable_by(by_score);
+            self.candidates.sort_unstable_by(|a, b| by_score(forest, a, b));
             self.candidates.truncate(self.candidates.len().div_ceil(2).max(2));
         }
         let width = self.candidates.len() as u32;
@@ -161,22 +175,26 @@ impl Choice {
         let score = |edge: &Edge| {
             (edge.action, self.scores[usize::from(edge.rank)] + completion.bonus(edge))
         };
-        let shares = edges.iter().map(|edge| edge.action).zip(policy.iter().copied());
+        let mut shares = edges.iter().map(|edge| edge.action).zip(policy.iter().copied());
+        let best = |scores: &mut dyn Iterator<Item = (u8, f32)>| {
+            let scores = scores.map(|(action, score)| (usize::from(action), score));
+            scores.min_by(|&a, &b| best_first(self.ties, a, b))
+        };
         let chosen = match search.method {
             Method::Puct if search.explore => best(
-                shares
+                &mut shares
                     .filter(|(_, share)| *share > 0.0)
                     .map(|(action, share)| (action, share / -noise::ln(noise::uniform(rng)))),
             ),
-            Method::Puct => best(shares),
+            Method::Puct => best(&mut shares),
             Method::Gumbel => {
                 let survivors = self.candidates.iter().map(|&(edge, _)| &forest.edges[edge]);
                 let open = survivors.filter(|edge| !edge.proven && !root.is_proven);
-                best(open.chain(edges.iter().filter(|edge| edge.proven)).map(score))
-                    .or_else(|| best(edges.iter().map(score)))
+                best(&mut open.chain(edges.iter().filter(|edge| edge.proven)).map(score))
+                    .or_else(|| best(&mut edges.iter().map(score)))
             }
         };
-        let action = usize::from(chosen.expect("some action is not ruled out").0);
+        let action = chosen.expect("some action is not ruled out").0;
         result.action[row] = action;
         // The simulations that a proof made needless go to the action chosen.
         result.visits[first + action] += unspent;

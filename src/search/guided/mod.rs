@@ -21,8 +21,9 @@ use tree::{Forest, Values, bytes_a_simulation};
 
 pub(crate) const SIMULATIONS: RangeInclusive<u32> = 1..=1_000_000;
 
-/// Rows are searched in groups whose trees cannot outgrow this, though a group has at least one.
-const GROUP_BYTES: usize = 1 << 30;
+/// Rows are searched in groups whose trees cannot outgrow this, or half of the free memory, though
+/// a group has at least one. So a forest's indexes fit in 32 bits.
+const GROUP_BYTES: u64 = 1 << 33;
 
 /// What a network says about some [`Inputs`], in row-major arrays.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -109,8 +110,11 @@ impl Search {
         let (rows, actions) = (positions.len(), game.num_distinct_actions());
         let tree = (self.simulations as usize + 1).saturating_mul(bytes_a_simulation(actions));
         let row = tree.saturating_add(game.layout().size + 2 * size_of::<G::Position>());
-        let group = (GROUP_BYTES / row).clamp(1, rows.max(1));
         let what = format!("a search of {rows} rows with {} simulations", self.simulations);
+        let mut group = (GROUP_BYTES / row as u64).clamp(1, rows.max(1) as u64) as usize;
+        while group > 1 && memory::ensure(2 * group as u64, row, &what).is_err() {
+            group = group.div_ceil(2);
+        }
         memory::ensure(1, (group * row).saturating_add(rows.saturating_mul(8 * actions)), &what)?;
         let mut result = SearchResult {
             action: vec![0; rows],
@@ -122,13 +126,15 @@ impl Search {
             let span = first..rows.min(first + group);
             let (mut forest, mut leaves) = (
                 Forest::new(span.len() * (self.simulations as usize + 1), actions),
-                positions[span.clone()].to_vec(),
+                positions.to_vec(),
             );
-            let mut roots: Vec<_> = (0..span.len())
-                .map(|row| Root::new(game, row, &leaves[row], words[first + row]))
+            let mut roots: Vec<_> = (0..rows)
+                .map(|row| {
+                    span.contains(&row).then(|| Root::new(game, row, &leaves[row], words[row]))?
+                })
                 .collect();
-            // The first round evaluates the roots. A row with no leaf shows its root again, so that
-            // the evaluator always gets arrays of one shape.
+            // The first round evaluates the roots. A row with no leaf, or of another group, shows
+            // its root again, so that the evaluator always gets arrays of one shape.
             with_kernel!(Cpu::best(), kernel => {
                 for round in 0..=self.simulations {
                     monitor::check(monitor)?;
@@ -141,18 +147,18 @@ impl Search {
                         continue;
                     }
                     let evaluation = evaluator.evaluate(Inputs::new(game, &leaves))?;
-                    evaluation.check(leaves.len(), actions, game.num_players(), first)?;
+                    evaluation.check(leaves.len(), actions, game.num_players())?;
                     for (row, (root, leaf)) in roots.iter_mut().zip(&leaves).enumerate() {
                         let Some(root) = root else { continue };
                         let values = evaluation.values(row, leaves.len(), game.num_players());
                         let logits = &evaluation.logits[row * actions..][..actions];
                         root.expand(self, game, kernel, &mut forest, leaf, (logits, values))
-                            .map_err(|error| error.at(format!("row {}", first + row)))?;
+                            .map_err(|error| error.at(format!("row {row}")))?;
                     }
                 }
                 Ok::<_, Error>(())
             })?;
-            for (row, root) in span.zip(roots) {
+            for (row, root) in roots.into_iter().enumerate() {
                 if let Some(mut root) = root {
                     root.conclude(self, game, &forest, row, &mut result);
                 }
@@ -163,9 +169,9 @@ impl Search {
 }
 
 impl Evaluation {
-    /// Refuses arrays of the wrong size, and numbers that cannot be used. `first` is row 0's number.
+    /// Refuses arrays of the wrong size, and numbers that cannot be used.
     #[inline(always)]
-    fn check(&self, rows: usize, actions: usize, players: usize, first: usize) -> Result<()> {
+    fn check(&self, rows: usize, actions: usize, players: usize) -> Result<()> {
         let (logits, values) = (self.logits.len(), self.values.len());
         if logits != rows * actions || (values != rows * players && (values != rows || players > 2))
         {
@@ -182,7 +188,7 @@ impl Evaluation {
             // Going through them all without stopping lets the compiler use SIMD.
             if !numbers.iter().fold(true, |all, number| all & usable(number)) {
                 let index = numbers.iter().take_while(|number| usable(number)).count();
-                let (row, number) = (first + index / (numbers.len() / rows), numbers[index]);
+                let (row, number) = (index / (numbers.len() / rows), numbers[index]);
                 return Err(Error::option(format!(
                     "row {row}: the evaluator's {name} hold {number}"
                 )));

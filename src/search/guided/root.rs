@@ -34,6 +34,8 @@ pub(super) struct Root<P> {
     position: P,
     seat: usize,
     rng: Rng,
+    /// Decides exact ties.
+    ties: Rng,
     /// Keeps this row's keys apart from the other rows'.
     salt: u64,
     /// The leaf that waits for the network, and the way to it.
@@ -54,7 +56,7 @@ impl<P: Copy + std::hash::Hash> Root<P> {
         let (mut position, mut rng, salt) = (*position, Rng(word), Rng::new(row as u64).word());
         game.redeal(&mut position, seat, &mut rng);
         let (leaf, (path, choice)) = (Some(Place::Root), Default::default());
-        Some(Self { position, seat, rng, salt, leaf, path, choice })
+        Some(Self { position, seat, rng, ties: Rng(word).child(1), salt, leaf, path, choice })
     }
 
     /// Walks down the tree. True if that ends at a `leaf` for the network, and not in a known result.
@@ -98,6 +100,7 @@ impl<P: Copy + std::hash::Hash> Root<P> {
                     forest,
                     node,
                     method,
+                    &mut self.ties,
                     #[inline(always)]
                     |rank| game.legal(position).select(kernel, rank).expect("a rank is legal"),
                 ),
@@ -191,7 +194,14 @@ impl<P: Copy + std::hash::Hash> Root<P> {
         };
         let node = forest.add(place, seat, &game.legal(leaf), logits, values[0])?;
         if self.path.is_empty() {
-            self.choice = Choice::new(search, forest, node, game.legal(leaf), &mut self.rng);
+            self.choice = Choice::new(
+                search,
+                forest,
+                node,
+                game.legal(leaf),
+                &mut self.rng,
+                self.ties.word(),
+            );
             forest.enter(game, kernel, node, &self.position);
         } else {
             let (seen, players) = (values, game.num_players());

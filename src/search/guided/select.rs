@@ -4,6 +4,7 @@ use super::Method;
 use super::noise::{exp, highest};
 use super::tree::{Edge, Forest};
 use crate::base::bitset::Action;
+use crate::base::rng::{Rng, choose};
 
 /// What a node's edges say together, for completing the values of those that have none.
 pub(super) struct Completion {
@@ -49,7 +50,7 @@ impl Completion {
 
 /// The first of the choices with the highest score.
 #[inline(always)]
-pub(super) fn best<T>(scores: impl Iterator<Item = (T, f32)>) -> Option<(T, f32)> {
+fn best<T>(scores: impl Iterator<Item = (T, f32)>) -> Option<(T, f32)> {
     scores.reduce(|best, next| if next.1 > best.1 { next } else { best })
 }
 
@@ -59,6 +60,7 @@ pub(super) fn select(
     forest: &mut Forest,
     node: usize,
     method: Method,
+    ties: &mut Rng,
     action: impl FnOnce(usize) -> Action,
 ) -> usize {
     // The actions without an edge all have one value, so only the likeliest of them can be chosen.
@@ -100,7 +102,9 @@ pub(super) fn select(
     match old {
         Some((edge, score)) if score >= fresh_score || fresh == f32::NEG_INFINITY => edge,
         _ => {
-            let rank = logits.iter().take_while(|&&logit| logit < fresh).count();
+            let tied = logits.iter().filter(|&&logit| logit == fresh).count();
+            let mut ranks = (0..logits.len()).filter(|&rank| logits[rank] == fresh);
+            let rank = ranks.nth(choose(ties.word(), tied)).expect("one logit is the highest");
             forest.add_edge(node, rank, action(rank))
         }
     }

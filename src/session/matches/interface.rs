@@ -30,10 +30,28 @@ impl Undone {
     }
 }
 
+fn needs_seat(what: &str) -> Error {
+    Error::option(format!("{what} would show a secret here, so name the seat that is asking"))
+}
+
 impl Match {
+    /// Refuses a seat that was passed as `null`, or its like, in a game with secrets. That is a
+    /// server's slip, by which one client would act for another. Bindings call this.
+    pub fn check_null_seat(&self, null: &str) -> Result<()> {
+        if !self.state.game.has_secrets() {
+            return Ok(());
+        }
+        Err(Error::option(format!(
+            "the seat is {null} in a game with secrets; pass its number, or at one person's own table leave it out"
+        )))
+    }
+
     /// The moves that a seat may make now, as JSON objects with `id`, `text`, `kind` and its parts.
-    /// With `None` they are the mover's, or the chance outcomes.
+    /// With `None` they are the mover's, or the chance outcomes, unless those would show a secret.
     pub fn moves(&self, seat: Option<usize>) -> Result<Vec<Value>> {
+        if seat.is_none() && self.moves_are_secret() {
+            return Err(needs_seat("the moves"));
+        }
         let faced = match self.state.check_viewer(seat)? {
             Some(seat) => self.turn_of(seat),
             None => Some(self.state.position),
@@ -43,7 +61,8 @@ impl Match {
     }
 
     /// The effects that [`play`](Self::play) would give the action's own event. Chance and other
-    /// seats' sealed picks are later events, so nothing is given away.
+    /// seats' sealed picks are later events, so nothing is given away. Where it would be, a
+    /// preview without a seat is refused.
     pub fn preview(&self, text: &str, seat: Option<usize>) -> Result<Vec<Value>> {
         self.preview_with(seat, |game, position| describe::parse(game, position, text))
     }
@@ -54,6 +73,10 @@ impl Match {
         find: impl FnOnce(&AnyGame, &AnyPosition) -> Result<Action>,
     ) -> Result<Vec<Value>> {
         let (game, before) = (&self.state.game, &self.state.position);
+        let opens_picks = game.has_secrets() && self.state.turn() == Turn::Chance;
+        if seat.is_none() && (opens_picks || self.moves_are_secret()) {
+            return Err(needs_seat("a preview"));
+        }
         let (action, mut after) = (find(game, &self.faced_by(seat)?)?, *before);
         match seat {
             Some(seat) if self.state.turn() != Turn::Seat(seat) => {

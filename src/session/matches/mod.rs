@@ -6,9 +6,9 @@ mod save;
 use interface::Undone;
 
 use crate::base::bitset::{Action, MAX_PLAYERS, Seats};
-use crate::base::error::{Error, Result};
+use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::memory;
-use crate::base::rng::Rng;
+use crate::base::rng::{Purpose, Rng};
 use crate::game::describe::{self, Describe};
 use crate::game::rules::{Game, Turn};
 use crate::games::any::{AnyGame, AnyPosition};
@@ -117,7 +117,8 @@ impl Match {
     }
 
     /// Plays an action by its text. With a seat, any other seat's move is refused, and an error is
-    /// safe to show that seat. With `None`, it is the mover's action or the chance outcome.
+    /// safe to show that seat. With `None`, it is the mover's action or the chance outcome, and
+    /// an error is safe to show anyone.
     pub fn play(&mut self, text: &str, seat: Option<usize>) -> Result<()> {
         self.play_with(seat, |game, position| describe::parse(game, position, text))
     }
@@ -133,7 +134,14 @@ impl Match {
         seat: Option<usize>,
         find: impl FnOnce(&AnyGame, &AnyPosition) -> Result<Action>,
     ) -> Result<()> {
-        let action = find(&self.state.game, &self.faced_by(seat)?)?;
+        let action = find(&self.state.game, &self.faced_by(seat)?).map_err(|error| {
+            if seat.is_some() || error.kind() != ErrorKind::IllegalAction || !self.moves_are_secret() {
+                return error;
+            }
+            let fault = if error.code() == "unreadable" { "cannot be read" } else { "is illegal" };
+            let message = format!("that move {fault}. The reason could show a secret, so only a play that names its seat is told");
+            Error::illegal(message).with_code(error.code())
+        })?;
         self.make_room()?;
         self.checkpoint();
         match seat {
@@ -142,13 +150,37 @@ impl Match {
             }
             _ => self.take(action),
         }
-        while let Turn::Seat(seat) = self.state.turn()
-            && let Some(action) = self.held[seat].take()
-        {
-            self.take(action.into());
+        while let Some(action) = self.take_held() {
+            self.take(action);
         }
         self.resolve_chance();
         Ok(())
+    }
+
+    /// The mover's pick, if it came early. It is then held no longer.
+    fn take_held(&mut self) -> Option<Action> {
+        let Turn::Seat(seat) = self.state.turn() else { return None };
+        self.held[seat].take().map(Action::from)
+    }
+
+    /// Whether a list of the steps that are legal now would show a hand, or what is left in a deck.
+    fn moves_are_secret(&self) -> bool {
+        let game = &self.state.game;
+        game.has_secrets() && !game.facts().ids_are_public && self.state.turn() != Turn::Over
+    }
+
+    /// A state in which a waiting seat is to move, with its unknowns and the dice dealt afresh. So a
+    /// bot can be asked for any waiting seat, and holds nothing that the seat may not know.
+    pub fn determinize(&self, seat: usize, seed: u64) -> Result<State> {
+        self.faced_by(Some(seat))?;
+        let mut rng = Rng::apart(seed, Purpose::Determinization);
+        let mut state = self.state.determinize(seat, &mut rng)?;
+        // The sealed picks that come before this seat's are unknown to it, whether made or not.
+        while state.turn() != Turn::Seat(seat) {
+            let picks: Vec<_> = state.legal_actions().iter().collect();
+            state.apply(picks[rng.below(picks.len() as u64) as usize])?;
+        }
+        Ok(state.with_generator(Some(rng)))
     }
 
     /// The position in which a seat faces its choice, or for `None` the match's.
@@ -173,8 +205,7 @@ impl Match {
     }
 
     /// A copy, if there is memory for one.
-    #[cfg(any(feature = "python", feature = "capi"))]
-    pub(crate) fn try_clone(&self) -> Result<Self> {
+    pub fn try_clone(&self) -> Result<Self> {
         self.check_room("a copy", 0, size_of::<(Step, Checkpoint)>()).map(|()| self.clone())
     }
 
@@ -250,8 +281,7 @@ impl Match {
     }
 
     /// The seat's view at the start and after each step.
-    #[cfg(feature = "python")]
-    pub(crate) fn views(&self, seat: Option<usize>) -> Result<impl Iterator<Item = Value>> {
+    pub fn views(&self, seat: Option<usize>) -> Result<impl Iterator<Item = Value>> {
         let seat = self.state.check_viewer(seat)?;
         let positions = (0..=self.steps.len()).map(|step| self.position_before(step));
         Ok(positions.map(move |position| describe::view(&self.state.game, position, seat)))

@@ -22,6 +22,10 @@ struct Body {
     steps: Vec<String>,
     #[serde(default)]
     sealed: Vec<Sealed>,
+    /// Only a match whose sealed picks came out of seat order has this, in place of `sealed`. It
+    /// is of version 3.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    early: Vec<Early>,
     /// What undo rewinds from.
     start_generator: Option<Generator>,
     generator: Option<Generator>,
@@ -37,6 +41,16 @@ struct Sealed {
     text: String,
 }
 
+/// A sealed pick that came before its turn, whether or not it still waits.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an early pick")]
+struct Early {
+    /// How many steps there were when it came.
+    at: usize,
+    seat: usize,
+    text: String,
+}
+
 impl Match {
     /// The whole match, secrets and dice included, as versioned JSON. A match too long to open
     /// again, at about half a million steps, is refused.
@@ -44,11 +58,13 @@ impl Match {
         self.to_checked().map(|(_, text)| text)
     }
 
-    /// The save and its text, if they are within the limits on what is opened.
+    /// The save and its text, if they are within the limit on what is opened.
     pub(crate) fn to_checked(&self) -> Result<(Value, String)> {
+        let values = self.steps.len() + 4 * self.early_picks().len();
+        require!(values <= 500_000, "the match is too long to save: more than 500000 values");
         let saved = self.to_value()?;
         let text = format!("{saved:#}\n");
-        json::check_limits(&text).map_err(|error| error.at("the match is too long to save"))?;
+        json::check_size(&text).map_err(|error| error.at("the match is too long to save"))?;
         Ok((saved, text))
     }
 
@@ -81,19 +97,43 @@ impl Match {
             let faced = game.early_turn(position, seat)?;
             action.map(|action| Sealed { seat, text: self.text(&faced, action.into()) })
         });
+        let early = self.early_picks();
         let body = Body {
             start: (*start != game.initial_position()).then(|| game.save_position(start)),
             steps: self.steps.iter().map(|step| self.text(&step.before, step.action)).collect(),
-            sealed: sealed.collect(),
+            sealed: if early.is_empty() { sealed.collect() } else { Vec::new() },
+            early,
             start_generator: self.start_generator.map(Generator),
             generator: generator.map(Generator),
             undone: (self.undos() > 0).then(|| self.undone.clone()),
         };
         let mut saved = save::with_header("match", game, json!(body));
-        if body.undone.is_some() {
-            saved["version"] = save::newest("match").into();
+        if !body.early.is_empty() {
+            saved["version"] = 3.into();
+        } else if body.undone.is_some() {
+            saved["version"] = 2.into();
         }
         Ok(saved)
+    }
+
+    /// The early picks in the order that they came, unless `sealed` tells as much.
+    fn early_picks(&self) -> Vec<Early> {
+        let held_after = self.plays.iter().skip(1).map(|play| play.held).chain([self.held]);
+        let picks = self.plays.iter().zip(held_after).filter_map(|(play, after)| {
+            let seat = (0..after.len()).find(|&seat| after[seat] > play.held[seat])?;
+            let faced = self.state.game.early_turn(self.position_before(play.steps), seat)?;
+            Some(Early { at: play.steps, seat, text: self.text(&faced, after[seat]?.into()) })
+        });
+        let picks: Vec<_> = picks.collect();
+        let are_last = picks.iter().all(|pick| pick.at == self.steps.len());
+        if are_last && picks.is_sorted_by_key(|pick| pick.seat) { Vec::new() } else { picks }
+    }
+
+    /// Hands in a pick before its turn.
+    fn hold(&mut self, seat: usize, text: &str) -> Result<()> {
+        let is_early = self.state.turn() != Turn::Seat(seat);
+        require!(is_early, "seat {seat} is to move, so its pick belongs in steps");
+        self.play(text, Some(seat))
     }
 
     pub(crate) fn from_value(saved: &Value) -> Result<Self> {
@@ -114,9 +154,22 @@ impl Match {
         new.plays.reserve_exact(steps + 64);
         // Whether this chance step follows another, with which the generator drew it.
         let mut drawn = false;
+        let mut early = body.early.iter().enumerate().peekable();
+        let mut hold_early = |new: &mut Self, steps: usize| -> Result<()> {
+            while let Some((index, pick)) = early.next_if(|(_, pick)| pick.at == steps) {
+                new.hold(pick.seat, &pick.text).map_err(|e| e.at(format!("early[{index}]")))?;
+            }
+            Ok(())
+        };
         for (index, text) in body.steps.iter().enumerate() {
+            let held = new.take_held();
+            if held.is_none() {
+                hold_early(&mut new, index)?;
+            }
             let action =
                 new.state.string_to_action(text).map_err(|e| e.at(format!("steps[{index}]")))?;
+            let agrees = held.is_none_or(|held| held == action);
+            require!(agrees, "steps[{index}]: it is not the pick that `early` has for it");
             let State { game, position, generator } = &mut new.state;
             let chance = game.turn(position) == Turn::Chance;
             match generator {
@@ -125,6 +178,7 @@ impl Match {
                     game.resolve_chance(&mut position.clone(), rng, |_, _| {})
                 }
                 Some(_) if chance => {}
+                _ if held.is_some() => {}
                 _ => new.checkpoint(),
             }
             drawn = chance;
@@ -132,13 +186,12 @@ impl Match {
         }
         new.state.generator = now;
         new.resolve_chance();
-        for (index, Sealed { seat, text }) in body.sealed.iter().enumerate() {
-            let early = new.state.turn() != Turn::Seat(*seat);
-            require!(
-                early,
-                "sealed[{index}]: seat {seat} is to move, so its pick belongs in steps"
-            );
-            new.play(text, Some(*seat)).map_err(|error| error.at(format!("sealed[{index}]")))?;
+        require!(new.take_held().is_none(), "early: the mover's pick is missing from steps");
+        hold_early(&mut new, body.steps.len())?;
+        require!(early.next().is_none(), "early: a pick's `at` is out of order, or out of place");
+        for (index, pick) in body.sealed.iter().enumerate() {
+            new.hold(pick.seat, &pick.text)
+                .map_err(|error| error.at(format!("sealed[{index}]")))?;
         }
         if let Some(undone) = body.undone {
             require!(

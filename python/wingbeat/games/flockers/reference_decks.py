@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from importlib import resources
-from itertools import groupby, product
+from itertools import groupby
 from typing import TypeAlias, TypeVar
 
 from wingbeat._errors import OptionError
@@ -48,6 +48,7 @@ class Terrain:
         return {terrain: self.areas.get(terrain) for terrain in TERRAINS}
 
 
+COLUMNS = {"geese": ("goose", "action", "terrain", "spot", "bonus"), "terrain": TERRAINS}
 Card = TypeVar("Card", Goose, Terrain)
 
 
@@ -76,9 +77,9 @@ def read_deck(name: str, rows: object, read: Callable[[Row], Card], most: int) -
         if not isinstance(row, Mapping):
             raise TypeError(f"{name} row {index} must be a dict, not {row!r}")
         try:
+            row = own_columns(row, [*COLUMNS[name], "copies"])
             card: Card = read(row)
             copies = number(row, "copies", 0, most)
-            check_spelling(row, [*card.row(), "copies"])
         except OptionError as error:
             raise OptionError(f"{name} row {index}: {error}") from None
         cards += [card] * (1 if copies is None else copies)
@@ -87,11 +88,23 @@ def read_deck(name: str, rows: object, read: Callable[[Row], Card], most: int) -
     return dict(enumerate(cards, start=1))
 
 
-def check_spelling(row: Row, columns: Sequence[str]) -> None:
-    """Other columns are ignored, but not one that is a single slip from a column the row lacks."""
-    for name, column in product(row, columns):
-        if column not in row and is_slip(str(name).strip().lower(), column):
-            raise OptionError(f"unknown column {name!r}; did you mean {column!r}?")
+def own_columns(row: Row, columns: Sequence[str]) -> Row:
+    """The cells under these columns, which the row may name in any letter case.
+
+    Other columns are ignored, but not one that was probably meant as a column that the row lacks.
+    """
+    names = {key: str(key).strip().lower() for key in row}
+    if "copies" not in names.values():
+        names |= {key: "copies" for key in row if names[key] in ("count", "qty", "quantity")}
+    for column in columns:
+        keys = [key for key in row if names[key] == column]
+        if len(keys) > 1:
+            raise OptionError(f"columns {keys[0]!r} and {keys[1]!r} each stand for {column!r}")
+        for key in () if keys else row:
+            is_like = column == "copies" and names[key] in ("amount", "copy", "how many")
+            if is_like or is_slip(names[key], column):
+                raise OptionError(f"unknown column {key!r}; did you mean {column!r}?")
+    return {names[key]: row[key] for key in row if names[key] in columns}
 
 
 def is_slip(typed: str, meant: str) -> bool:

@@ -1,3 +1,0 @@
-"""Stored pickles look for these names here."""
-
-from wingbeat.games.flockers.reference_decks import Goose, Terrain  # noqa: F401

@@ -1,3 +1,0 @@
-"""Stored pickles look for these names here."""
-
-from wingbeat.games.ducks.reference import Ducks, DucksState  # noqa: F401
