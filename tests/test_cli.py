@@ -245,7 +245,7 @@ def test_replay_refuses_a_bad_match_seat_or_page(refuse, folder):
     match.save("match.json")
     saved = (folder / "match.json").read_text()
     assert "seat" in refuse("replay match.json --seat 2")
-    assert "would replace the match" in refuse("replay match.json --html ./match.json")
+    assert "was read as a match" in refuse("replay match.json --html ./match.json")
     assert "absent" in refuse("replay match.json --html absent/page.html")
     assert (folder / "match.json").read_text() == saved
     (folder / "cut.json").write_text(saved[:100])

@@ -106,9 +106,9 @@ class Watched(ThreadPoolExecutor):
         self.futures, self.ranges, self.most_in_flight = [], [], 0
 
     def submit(self, task, *args):
-        self.task = task
+        self.orders = args[1]
         self.futures.append(super().submit(task, *args))
-        self.ranges.append(args)
+        self.ranges.append(args[-2:])
         in_flight = sum(not future.done() for future in self.futures)
         self.most_in_flight = max(self.most_in_flight, in_flight)
         return self.futures[-1]
@@ -121,7 +121,7 @@ def test_ranges_cover_the_games_once_and_few_are_in_flight(threads, each):
     ends = [first + games for first, games in pool.ranges]
     assert [0, *ends] == [*(first for first, _ in pool.ranges), 200_000]
     assert pool.most_in_flight <= 4 < len(pool.ranges)
-    assert pool.task.args[1]["threads"] == each
+    assert pool.orders[0]["threads"] == each
 
 
 def test_ctrl_c_leaves_no_work_running_in_a_thread_pool():
@@ -160,14 +160,14 @@ def test_ctrl_c_leaves_nothing_on_the_scheduler(client):
 @pytest.mark.parametrize("workers", [2, 64])
 def test_parts_are_few_and_end_together(rate, workers):
     """A 30-second job on a made-up clock, where each part costs its worker 20 ms more."""
-    sizer, left = _cluster._PartSizer(workers), int(30 * rate * workers)
+    timed, left = (0, 0.0), int(30 * rate * workers)
     free, flying = [0.0] * workers, []
     while left:
         now = 0.0
         if len(flying) == 2 * workers:
             now, size = flying.pop(flying.index(min(flying)))
-            sizer.record(size, size / rate, "a worker")
-        size = sizer.size(left)
+            timed = size, size / rate
+        size = min(max(_cluster._next_size(*timed, left, workers), 1), left)
         worker = free.index(min(free))
         free[worker] = max(free[worker], now) + size / rate + 0.02
         flying.append((free[worker], size))
@@ -175,11 +175,23 @@ def test_parts_are_few_and_end_together(rate, workers):
     assert 30 < max(free) < 32.5
 
 
-def test_an_executor_that_hides_its_size_is_filled():
-    sizer = _cluster._PartSizer(2)
-    for worker in range(50):
-        sizer.record(1, 1.0, str(worker))
-    assert sizer.workers == 50
+def test_dask_is_sent_a_bot_once_and_not_with_each_range(client):
+    pickled = []
+
+    class Heavy:
+        def __reduce__(self):
+            pickled.append(self)
+            return partial, (min,)
+
+    def bot(state, seed, weights=Heavy()):  # noqa: B008
+        return 0
+
+    seen = []
+    wb.simulate(wb.Seeds(), 1, bot, executor=client)
+    for_one_range = len(pickled)
+    wb.simulate(wb.Seeds(), 5000, bot, executor=client, progress=seen.append)
+    assert len(set(seen)) > 3
+    assert len(pickled) == 2 * for_one_range > 0
 
 
 def test_another_version_is_refused_in_a_process_pool():

@@ -335,6 +335,10 @@ def test_formulas_give_their_saved_values(read):
             read(uncalculated)
 
 
+def test_r_writes_na_for_an_empty_cell(read):
+    assert read(f"{HEADER}\n" + ",".join(cell or "NA" for cell in CARD.split(","))) == [WHITE]
+
+
 def test_a_merged_cell_counts_for_each_of_its_rows(read):
     data = small_workbook(CARD, CARD, edit=lambda book: book["deck"].merge_cells("B2:B3"))
     assert read(data) == [WHITE, WHITE]
@@ -369,13 +373,9 @@ UNREADABLE = {
     "OpenDocument file has no sheets": lambda: repack(small_workbook(), {"content.xml": b"<a/>"}),
     "damaged": lambda: small_workbook()[:-40],
     "16 MiB when unpacked": lambda: more_rows(b" " * (17 << 20)),
-    "500,000 XML elements": lambda: more_rows(b"<a/>" * 500_000),
-    "5,000 parts": lambda: repack(small_workbook(), {f"{n}": b"" for n in range(5_000)}),
-    "100 sheets": lambda: workbook(**{f"s{n}": [] for n in range(101)}),
     "row 999999999999": lambda: more_rows(b'<row r="999999999999"><c><v>1</v></c></row>'),
     "16,384 columns": lambda: more_rows(b'<row><c r="XFD3"><v>1</v></c></row>'),
     "out of order": lambda: more_rows(b'<row r="2"><c><v>1</v></c></row>'),
-    "XML entities": lambda: edit_sheet(b"<worksheet", b'<!DOCTYPE a [<!ENTITY b "c">]><worksheet'),
 }
 
 

@@ -176,6 +176,12 @@ def test_parts_named_with_backslashes(read):
     assert read(pack({name.replace("/", "\\"): xml for name, xml in parts.items()})) == [WHITE]
 
 
+@pytest.mark.parametrize("case", [str.upper, str.lower, str.title])
+def test_parts_named_in_another_letter_case(read, case):
+    parts = parts_of(xlsx(deck=SMALL))
+    assert read(pack({case(name): xml for name, xml in parts.items()})) == [WHITE]
+
+
 def test_an_escaped_carriage_return_is_a_space(read):
     assert read(xlsx(deck=[SMALL[0], [f"{cell}_x000D_" for cell in SMALL[1]]])) == [WHITE]
 

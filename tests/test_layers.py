@@ -22,19 +22,15 @@ SOURCES = {
 LAYERS = [
     ["_errors", "_extras", "views", "games.__init__"],
     ["_native"],
-    ["_text"],
-    ["_decks", "_results"],
-    ["_bots"],
+    ["_text", "_inputs"],
+    ["_decks", "_bots"],
+    ["_results"],
     ["_run"],
     ["__init__"],
     ["adapters", "lab", "reference", "render"],
     ["cli"],
     [f"games.{name}" for name in games.NAMES],
-    # The entry point, and the names that stored pickles use.
-    [
-        "__main__",
-        *(f"reference._{name}" for name in ["ducks", "seeds", "flockers", "decks", "flock"]),
-    ],
+    ["__main__"],
 ]
 RANKS = {f"wingbeat.{unit}": rank for rank, units in enumerate(LAYERS) for unit in units}
 

@@ -107,7 +107,7 @@ def test_unseeded_copies_roll_their_own_dice(make):
 def test_an_old_gymnasium_that_would_miscount_is_warned_of(monkeypatch):
     monkeypatch.setattr(_gymnasium_vector, "_GYMNASIUM", (1, 3))
     with pytest.warns(UserWarning, match="RecordEpisodeStatistics"):
-        gymnasium.make_vec("wingbeat/Seeds-v0", 2)
+        gymnasium.make_vec("wingbeat/Seeds-v0", 2, autoreset_mode="SameStep")
 
 
 @over(named=["seeds", "seeds-all", "ducks-4", "ducks-random"])

@@ -63,7 +63,7 @@ def test_it_matches_gymnasiums_own_vector_of_single_environments(game, seat, mod
 @pytest.mark.parametrize("game", GAMES, ids=repr)
 def test_the_first_row_plays_the_single_environments_game(game):
     seat, rng = game.num_players() // 2, np.random.default_rng(0)
-    single, many = env(game, seat=seat), vector_env(game, 5, seat=seat)
+    single, many = env(game, seat=seat), vector_env(game, 5, seat=seat, autoreset_mode="SameStep")
     assert np.array_equal(single.reset(seed=4)[0], many.reset(seed=4)[0][0])
     while True:
         actions = masked(rng, many.action_masks())
@@ -90,7 +90,7 @@ def test_make_vec_gives_the_native_one():
     many = gymnasium.make_vec("wingbeat/Ducks-v0", 3, players=3, seat=2, opponents="greedy")
     assert type(many) is type(vector_env("ducks", 1))
     assert (many.game, many.seat, many.num_envs) == (wb.Ducks(players=3), 2, 3)
-    assert many.metadata["autoreset_mode"] is AutoresetMode.SAME_STEP
+    assert many.autoreset_mode is many.metadata["autoreset_mode"] is AutoresetMode.NEXT_STEP
     _, info = many.reset(seed=0)
     assert not many.step(many.action_space.sample(tuple(info["action_mask"])))[2].any()
     assert gymnasium.make_vec(many.spec).game == many.game
@@ -120,8 +120,8 @@ def test_gymnasiums_wrappers_count_and_split_episodes(mode):
 
 
 @sound_wrappers
-def test_gymnasiums_observation_wrappers_work_in_next_step_mode():
-    many = vector_env("seeds", 8, autoreset_mode="NextStep")
+def test_gymnasiums_observation_wrappers_work_by_default():
+    many = vector_env("seeds", 8)
     wrapped = wrappers.NormalizeObservation(wrappers.DtypeObservation(many, np.float32))
     wrapped.reset(seed=0)
     for step in run(wrapped, 20, np.random.default_rng(0)):
@@ -129,7 +129,7 @@ def test_gymnasiums_observation_wrappers_work_in_next_step_mode():
 
 
 def test_illegal_actions_end_only_their_own_rows():
-    many = vector_env("ducks", 4, setup="random", players=3)
+    many = vector_env("ducks", 4, setup="random", players=3, autoreset_mode="SameStep")
     first, _ = many.reset(seed=0)
     _, rewards, terminated, truncated, info = many.step([30, 0, -1, 10**30])
     assert rewards.tolist() == [0, -0.5, -0.5, -0.5]

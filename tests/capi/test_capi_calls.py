@@ -95,20 +95,22 @@ def test_matches(c, games, explicit, tmp_path):
         if match.waiting():
             seat = rng.choice(match.waiting())
             action = rng.choice(match.view(seat)["legal"])
+            sampled = c.state_to_json(c.match_determinize(handle, seat, 3))
+            assert json.loads(sampled) == match.determinize(seat, 3).to_dict()
             c.match_play(handle, action, seat)
+            match.play(action, seat)
         else:
             seat, action = None, rng.choice(match.state.legal_actions())
             c.match_play_id(handle, action, NO_SEAT)
-        match.play(action, seat)
+            match.play(action)
         viewer = NO_SEAT if seat is None else seat
         assert json.loads(c.match_view(handle, viewer)) == match.view(seat)
         assert json.loads(c.match_events(handle, viewer, 2)) == match.events(seat, 2)
         undone = c.match_from_json(c.match_to_json(handle))
         c.match_undo(undone)
         assert c.match_to_json(untouched) == saved
-        if game.name != "seeds":  # there a save does not keep the order in which picks came
-            after = json.loads(c.match_to_json(undone))
-            assert after == json.loads(saved) | {"version": 2, "undone": after["undone"]}
+        after = json.loads(c.match_to_json(undone))
+        assert after == json.loads(saved) | {name: after[name] for name in ("version", "undone")}
 
     path = tmp_path / "étang.json"
     c.match_save(handle, str(path))

@@ -50,7 +50,7 @@ def test_moves_and_previews_tell_what_play_does_and_nothing_secret(game):
         blind, moves = wb.Match.from_state(state.determinize(seat, 5)), match.moves(seat)
         assert [move["id"] for move in moves] == state.legal_actions()
         assert [move["text"] for move in moves] == match.view(seat)["legal"]
-        assert moves == match.moves() == blind.moves(seat)
+        assert moves == blind.moves(seat)
         for move in some(moves, 6):
             parts = [move.get(key) for key in ("cell", "terrain", "orientation", "branch")]
             assert {str(part) for part in parts if part} <= set(move["text"].split())
@@ -121,10 +121,12 @@ def test_revisions_rise_with_each_change_and_survive_saving(game, explicit):
         else:
             seat = rng.choice(waiting or [None])
             movers.append(seat)
-            revision, action = match.revision(seat), rng.choice(match.moves(seat))["id"]
-            match.play(action, seat, revision=revision)
+            actor = [seat] if waiting else []
+            legal = match.view(seat)["legal"] if waiting else match.state.legal_actions()
+            revision, action = match.revision(seat), rng.choice(legal)
+            match.play(action, *actor, revision=revision)
             with pytest.raises(wb.IllegalActionError) as refused:
-                match.play(action, seat, revision=revision)
+                match.play(action, *actor, revision=revision)
             assert refused.value.code == "stale"
         after = standing(match)
         assert (after[-1], match.undos()) == (before[-1] + 1, undos)
@@ -135,7 +137,9 @@ def test_revisions_rise_with_each_change_and_survive_saving(game, explicit):
                 assert after[other] == before[other]
         for again in (wb.Match.from_dict(match.to_dict()), pickle.loads(pickle.dumps(match))):
             assert (standing(again), again.undos()) == (after, undos)
-        assert match.to_dict()["version"] == (2 if undos else 1)
+        assert match.to_dict()["version"] == (
+            3 if "early" in match.to_dict() else 2 if undos else 1
+        )
 
 
 @pytest.mark.parametrize(
@@ -170,8 +174,8 @@ def test_every_text_of_a_game_is_readable_and_none_is_played_after_its_end(game)
             codes = [error.code]
         else:
             codes = []
-        for seat in (0, None):
+        for actor in ([0], []):
             with pytest.raises(wb.IllegalActionError) as refused:
-                match.play(text, seat)
+                match.play(text, *actor)
             codes.append(refused.value.code)
         assert codes in (["game_over"] * 2, ["illegal", "game_over", "game_over"])

@@ -126,7 +126,7 @@ def test_a_move_out_of_turn_is_refused(game):
             with pytest.raises(wb.IllegalActionError, match=f"seat {seat} may not act now: the"):
                 then.play(legal[0] if legal else 0, seat)
             assert then.view(seat)["legal"] == []
-        for seat in [None, *then.waiting()]:
+        for seat in then.waiting():
             with pytest.raises(wb.IllegalActionError, match="'nonsense'"):
                 then.play("nonsense", seat)
         assert snapshot(then) == before
@@ -165,7 +165,7 @@ def test_sealed_picks_give_one_result_in_any_order(game):
                 for twin in (table, loaded):
                     twin.play(picks[seat], seat)
                 assert snapshot(loaded) == snapshot(table)
-            assert snapshot(table) == snapshot(match)
+            assert table.state.to_dict() == match.state.to_dict()
             assert table.events(0) == match.events(0)
             for then in reversed(before):
                 table.undo()
@@ -199,17 +199,6 @@ def test_an_early_pick_is_shown_to_its_owner_and_sealed_for_the_rest():
     views = [match.view(seat) for seat in (None, 0, 1, 2)]
     assert [view["seeds"][2]["pick"] for view in views] == ["?", "?", "?", "catch"]
     assert {view["player"] for view in views} == {0}
-
-
-def test_a_loaded_match_takes_picks_back_in_seat_order():
-    match = wb.Match(wb.Seeds(players=3), seed=0)
-    for seat in (2, 1, 0):
-        match.play("normal", seat)
-    loaded, waiting = reopened(match), []
-    for _ in range(3):
-        loaded.undo()
-        waiting.append(loaded.waiting())
-    assert waiting == [[2], [1, 2], [0, 1, 2]]
 
 
 def test_with_explicit_chance_the_roll_waits_for_every_pick():

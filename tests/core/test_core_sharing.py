@@ -213,7 +213,7 @@ def test_threads_share_a_match_one_a_seat(together):
     together(work)
     while seats := alone.waiting():
         alone.play(picks[seats[0]])
-    assert match.to_dict() == alone.to_dict()
+    assert match.to_dict()["steps"] == alone.to_dict()["steps"]
 
 
 def test_threads_saving_one_file_leave_it_whole(tmp_path, together):

@@ -97,4 +97,10 @@ def test_csharps_other_calls_equal_pythons(prefix, tmp_path):
     assert list(map(base64.b64decode, found["bytes"])) == [array.tobytes() for array in arrays]
     assert found["svg"] == state.to_svg(1)
     codes = "unreadable not_your_turn stale bad_option bad_utf8 null_pointer bad_format bad_option"
-    assert found["refusals"] == [*codes.split(), "disposed"]
+    assert found["refusals"] == [
+        *codes.split(),
+        "disposed",
+        "bad_option",
+        "bad_option",
+        "not_your_turn",
+    ]

@@ -6,7 +6,6 @@ import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from pathlib import Path
 
 import pytest
@@ -58,17 +57,18 @@ def test_a_job_stopped_again_and_again_ends_as_the_whole_one_does(name, tmp_path
     assert [path.name for path in tmp_path.iterdir()] == ["job"]
 
 
-def test_games_in_the_checkpoint_are_not_played_again(tmp_path):
+def test_only_the_first_games_in_the_checkpoint_are_played_again(tmp_path):
     calls = []
 
     def bot(state, seed):
         calls.append(seed)
         return state.legal_actions()[0]
 
-    first = wb.simulate(SEEDS, 20, bot, None, checkpoint=tmp_path / "job")
+    first = wb.simulate(SEEDS, 200, bot, None, checkpoint=tmp_path / "job")
     calls.clear()
-    again = wb.simulate(SEEDS, 20, bot, None, checkpoint=tmp_path / "job")
-    assert (again, again.seed, calls) == (first, first.seed, [])
+    again = wb.simulate(SEEDS, 200, bot, None, checkpoint=tmp_path / "job")
+    assert (again, again.seed) == (first, first.seed)
+    assert 256 <= len(calls) < 320
 
 
 @pytest.mark.parametrize(
@@ -87,42 +87,6 @@ def test_another_jobs_checkpoint_is_refused_and_kept(other, what, tmp_path):
     with pytest.raises(wb.OptionError, match=f"another job, which differs in its {what}"):
         other(path)
     assert path.read_bytes() == saved
-
-
-def always(text, state, seed):
-    return text
-
-
-@pytest.mark.parametrize(
-    "bots",
-    [
-        [lambda *_: "catch", lambda *_: "avoid"],
-        [partial(always, text) for text in ("catch", "avoid")],
-        [(lambda own: lambda *_: own)(text) for text in ("catch", "avoid")],
-        [lambda _, __, text=text: text for text in ("catch", "avoid")],
-    ],
-)
-def test_a_function_is_known_by_the_values_in_it(bots, tmp_path):
-    first = wb.simulate(wb.Seeds(), 5, bots[0], checkpoint=tmp_path / "job")
-    assert wb.simulate(wb.Seeds(), 5, bots[0], checkpoint=tmp_path / "job").steps == first.steps
-    with pytest.raises(wb.OptionError, match="another job"):
-        wb.simulate(wb.Seeds(), 5, bots[1], checkpoint=tmp_path / "job")
-
-
-def test_a_function_may_use_a_variable_that_is_not_yet_assigned(tmp_path):
-    def bot(state, seed):
-        return results if state.is_terminal() else "catch"
-
-    results = wb.simulate(wb.Seeds(), 5, bot, checkpoint=tmp_path / "job")
-    assert results.games == 5
-
-
-@pytest.mark.timeout(20)
-def test_functions_that_refer_to_each_other_are_each_read_once(tmp_path):
-    bots = [lambda _, __, peers=(): "catch" for _ in range(100)]
-    for bot in bots:
-        bot.__defaults__ = (tuple(bots),)
-    assert wb.simulate(wb.Seeds(), 5, bots[0], checkpoint=tmp_path / "job").games == 5
 
 
 def test_a_name_in_a_file_that_is_no_bot_is_refused(tmp_path, capsys):

@@ -58,7 +58,8 @@ def test_it_plays_in_the_lab_on_executors_and_from_a_pickle():
 def test_as_an_opponent_it_plays_in_a_vector_env_as_in_single_ones(game):
     calls = []
     policy = wb.Policy(lambda *arrays: calls.append(len(arrays[0])) or seeded(*arrays))
-    many, singles = vector_env(game, 6, policy, seat=1), [env(game, policy, 1) for _ in range(6)]
+    many = vector_env(game, 6, policy, seat=1, autoreset_mode="SameStep")
+    singles = [env(game, policy, 1) for _ in range(6)]
     observations, _ = many.reset(seed=list(range(6)))
     assert calls[0] == 6
     expected = [single.reset(seed=seed)[0] for seed, single in enumerate(singles)]

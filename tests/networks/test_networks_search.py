@@ -63,7 +63,7 @@ def test_it_finds_forced_wins_in_ducks(method):
         if not wins_now(state) and forces(state, wb.Bot("expert").step(state, 0)):
             puzzles.append(state)
     assert len(puzzles) >= 5
-    out = wb.Search(uniform, 3000, method=method).run(batch_of(puzzles))
+    out = wb.Search(uniform, 3000, method=method).run(batch_of(puzzles), seed=0)
     assert out.value == pytest.approx(1)
     assert np.mean([forces(*pair) for pair in zip(puzzles, out.action, strict=True)]) > 0.7
 

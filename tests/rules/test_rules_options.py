@@ -264,7 +264,7 @@ def test_a_bad_terrain_row_is_named(load, row):
 
 @pytest.mark.parametrize(
     ("typed", "meant"),
-    [("acton", "action"), ("Action ", "action"), ("spots", "spot"), ("cpoies", "copies")],
+    [("acton", "action"), ("Actio ", "action"), ("spots", "spot"), ("cpoies", "copies")],
 )
 def test_a_misspelt_column_is_not_ignored_like_a_note(load, typed, meant):
     with pytest.raises(OptionError, match=f"row 2: .*'{typed}'; did you mean '{meant}'"):

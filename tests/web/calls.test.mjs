@@ -29,6 +29,10 @@ test("bad input is refused with a code and a cause, and changes nothing", () => 
     [() => state.applyAction(null), "wrong_type", /an id or a text, not null/],
     [() => match.play("\ud800"), "unreadable", /Legal now/],
     [() => match.play("catch", 0, 99), "stale", /revision 99/],
+    [() => match.play("catch", undefined), "bad_option", /seat is null or undefined/],
+    [() => match.preview("catch", null), "bad_option", /seat is null or undefined/],
+    [() => new Match(new Game("flockers")).moves(), "bad_option", /name the seat/],
+    [() => match.determinize(), "wrong_type", /seat must be a number/],
     [() => match.undo(), "illegal", /no play to undo/],
     [() => Match.fromJson("{"), "bad_format", /./],
     [() => Match.fromJson("[".repeat(1e6)), "bad_format", /./],
@@ -50,6 +54,16 @@ test("searches that read the clock or ask for threads run on the one thread", ()
       assert.ok(state.legalActions().includes(new Bot(spec).step(state)), `${name}, ${spec}`);
     }
   }
+});
+
+test("a bot can be asked for either waiting seat", () => {
+  const match = new Match(seeds, 1);
+  for (const seat of [1, 0]) {
+    const state = match.determinize(seat, 5);
+    assert.equal(state.currentPlayer(), seat);
+    match.play(new Bot("greedy").step(state), seat);
+  }
+  assert.equal(match.events().length, 3);
 });
 
 test("the solver gives its published value", () => {

@@ -17,7 +17,7 @@ function play({ name, options, seed, spec, sliced, saved }) {
     save: JSON.parse(match.toJson()),
     returns: match.state.returns(),
     view: reopened.view(0),
-    moves: reopened.moves(),
+    moves: reopened.moves(state.currentPlayer()),
     events: match.events(0, match.events().length - 1, true),
     observation: [...state.observation(0)],
     svg: state.toSvg(0),

@@ -51,7 +51,11 @@ def test_hundreds_of_games_equal_pythons(project):
         }
         match.undo()
         observation = match.state.observation_tensor(0).tolist()
-        before = {"view": match.view(0), "moves": match.moves(), "svg": match.state.to_svg(0)}
+        before = {
+            "view": match.view(0),
+            "moves": match.moves(match.state.current_player()),
+            "svg": match.state.to_svg(0),
+        }
         expected.append(end | before | {"observation": observation})
     runs = [
         {"name": name, "options": options, "games": games, "bots": bots}
@@ -91,7 +95,7 @@ def test_the_types_fit_real_values_and_the_manuals_examples(project):
         for _ in range(5):
             match.undo()
             values["View"].append(match.view(0))
-            values["Move"] += match.moves()
+            values["Move"] += match.moves(match.state.current_player())
         lines += [f"{json.dumps(v)} satisfies {shapes}{shape}[];" for shape, v in values.items()]
     (project.folder / "shapes.ts").write_text("\n".join(lines))
     manual = (HERE.parents[1] / "docs" / "web.md").read_text(encoding="utf-8")

@@ -263,7 +263,8 @@ def twins(name):
     matches = [wb.Match(wb.Flockers(), explicit_chance=True) for _ in range(2)]
     for end, match in enumerate(matches):
         for text in dealt:
-            unseen = [move["text"] for move in match.moves() if move["text"] not in dealt]
+            legal = map(match.state.action_to_string, match.state.legal_actions())
+            unseen = [outcome for outcome in legal if outcome not in dealt]
             match.play(unseen[-end] if text == "draw ?" else text)
     return matches
 

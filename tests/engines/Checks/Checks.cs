@@ -41,6 +41,9 @@ internal static class Checks
                 () => Match.FromJson("{"),
                 () => new Bot("\u00e9").Step(state, 0),
                 () => freed.Scores(),
+                () => loaded.Play(first, null),
+                () => loaded.Moves(),
+                () => loaded.Determinize(1, 0),
             }, Refusal),
         }));
     }

@@ -1,6 +1,6 @@
-"""A pickle of each class that test_core_version1.py leaves out, as the first release wrote it.
+"""A pickle of each class that test_core_stored.py leaves out, as each release wrote it.
 
-Never edit version1/classes/. Running this file writes the pickles that are missing from it.
+Never edit the stored ones. Running this file with a release's own build adds any missing.
 """
 
 import json
@@ -10,10 +10,10 @@ import pytest
 from core_games import GAMES, HERE, Policy, some, walk
 
 import wingbeat as wb
-from wingbeat import lab, reference
+from wingbeat import lab
 from wingbeat.adapters import openspiel
 
-FOLDER = HERE / "version1" / "classes"
+FOLDERS = {"0.1.0": HERE / "version1" / "classes", "0.2.0": HERE / "version2" / "classes"}
 KINDS = {"ducks": "ducks-3-advanced", "seeds": "seeds-all", "flockers": "flockers-wild"}
 ERRORS = [wb.WingbeatError, wb.IllegalActionError, wb.OptionError, wb.FormatError]
 STEP_FIELDS = ["observation", "mask", "player", "rewards", "terminated", "truncated"]
@@ -42,23 +42,11 @@ def along_a_game(other, game):
     return [*some([*states, state], 2), *phases.values()]
 
 
-def in_reference(game):
-    return reference.load_game(game.name, **game.options)
-
-
 def cases(kind, game):
     """By name: how to make the thing, and what must be the same about it when it is opened."""
     return {
         f"game-{kind}": (lambda: game, lambda opened: opened),
         f"state-{kind}": (lambda: walk(game)[9], lambda state: (state.view(), to_the_end(state))),
-        f"reference-game-{kind}": (
-            lambda: in_reference(game),
-            lambda opened: (opened.options, to_the_end(opened.new_initial_state())),
-        ),
-        f"reference-states-{kind}": (
-            lambda: along_a_game(in_reference(game), game),
-            lambda states: [(state.view(0), to_the_end(state)) for state in states],
-        ),
         f"openspiel-game-{kind}": (
             lambda: openspiel.load_game(game),
             lambda opened: (str(opened), to_the_end(opened.new_initial_state())),
@@ -96,28 +84,33 @@ def report(kind):
     return lab.report(wb.load_game(kind), 20, "random", ladder=["random", "greedy"], ladder_games=2)
 
 
-def load(name):
-    return pickle.loads((FOLDER / f"{name}.pickle").read_bytes())
+@pytest.fixture(params=FOLDERS.values(), ids=FOLDERS)
+def folder(request):
+    return request.param
+
+
+def load(folder, name):
+    return pickle.loads((folder / f"{name}.pickle").read_bytes())
 
 
 @pytest.mark.parametrize("name", CASES)
-def test_it_opens_and_continues(name):
+def test_it_opens_and_continues(folder, name):
     make, behaviour = CASES[name]
-    assert behaviour(load(name)) == behaviour(make())
+    assert behaviour(load(folder, name)) == behaviour(make())
 
 
 @pytest.mark.filterwarnings("ignore:these games were played by")
 @pytest.mark.parametrize("kind", KINDS)
-def test_each_games_report_opens(kind):
-    opened, figures = load(f"report-{kind}")
+def test_each_games_report_opens(folder, kind):
+    opened, figures = load(folder, f"report-{kind}")
     assert json.loads(figures).items() <= json.loads(json.dumps(opened.to_dict())).items()
     assert f"wingbeat report {kind}" in str(opened)
     assert "<svg" in opened.to_html()
     assert opened.match(3).state.is_terminal()
 
 
-def test_every_pickle_is_opened():
-    assert {path.stem for path in FOLDER.iterdir()} == {*CASES, *(f"report-{k}" for k in KINDS)}
+def test_every_pickle_is_opened(folder):
+    assert {path.stem for path in folder.iterdir()} == {*CASES, *(f"report-{k}" for k in KINDS)}
 
 
 if __name__ == "__main__":
@@ -126,5 +119,5 @@ if __name__ == "__main__":
         made = report(kind)
         things[f"report-{kind}"] = made, json.dumps(made.to_dict())
     for name, thing in things.items():
-        if not (path := FOLDER / f"{name}.pickle").exists():
+        if not (path := FOLDERS[wb.__version__] / f"{name}.pickle").exists():
             path.write_bytes(pickle.dumps(thing, protocol=4))

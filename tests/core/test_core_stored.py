@@ -1,6 +1,7 @@
-"""Saves and pickles of version 1, which must open for ever.
+"""Saves and pickles as each release wrote them, which must open for ever.
 
-Never edit version1/. Running this file writes the fixtures that are missing from it.
+Never edit version1/ or version2/. Running this file with a release's own build writes the fixtures
+that are missing from its folder.
 """
 
 import json
@@ -14,7 +15,7 @@ import wingbeat as wb
 from wingbeat import lab
 from wingbeat.adapters import gymnasium, pettingzoo
 
-FOLDER = HERE / "version1"
+FOLDERS = {"0.1.0": HERE / "version1", "0.2.0": HERE / "version2"}
 BOTH_NORMAL = {"player_0": 0, "player_1": 0}
 
 
@@ -34,6 +35,12 @@ def played(match, plays):
 def half_sealed():
     match = played(wb.Match(GAMES["seeds-4"], seed=1), 5)
     match.play("avoid", seat=3)
+    return match
+
+
+def undone():
+    match = half_sealed()
+    match.undo()
     return match
 
 
@@ -69,9 +76,20 @@ FIXTURES = {
     "match.pickle": half_sealed,
     "batch.pickle": stepped_batch,
     "env-single.pickle": lambda: stepped(gymnasium.env(wb.Seeds(players=1)), 0),
-    "env-vector.pickle": lambda: stepped(gymnasium.vector_env(wb.Seeds(players=1), 2), [0, 1]),
+    "env-vector.pickle": lambda: stepped(
+        gymnasium.vector_env(wb.Seeds(players=1), 2, autoreset_mode="SameStep"), [0, 1]
+    ),
     "env-turns.pickle": lambda: stepped(pettingzoo.env(wb.Seeds()), 0),
     "env-rounds.pickle": lambda: stepped(pettingzoo.parallel_env(wb.Seeds()), BOTH_NORMAL),
+}
+SINCE_VERSION_2 = {
+    "match-undone.json": undone,
+    "env-random-seat.pickle": lambda: stepped(
+        gymnasium.vector_env(
+            wb.Seeds(), 2, seat="random", reward="score", autoreset_mode="NextStep"
+        ),
+        [0, 1],
+    ),
 }
 # What bots choose may change, so these are checked against what was noted when they were made.
 NOTED = {
@@ -82,8 +100,13 @@ NOTED = {
 }
 
 
-def load(name):
-    path = FOLDER / name
+@pytest.fixture(params=FOLDERS.values(), ids=FOLDERS)
+def folder(request):
+    return request.param
+
+
+def load(folder, name):
+    path = folder / name
     if path.suffix == ".pickle":
         return pickle.loads(path.read_bytes())
     if name.startswith("match"):
@@ -113,30 +136,44 @@ def behaviour(thing):
 
 
 @pytest.mark.parametrize("name", FIXTURES)
-def test_it_opens_and_continues(name):
+def test_it_opens_and_continues(folder, name):
     if name.startswith("env-") and np.__version__.startswith("1."):
         pytest.skip("it holds a generator of NumPy 2, which NumPy 1 cannot open")
-    assert behaviour(load(name)) == behaviour(FIXTURES[name]())
+    assert behaviour(load(folder, name)) == behaviour(FIXTURES[name]())
 
 
-def test_a_pickled_bot_opens():
-    bot, fresh = load("bot.pickle"), NOTED["bot.pickle"]()
+@pytest.mark.parametrize("name", SINCE_VERSION_2)
+def test_what_version_2_added_opens_and_continues(name):
+    if name.startswith("env-") and np.__version__.startswith("1."):
+        pytest.skip("it holds a generator of NumPy 2, which NumPy 1 cannot open")
+    assert behaviour(load(FOLDERS["0.2.0"], name)) == behaviour(SINCE_VERSION_2[name]())
+
+
+def test_a_pickled_vector_environment_keeps_its_mode(folder):
+    if np.__version__.startswith("1."):
+        pytest.skip("it holds a generator of NumPy 2, which NumPy 1 cannot open")
+    again = pickle.loads(pickle.dumps(load(folder, "env-vector.pickle")))
+    assert again.autoreset_mode.value == again.metadata["autoreset_mode"].value == "SameStep"
+
+
+def test_a_pickled_bot_opens(folder):
+    bot, fresh = load(folder, "bot.pickle"), NOTED["bot.pickle"]()
     state = wb.Ducks().new_initial_state()
     assert [bot.step(state) for _ in range(5)] == [fresh.step(state) for _ in range(5)]
     assert "iterations=50" in bot.spec
 
 
 @pytest.mark.filterwarnings("ignore:these games were played by")
-def test_pickled_results_open():
-    results = load("results.pickle")
+def test_pickled_results_open(folder):
+    results = load(folder, "results.pickle")
     assert (results.game, results.games, results.seed) == (wb.Seeds(), 4, 9)
     assert (results.wins, results.per_game.steps.tolist()) == ([1.0, 0.0], [13, 11, 19, 16])
     assert results.match(3).state.is_terminal()
 
 
 @pytest.mark.filterwarnings("ignore:these games were played by")
-def test_a_pickled_report_and_comparison_open():
-    report, comparison = load("report.pickle"), load("comparison.pickle")
+def test_a_pickled_report_and_comparison_open(folder):
+    report, comparison = load(folder, "report.pickle"), load(folder, "comparison.pickle")
     assert (report.to_dict()["games"], comparison.to_dict()["games"]) == (20, 20)
     assert "wingbeat report seeds" in str(report)
     assert "wingbeat compare seeds" in str(comparison)
@@ -151,13 +188,14 @@ def test_replaying_a_game_of_another_release_warns(name):
         old.match(0)
 
 
-def test_every_fixture_is_opened():
-    assert {path.name for path in FOLDER.glob("*.*")} == {*FIXTURES, *NOTED}
+def test_every_fixture_is_opened(folder):
+    later = SINCE_VERSION_2 if folder.name != "version1" else {}
+    assert {path.name for path in folder.glob("*.*")} == {*FIXTURES, *NOTED, *later}
 
 
 @pytest.mark.parametrize("name", [name for name in FIXTURES | NOTED if name.endswith(".pickle")])
-def test_a_pickle_from_a_newer_release_is_refused(name):
-    data = (FOLDER / name).read_bytes()
+def test_a_pickle_from_a_newer_release_is_refused(folder, name):
+    data = (folder / name).read_bytes()
     newer = data.replace(b'"version":1', b'"version":7').replace(
         b"version\x94K\x01", b"version\x94K\x07"
     )
@@ -166,8 +204,8 @@ def test_a_pickle_from_a_newer_release_is_refused(name):
 
 
 if __name__ == "__main__":
-    for name, make in (FIXTURES | NOTED).items():
-        if (path := FOLDER / name).exists():
+    for name, make in (FIXTURES | NOTED | SINCE_VERSION_2).items():
+        if (path := FOLDERS[wb.__version__] / name).exists():
             continue
         if path.suffix == ".pickle":
             path.write_bytes(pickle.dumps(make(), protocol=4))
