@@ -2,7 +2,8 @@
 
 const GAMES: usize = 1_200_000;
 const SEED: u64 = 0;
-const WEIGHTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/src/games/flockers/expert/weights.bin");
+const WEIGHTS: &str =
+    concat!(env!("CARGO_MANIFEST_DIR"), "/src/games/flockers/players/expert/weights.bin");
 
 fn main() -> std::io::Result<()> {
     println!("Playing {GAMES} games, which takes about 15 minutes on one core.");

@@ -18,9 +18,9 @@
 // The layers, from the bottom up. Each imports only from those before it.
 mod base;
 
-mod game;
-
 mod render;
+
+mod game;
 
 mod search;
 

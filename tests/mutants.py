@@ -16,11 +16,11 @@ from pathlib import Path
 ROOT = Path(__file__).parent.parent
 COPY = ROOT / "build" / "mutants"
 RULES = [
-    "ducks/rules.rs",
-    "ducks/rings.rs",
-    "seeds/rules.rs",
-    "flockers/rules.rs",
-    "flockers/legal.rs",
+    "ducks/rules/mod.rs",
+    "ducks/rules/rings.rs",
+    "seeds/rules/mod.rs",
+    "flockers/rules/mod.rs",
+    "flockers/rules/legal.rs",
 ]
 # These change nothing.
 NO_FAULTS = [

@@ -7,7 +7,9 @@ from pathlib import Path
 import pytest
 
 SOURCE = Path(__file__).parent.parent / "src"
-LAYERS = ["base", "game", "render", "search", "games", "session", "bots", "run", "bindings"]
+LAYERS = ["base", "render", "game", "search", "games", "session", "bots", "run", "bindings"]
+# Within a game's folder: the parts that the rules, and how they are shown, may not use.
+OUT_OF_REACH = {"rules": {"show", "players", "fast"}, "show": {"players", "fast"}}
 
 
 def read_modules():
@@ -39,6 +41,9 @@ def faults(modules):
                 yield f"{place} through lib.rs"
             elif LAYERS.index(path[0]) > LAYERS.index(module[0]):
                 yield f"{place}, which is above it"
+            elif module[0] == "games" and len(module) > 2 and len(path) > 2:
+                if path[2] in OUT_OF_REACH.get(module[2], ()):
+                    yield f"{place}, which is above it"
             # A folder's mod.rs defines the type that its files implement, so they count as one.
             pairs = enumerate(zip(module, path, strict=False), 1)
             depth = next((depth for depth, (ours, theirs) in pairs if ours != theirs), None)
@@ -59,7 +64,8 @@ def test_imports_follow_the_layers():
     [
         ("base::rng", "use crate::game::rules::Game;", "above it"),
         ("run::tally", "use crate::{Game, Rng};", "through lib.rs"),
-        ("game::rules", "use crate::game::{describe, playout};", "circle"),
+        ("game::rules", "use crate::game::{show, playout};", "circle"),
+        ("games::seeds::rules::save", "use crate::games::seeds::fast::serves;", "above it"),
         ("bindings::python::classes", "use super::state::PyState;", "circle"),
     ],
 )

@@ -14,8 +14,8 @@ use crate::base::monitor::Monitor;
 use crate::base::rng::{Purpose, Rng};
 use crate::game::analysis::Analysis;
 use crate::game::engine::Engine;
-use crate::game::playout::TableBot;
 use crate::game::rules::{Game, mover};
+use crate::game::series::TableBot;
 use crate::game::thinker::{Effort, Plan, Thinker};
 use crate::games::any::{Member, own_position, with_engine, with_game};
 use crate::search::budget;
@@ -146,13 +146,16 @@ impl Bot {
         position: &G::Position,
         word: u64,
     ) -> Result<Option<Action>> {
-        mover(game, position)?;
+        if *self == Self::Random {
+            return mover(game, position)
+                .map(|_| Some(game.random_action(Portable, position, word)));
+        }
         let mut rng = Rng(word);
+        let known = determinize(game, position, &mut rng)?;
         Ok(match self {
-            Self::Random => Some(game.random_action(Portable, position, word)),
-            Self::Greedy => Some(game.greedy(&determinize(game, position, &mut rng)?, &mut rng)),
+            Self::Greedy => Some(game.greedy(&known, &mut rng)),
             Self::Expert(expert) => {
-                expert.fixed_level().and_then(|level| game.expert_at_once(position, level, word))
+                expert.fixed_level().and_then(|level| game.expert_at_once(&known, level, word))
             }
             _ => None,
         })

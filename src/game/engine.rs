@@ -1,20 +1,23 @@
-//! What players and simulations ask of a game beyond its rules.
+//! How a game is played well: its players, and quicker ways to do what its rules define.
 
-use crate::base::bitset::{Action, ActionSet, Seats};
-use crate::base::cpu::{Cpu, with_kernel};
+use crate::base::bitset::{Action, ActionSet, Seats, bits};
+use crate::base::cpu::Kernel;
 use crate::base::error::{Error, Result};
 use crate::base::monitor::Monitor;
-use crate::base::rng::Rng;
+use crate::base::rng::{Rng, choose};
 use crate::game::analysis::Analysis;
-use crate::game::playout::{self, Decide, Observer, Series, TableBot};
-use crate::game::rules::{Game, Returns, Turn};
+use crate::game::rows::{Finished, Moves};
+use crate::game::rules::{Game, Returns, Turn, draw_outcome};
+use crate::game::series::{Decide, Observer, Series, TableBot};
 use crate::game::study::{PlainStudy, Study};
 use crate::game::thinker::{Effort, Thinker};
-use crate::game::tuned::Tuned;
 
-/// A game with all that bots and simulations need.
-pub(crate) trait Engine: Tuned + Sized {
-    /// The game's own statistics, for tallies.
+/// What bots and simulations ask of a game. Every method has a default, which is the plain path.
+///
+/// A method that restates [`Game`] must give exactly what its default would. A loop picks the CPU
+/// kernel once, with [`with_kernel`](crate::base::cpu::with_kernel), and those methods inline into it.
+pub(crate) trait Engine: Game + Sized {
+    /// The game's own statistics for the lab, or [`PlainStudy`] if it has none.
     type Study: Study<Self>;
 
     /// Exact values and best play, for a game that can be solved.
@@ -32,34 +35,86 @@ pub(crate) trait Engine: Tuned + Sized {
         Err(Error::option("this game has no expert bot; try mcts"))
     }
 
-    /// The expert's action, where that is too quick to be worth a [`Thinker`]. The position is the
-    /// real one, so this must read only what the mover knows.
+    /// The expert's action, where that is too quick to be worth a [`Thinker`]. Here too all that the
+    /// mover cannot know has been dealt afresh.
     #[inline(always)]
     fn expert_at_once(&self, _position: &Self::Position, _level: u8, _word: u64) -> Option<Action> {
         None
     }
 
-    /// Plays a series with random bots. An override must play the same games, in any order.
-    fn random_games(
-        &self,
-        series: Series,
-        observer: &mut impl Observer<Self::Position>,
-        monitor: &dyn Monitor,
-    ) -> Result<()> {
-        with_kernel!(Cpu::best(), kernel => playout::random_games(self, kernel, series, observer, monitor))
+    /// The legal action that a random word picks.
+    #[inline(always)]
+    fn random_action(&self, kernel: impl Kernel, position: &Self::Position, word: u64) -> Action {
+        pick_on(kernel, &self.legal(position), word)
     }
 
-    /// Plays a series with these bots in the seats, or gives false if it has no quicker way than
-    /// one game at a time. `decide` is the same bots, for positions that no table holds yet.
-    fn table_games<O: Observer<Self::Position>>(
+    /// The legal actions that end the game, and perhaps some other legal ones.
+    #[inline(always)]
+    fn may_end(&self, position: &Self::Position) -> ActionSet {
+        self.legal(position)
+    }
+
+    /// Takes chance steps until there is none, showing `seen` each one before it is taken.
+    #[inline(always)]
+    fn resolve_chance(
+        &self,
+        _kernel: impl Kernel,
+        position: &mut Self::Position,
+        rng: &mut Rng,
+        mut seen: impl FnMut(&Self::Position, Action),
+    ) {
+        while self.turn(position) == Turn::Chance {
+            let outcome = draw_outcome(self, position, rng);
+            seen(position, outcome);
+            self.apply(position, outcome);
+        }
+    }
+
+    /// Takes the action of each chosen row that is not over, and then its chance steps.
+    #[inline(always)]
+    fn step_many(&self, kernel: impl Kernel, moves: Moves<'_, Self::Position>) -> Finished {
+        step_each(self, kernel, moves)
+    }
+
+    /// Plays a series with these bots in the seats, in any order, or gives false if the game has no
+    /// fast path for them. `decide` is the same bots, for what the fast path cannot answer.
+    fn fast_games(
         &self,
         _series: Series,
         _bots: &[TableBot],
-        _observer: &mut O,
+        _observer: &mut impl Observer<Self::Position>,
         _decide: &mut Decide<'_, Self::Position>,
+        _monitor: &dyn Monitor,
     ) -> Result<bool> {
         Ok(false)
     }
+}
+
+/// The action that a random word picks.
+#[inline(always)]
+pub(crate) fn pick_on(kernel: impl Kernel, legal: &ActionSet, word: u64) -> Action {
+    legal.select(kernel, choose(word, legal.len())).expect("a mover has a legal action")
+}
+
+/// The plain [`Engine::step_many`]: a row at a time, by the rules.
+pub(crate) fn step_each<G: Engine>(
+    game: &G,
+    kernel: impl Kernel,
+    Moves { positions, dice, legal, actions, chosen }: Moves<'_, G::Position>,
+) -> Finished {
+    let mut finished = Finished::default();
+    for row in bits(chosen) {
+        let position = &mut positions[row];
+        if game.turn(position) == Turn::Over {
+            finished.before |= 1 << row;
+            continue;
+        }
+        game.apply(position, actions[row].into());
+        game.resolve_chance(kernel, position, &mut dice[row], |_, _| {});
+        finished.now |= u64::from(game.turn(position) == Turn::Over) << row;
+        legal[row] = game.legal(position);
+    }
+    finished
 }
 
 /// A game from outside this crate, with the default engine.
@@ -99,8 +154,6 @@ impl<G: Game> Game for External<'_, G> {
         fn as_builtin() -> Option<&dyn std::any::Any>;
     }
 }
-
-impl<G: Game> Tuned for External<'_, G> {}
 
 impl<G: Game> Engine for External<'_, G> {
     type Study = PlainStudy;

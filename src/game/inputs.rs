@@ -2,9 +2,9 @@
 
 use crate::base::bitset::ActionSet;
 use crate::base::cpu::{flags, prefetch, simd_level};
-use crate::game::describe::Describe;
 use crate::game::observation::Viewer;
 use crate::game::rules::Turn;
+use crate::game::show::Show;
 use fearless_simd::{Simd, dispatch};
 
 /// Row-major arrays with a row for each position, as its mover sees it.
@@ -20,7 +20,7 @@ pub struct Inputs {
 }
 
 impl Inputs {
-    pub(crate) fn new<G: Describe>(game: &G, positions: &[G::Position]) -> Self {
+    pub(crate) fn new<G: Show>(game: &G, positions: &[G::Position]) -> Self {
         let rows = positions.len();
         let mut observation = vec![0; rows * game.layout().size];
         let mut mask = vec![false; rows * game.num_distinct_actions()];
@@ -30,7 +30,7 @@ impl Inputs {
 }
 
 /// Fills the arrays of [`Inputs`], whatever they held, and gives the sets that the masks show.
-pub(crate) fn write_inputs<G: Describe>(
+pub(crate) fn write_inputs<G: Show>(
     game: &G,
     positions: &[G::Position],
     observation: &mut [u8],

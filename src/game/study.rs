@@ -2,8 +2,8 @@
 
 use crate::base::bitset::{Action, Seats};
 use crate::base::error::Result;
-use crate::game::playout::Streams;
 use crate::game::rules::Game;
+use crate::game::series::Streams;
 use serde_json::Value;
 
 /// Lists of sums, by name.

@@ -4,19 +4,18 @@ use crate::base::bitset::{Action, ActionSet, Seats};
 use crate::base::cpu::{Cpu, with_kernel};
 use crate::base::error::{Result, lookup};
 use crate::base::rng::Rng;
-use crate::game::describe::{Describe, Facts};
 use crate::game::engine::Engine;
-use crate::game::interface::Interface;
 use crate::game::observation::{Field, Layout, Symmetry, Viewer};
 use crate::game::rules::{Game, Returns, Turn};
-use crate::game::tuned::Tuned;
+use crate::game::show::{Facts, Show};
+use crate::render::svg::Svg;
 use serde_json::Value;
 use std::any::Any;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 /// A built-in game, with the way to and from [`AnyPosition`].
-pub(crate) trait Member: Describe + Engine + Interface + 'static {
+pub(crate) trait Member: Show + Engine + 'static {
     fn widen(&self, position: Self::Position) -> AnyPosition;
     fn narrow<'a>(&self, position: &'a AnyPosition) -> &'a Self::Position;
     fn narrow_mut<'a>(&self, position: &'a mut AnyPosition) -> &'a mut Self::Position;
@@ -182,12 +181,12 @@ impl AnyGame {
     /// What a picture of the game is made of, as JSON: cells with their coordinates, the ground, or
     /// the cards by number.
     pub fn components(&self) -> Value {
-        with_game!(self, game => game.components())
+        Show::components(self)
     }
 
     /// The ways to mirror or turn the game, the identity first.
     pub fn symmetries(&self) -> Vec<Symmetry> {
-        Describe::symmetries(self)
+        Show::symmetries(self)
     }
 
     /// Takes chance steps until there is none, showing `seen` each one before it is taken.
@@ -262,7 +261,7 @@ impl Game for AnyGame {
     }
 }
 
-impl Describe for AnyGame {
+impl Show for AnyGame {
     forward! {
         fn name(&self) -> &'static str;
         fn options_json(&self) -> Value;
@@ -273,6 +272,9 @@ impl Describe for AnyGame {
         fn is_readable(&self, text: &str) -> bool;
         fn layout(&self) -> &Layout;
         fn symmetries(&self) -> Vec<Symmetry>;
+        fn components(&self) -> Value;
+        fn pieces(&self) -> &'static [&'static str];
+        fn picture(&self, view: &Value, narrow: bool) -> Svg;
     }
 
     forward! { narrow &AnyPosition:
@@ -281,6 +283,7 @@ impl Describe for AnyGame {
         fn secret() -> Option<(usize, &'static str)>;
         fn revealed() -> Option<Vec<Option<String>>>;
         fn view(seat: Option<usize>) -> Value;
+        fn parts(action: Action) -> Value;
         fn save_position() -> Value;
     }
 
@@ -288,6 +291,16 @@ impl Describe for AnyGame {
         for (position, out) in positions.iter().zip(out.chunks_mut(self.layout().size)) {
             with_game!(self, game => game.observe(&[*game.narrow(position)], viewer, out));
         }
+    }
+
+    fn effects(
+        &self,
+        before: &AnyPosition,
+        action: Action,
+        after: &AnyPosition,
+        seat: Option<usize>,
+    ) -> Vec<Value> {
+        with_game!(self, game => game.effects(game.narrow(before), action, game.narrow(after), seat))
     }
 
     fn early_turn(&self, position: &AnyPosition, seat: usize) -> Option<AnyPosition> {

@@ -9,7 +9,7 @@ use crate::base::monitor::Monitor;
 use crate::bots::queue::Queue;
 use crate::bots::{Agent, agents, seat_agents};
 use crate::game::inputs::Inputs;
-use crate::game::playout::{Observer, Series};
+use crate::game::series::{Observer, Series};
 use crate::games::any::{AnyGame, Member, with_game};
 use std::any::Any;
 use std::collections::VecDeque;

@@ -6,9 +6,10 @@ use crate::base::monitor::{self, Monitor};
 use crate::bots::Agent;
 use crate::bots::consult::consult;
 use crate::bots::queue::Queue;
-use crate::game::playout::{Observer, Ongoing, Series};
+use crate::game::engine::Engine;
+use crate::game::playout::Ongoing;
 use crate::game::rules::Turn;
-use crate::game::tuned::Tuned;
+use crate::game::series::{Observer, Series};
 
 /// The games under way at once. A new one takes the place of each that ends.
 const WIDTH: usize = 1024;
@@ -25,7 +26,7 @@ impl<P, N: Default> Lockstep<P, N> {
     }
 
     /// Plays until every game is over, or `is_enough` says so of the observer. True in the first case.
-    pub(super) fn play<G: Tuned<Position = P>, O: Observer<P, Notes = N>>(
+    pub(super) fn play<G: Engine<Position = P>, O: Observer<P, Notes = N>>(
         &mut self,
         game: &G,
         seats: &[&dyn Agent<G>],

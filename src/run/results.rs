@@ -3,8 +3,8 @@
 use crate::base::bitset::Seats;
 use crate::base::error::Result;
 use crate::base::memory;
-use crate::game::playout::Observer;
 use crate::game::rules::{Game, WIN};
+use crate::game::series::Observer;
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 

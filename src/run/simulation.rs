@@ -11,8 +11,9 @@ use crate::bots::consult::consult;
 use crate::bots::queue::Queue;
 use crate::bots::{Agent, Bot, agents, seat_agents};
 use crate::game::engine::Engine;
-use crate::game::playout::{self, Observer, Series};
+use crate::game::playout;
 use crate::game::rules::Game;
+use crate::game::series::{Observer, Series};
 use crate::games::any::{AnyGame, Member, with_engine, with_game};
 use crate::session::matches::Match;
 use std::sync::Mutex;
@@ -134,17 +135,15 @@ impl Simulation {
             )?;
             return Ok(vec![observer]);
         }
-        let random = seats.iter().all(|agent| agent.is_random());
         let tabled: Option<Vec<_>> = seats.iter().map(|agent| agent.table_bot()).collect();
         workers::share(numbers, threads, monitor, new_observer, |numbers, observer, monitor| {
             let series = Series { seed, numbers: numbers.clone() };
             let mut decide = consult(game, &seats, monitor);
-            if random {
-                game.random_games(series, observer, monitor)?;
-            } else if !tabled
-                .as_ref()
-                .map_or(Ok(false), |bots| game.table_games(series, bots, observer, &mut decide))?
-            {
+            let is_played = match &tabled {
+                Some(bots) => game.fast_games(series, bots, observer, &mut decide, monitor)?,
+                None => false,
+            };
+            if !is_played {
                 for number in numbers {
                     with_kernel!(Cpu::best(), kernel => playout::play(game, kernel, seed, number, observer, &mut decide))?;
                 }
@@ -186,7 +185,8 @@ pub(crate) fn replay<G: Member>(
 ) -> Result<Match> {
     let (seats, mut decisions) = (seat_agents(game, agents, monitor)?, Decisions(Vec::new()));
     playout::play(game, Portable, seed, number, &mut decisions, consult(game, &seats, monitor))?;
-    let mut again = Match::with_dice(any.clone(), playout::Streams::new(seed, number).chance());
+    let mut again =
+        Match::with_dice(any.clone(), crate::game::series::Streams::new(seed, number).chance());
     decisions.0.into_iter().try_for_each(|action| again.play_id(action, None))?;
     Ok(again)
 }
@@ -194,7 +194,7 @@ pub(crate) fn replay<G: Member>(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::playout::Transcripts;
+    use crate::game::series::Transcripts;
     use crate::games::seeds::{Position, Seeds};
     use serde_json::{Value, json};
 

@@ -14,6 +14,7 @@ use crate::bots::{Agent, agents, seat_agents};
 use crate::game::engine::Engine;
 use crate::game::playout::{Series, Streams};
 use crate::game::rules::Game;
+use crate::game::series::{Series, Streams, TableBot};
 use crate::game::study::Study;
 use crate::games::any::with_engine;
 use crate::run::simulation::Simulation;

@@ -3,8 +3,8 @@
 use super::matches::Match;
 use super::state::State;
 use crate::base::error::Result;
+use crate::game::show::Show;
 use crate::games::any::{AnyGame, with_game};
-use crate::render::Picture;
 use serde_json::Value;
 
 /// One of a game's own views as an SVG image.

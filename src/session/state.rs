@@ -6,10 +6,10 @@ use crate::base::error::{Result, in_range};
 use crate::base::json::{self, Generator};
 use crate::base::monitor::{Monitor, Poller};
 use crate::base::rng::{KeyHasher, Rng};
-use crate::game::describe::{self, Describe};
 use crate::game::observation::Viewer;
 use crate::game::playout;
 use crate::game::rules::{Game, Turn};
+use crate::game::show::{self, Show};
 use crate::games::any::{AnyGame, AnyPosition, Member, with_game};
 use serde_json::{Value, json};
 use std::hash::{Hash, Hasher};
@@ -111,7 +111,7 @@ impl State {
     pub fn apply(&mut self, action: Action) -> Result<()> {
         with_game!(&self.game, game => {
             let position = game.narrow_mut(&mut self.position);
-            game.apply(position, describe::check(game, position, action)?);
+            game.apply(position, show::check(game, position, action)?);
         });
         self.resolve_chance();
         Ok(())
@@ -130,13 +130,13 @@ impl State {
 
     /// The text of a legal action or outcome.
     pub fn action_to_string(&self, action: Action) -> Result<String> {
-        describe::check(&self.game, &self.position, action)?;
+        show::check(&self.game, &self.position, action)?;
         Ok(self.game.text(&self.position, action).expect("a legal action has a text"))
     }
 
     /// The id of a legal action or outcome. Letter case and extra spaces are ignored.
     pub fn string_to_action(&self, text: &str) -> Result<Action> {
-        describe::parse(&self.game, &self.position, text)
+        show::parse(&self.game, &self.position, text)
     }
 
     /// Whether `max_turns`, and not the rules, has ended the game.
@@ -182,7 +182,7 @@ impl State {
 
     /// What a seat may know, or a spectator for `None`.
     pub fn view(&self, seat: Option<usize>) -> Result<Value> {
-        Ok(describe::view(&self.game, &self.position, self.check_viewer(seat)?))
+        Ok(show::view(&self.game, &self.position, self.check_viewer(seat)?))
     }
 
     /// A seat's view as a flat array, laid out as [`AnyGame::observation_layout`] says.

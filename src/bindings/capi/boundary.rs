@@ -3,8 +3,8 @@
 use super::{Status, WB_NO_SEAT};
 use crate::base::bitset::{Action, Seats};
 use crate::base::error::{Error, ErrorKind, out_of_range};
-use crate::game::describe;
 use crate::game::rules::Game;
+use crate::game::show;
 use crate::games::any::{AnyGame, AnyPosition};
 use crate::session::matches::Match;
 use std::cell::RefCell;
@@ -125,9 +125,8 @@ pub(super) fn legal(
     position: &AnyPosition,
     id: i32,
 ) -> crate::base::error::Result<Action> {
-    let action =
-        Action::try_from(id).map_err(|_| describe::refuse_id(game, position, id.into()))?;
-    describe::check(game, position, action)
+    let action = Action::try_from(id).map_err(|_| show::refuse_id(game, position, id.into()))?;
+    show::check(game, position, action)
 }
 
 pub(super) fn seat_list(seats: Seats) -> Vec<i32> {

@@ -3,8 +3,8 @@
 use crate::base::bitset::{Action, ActionSet};
 use crate::base::error::{Error, ErrorKind, Result, out_of_range};
 use crate::base::workers::THREADS;
-use crate::game::describe::{self, Describe};
 use crate::game::rules::Game;
+use crate::game::show::{self, Show};
 use crate::games::any::AnyGame;
 use pyo3::exceptions::{PyKeyboardInterrupt, PyOSError, PyOverflowError, PyTypeError};
 use pyo3::prelude::*;
@@ -157,12 +157,12 @@ impl Move {
 
     /// Its id, if it is legal.
     #[inline]
-    pub(super) fn find<G: Describe>(&self, game: &G, position: &G::Position) -> Result<Action> {
+    pub(super) fn find<G: Show>(&self, game: &G, position: &G::Position) -> Result<Action> {
         match *self {
-            Self::Text(ref text) => describe::parse(game, position, text),
+            Self::Text(ref text) => show::parse(game, position, text),
             Self::Id(id) => match Action::try_from(id) {
-                Ok(action) => describe::check(game, position, action),
-                Err(_) => Err(describe::refuse_id(game, position, id)),
+                Ok(action) => show::check(game, position, action),
+                Err(_) => Err(show::refuse_id(game, position, id)),
             },
         }
     }

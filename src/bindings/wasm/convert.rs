@@ -6,7 +6,7 @@
 use crate::base::bitset::Action;
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::base::json;
-use crate::game::describe;
+use crate::game::show;
 use crate::games::any::{AnyGame, AnyPosition};
 use js_sys::{BigUint64Array, JSON, Reflect};
 use serde_json::Value;
@@ -91,10 +91,10 @@ pub(super) fn seed(seed: Option<Seed>) -> Result<u64> {
 /// The legal action with this id or text.
 pub(super) fn action(game: &AnyGame, position: &AnyPosition, given: &JsValue) -> Result<Action> {
     match (given.as_string(), given.as_f64()) {
-        (Some(text), _) => describe::parse(game, position, &text),
+        (Some(text), _) => show::parse(game, position, &text),
         (_, Some(id)) if id.fract() == 0.0 => match Action::try_from(id as i128) {
-            Ok(id) => describe::check(game, position, id),
-            Err(_) => Err(describe::refuse_id(game, position, id as i128)),
+            Ok(id) => show::check(game, position, id),
+            Err(_) => Err(show::refuse_id(game, position, id as i128)),
         },
         (_, Some(id)) => Err(Error::illegal(format!("action {id} is not a whole number"))),
         _ => Err(wrong_type("an action", "an id or a text", given)),

@@ -1,43 +1,30 @@
 //! Feed the Ducks.
 
-mod batch;
-mod bitboard;
-mod children;
-mod expert;
-mod greedy;
-mod interface;
-mod lanes;
-mod notation;
-mod options;
-mod picture;
-mod rings;
+mod fast;
+mod players;
 mod rules;
-mod save;
-mod simd_playout;
-mod simd_setup;
+mod show;
 mod statistics;
-mod swim;
-mod symmetry;
-mod view;
 
 #[cfg(feature = "train")]
 #[doc(hidden)]
-pub use expert::train::train_ducks;
-pub use options::{DucksOptions, Setup};
+pub use players::expert::train::train_ducks;
+pub use rules::options::{DucksOptions, Setup};
 pub(crate) use rules::{Phase, Position};
 
 use crate::base::bitset::{Action, ActionSet, Seats};
-use crate::base::cpu::{Cpu, Kernel, Portable, simd_level, with_kernel};
+use crate::base::cpu::{Cpu, Kernel, Portable, with_kernel};
 use crate::base::error::Result;
 use crate::base::monitor::Monitor;
 use crate::base::rng::Rng;
-use crate::game::describe::{Describe, Facts};
-use crate::game::engine::Engine;
-use crate::game::observation::{Layout, Symmetry, Viewer};
-use crate::game::playout::{self, Observer, Series};
+use crate::game::engine::{Engine, step_each};
+use crate::game::observation::Layout;
+use crate::game::rows::{Finished, Moves};
 use crate::game::rules::{Game, Returns, Turn};
+use crate::game::series::{Decide, Observer, Series, TableBot};
 use crate::game::thinker::{Effort, Thinker};
-use crate::game::tuned::{Finished, Moves, Tuned};
+use players::{expert, greedy};
+use rules::{bitboard, rings};
 use serde_json::Value;
 
 /// Runs `$work` with the rules compiled for a kernel and for this game's number of players.
@@ -79,6 +66,8 @@ use with_rules;
 pub struct Ducks {
     options: DucksOptions,
     cpu: Cpu,
+    /// Whether the fast paths serve these options.
+    fast: bool,
     start: Position,
     layout: Layout,
 }
@@ -93,8 +82,9 @@ impl Ducks {
             // Built now, so that no worker thread is building it when a process forks.
             rings::Rings::get(options.players);
         }
-        let layout = view::layout(options.players, options.max_turns);
-        Ok(Self { cpu: Cpu::best(), start: rules::start(&options.setup), layout, options })
+        let layout = show::view::layout(options.players, options.max_turns);
+        let (start, fast) = (rules::start(&options.setup), fast::serves(&options));
+        Ok(Self { cpu: Cpu::best(), fast, start, layout, options })
     }
 
     /// The options that it was made with.
@@ -114,8 +104,8 @@ impl Ducks {
         with_rules!(self, Portable, rules => rules.finishers(position))
     }
 
-    fn judge(&self, position: &mut Position) {
-        with_rules!(self, Portable, rules => rules.judge(position));
+    fn check_goal(&self, position: &mut Position) {
+        with_rules!(self, Portable, rules => rules.check_goal(position));
     }
 }
 
@@ -142,9 +132,8 @@ impl Game for Ducks {
         with_rules!(self, Portable, rules => rules.legal(position))
     }
 
-    #[inline]
     fn apply(&self, position: &mut Position, action: Action) {
-        with_kernel!(self.cpu, kernel => self.apply_on(kernel, position, action));
+        with_kernel!(self.cpu, kernel => with_rules!(self, kernel, rules => rules.apply(position, action)));
     }
 
     #[inline]
@@ -170,52 +159,11 @@ impl Game for Ducks {
     }
 
     fn estimate(&self, position: &Position, rng: &mut Rng) -> Returns {
-        with_kernel!(self.cpu, kernel => playout::random_rollout(self, kernel, *position, rng))
+        self.returns(&with_kernel!(self.cpu, kernel => with_rules!(self, kernel, rules => fast::rollout(rules, *position, rng))))
     }
 
     fn as_builtin(&self) -> Option<&dyn std::any::Any> {
         Some(self)
-    }
-}
-
-impl Tuned for Ducks {
-    #[inline(always)]
-    fn step_many(&self, kernel: impl Kernel, moves: Moves<'_, Position>) -> Finished {
-        with_rules!(self, kernel, rules => batch::step_many(rules, moves))
-    }
-
-    #[inline(always)]
-    fn apply_on(&self, kernel: impl Kernel, position: &mut Position, action: Action) {
-        with_rules!(self, kernel, rules => rules.apply(position, action));
-    }
-
-    #[inline(always)]
-    fn random_action(&self, kernel: impl Kernel, position: &Position, word: u64) -> Action {
-        with_rules!(self, kernel, rules => rules.random_action(position, word))
-    }
-
-    #[inline(always)]
-    fn may_end(&self, position: &Position) -> ActionSet {
-        match position.phase {
-            Phase::Place => ActionSet::default(),
-            Phase::Breadcrumb if position.turns + 1 < self.options.max_turns => {
-                with_rules!(self, Portable, rules => ActionSet::from_word(0, children::may_finish(rules, position)))
-            }
-            _ => self.legal(position),
-        }
-    }
-
-    #[inline(always)]
-    fn resolve_chance(
-        &self,
-        kernel: impl Kernel,
-        position: &mut Position,
-        rng: &mut Rng,
-        seen: impl FnMut(&Position, Action),
-    ) {
-        if position.phase == Phase::Deal {
-            with_rules!(self, kernel, rules => rules.deal(position, rng, seen));
-        }
     }
 }
 
@@ -239,78 +187,53 @@ impl Engine for Ducks {
         expert::Player::new(self, Some(level), false).at_once(self, position, word)
     }
 
-    fn random_games(
-        &self,
-        series: Series,
-        observer: &mut impl Observer<Position>,
-        monitor: &dyn Monitor,
-    ) -> Result<()> {
-        match self.options.players {
-            2 => simd_playout::random_games::<_, 2>(self, simd_level(), series, observer, monitor),
-            3 => simd_playout::random_games::<_, 3>(self, simd_level(), series, observer, monitor),
-            _ => simd_playout::random_games::<_, 4>(self, simd_level(), series, observer, monitor),
+    #[inline(always)]
+    fn step_many(&self, kernel: impl Kernel, moves: Moves<'_, Position>) -> Finished {
+        if !self.fast {
+            return step_each(self, kernel, moves);
+        }
+        with_rules!(self, kernel, rules => fast::batch::step_many(rules, moves))
+    }
+
+    #[inline(always)]
+    fn random_action(&self, kernel: impl Kernel, position: &Position, word: u64) -> Action {
+        with_rules!(self, kernel, rules => rules.random_action(position, word))
+    }
+
+    #[inline(always)]
+    fn may_end(&self, position: &Position) -> ActionSet {
+        match position.phase {
+            Phase::Place => ActionSet::default(),
+            Phase::Breadcrumb if self.fast && position.turns + 1 < self.options.max_turns => {
+                with_rules!(self, Portable, rules => ActionSet::from_word(0, fast::children::may_finish(rules, position)))
+            }
+            _ => self.legal(position),
         }
     }
-}
 
-impl Describe for Ducks {
-    fn name(&self) -> &'static str {
-        Self::NAME
+    #[inline(always)]
+    fn resolve_chance(
+        &self,
+        kernel: impl Kernel,
+        position: &mut Position,
+        rng: &mut Rng,
+        seen: impl FnMut(&Position, Action),
+    ) {
+        if position.phase == Phase::Deal {
+            with_rules!(self, kernel, rules => rules.deal(position, rng, seen));
+        }
     }
 
-    fn options_json(&self) -> Value {
-        self.options.to_json()
-    }
-
-    fn facts(&self) -> Facts {
-        // Besides the breadcrumbs there are the setup and the choice among finishers.
-        let ring = bitboard::RING.len() - self.start.occupied().count_ones() as usize;
-        let players = [*options::PLAYERS.start(), *options::PLAYERS.end()];
-        Facts { title: "Feed the Ducks", players, steps: [ring + 1, 1], ids_are_public: true }
-    }
-
-    fn num_distinct_actions(&self) -> usize {
-        let placements = if self.options.setup == Setup::Place { bitboard::RING.len() } else { 0 };
-        rules::WINNER + self.options.players * (1 + placements)
-    }
-
-    fn max_chance_outcomes(&self) -> usize {
-        if self.options.setup == Setup::Random { self.options.players } else { 0 }
-    }
-
-    fn text(&self, position: &Position, action: Action) -> Option<String> {
-        notation::text(self, position, action)
-    }
-
-    fn is_readable(&self, text: &str) -> bool {
-        notation::is_readable(text)
-    }
-
-    fn refusal(&self, position: &Position, text: &str) -> String {
-        notation::refusal(self, position, text)
-    }
-
-    fn view(&self, position: &Position, _seat: Option<usize>) -> Value {
-        view::view(self, position)
-    }
-
-    fn layout(&self) -> &Layout {
-        &self.layout
-    }
-
-    fn observe(&self, positions: &[Position], viewer: Viewer, out: &mut [u8]) {
-        view::observe(self, positions, viewer, out);
-    }
-
-    fn symmetries(&self) -> Vec<Symmetry> {
-        symmetry::symmetries(self)
-    }
-
-    fn save_position(&self, position: &Position) -> Value {
-        save::save(self, position)
-    }
-
-    fn load_position(&self, saved: &Value) -> Result<Position> {
-        save::load(self, saved)
+    fn fast_games(
+        &self,
+        series: Series,
+        bots: &[TableBot],
+        observer: &mut impl Observer<Position>,
+        _: &mut Decide<'_, Position>,
+        monitor: &dyn Monitor,
+    ) -> Result<bool> {
+        let serves = self.fast && bots.iter().all(|&bot| bot == TableBot::Random);
+        serves.then(|| fast::random_games(self, series, observer, monitor)).transpose()?;
+        Ok(serves)
     }
 }

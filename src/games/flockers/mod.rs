@@ -1,49 +1,33 @@
 //! Flockers.
 
-pub(crate) mod cards;
-pub(crate) mod decks;
-mod evaluate;
-mod expert;
-mod greedy;
-mod interface;
-mod legal;
-mod moves;
-mod notation;
-mod observation;
-mod options;
-mod picture;
-mod piles;
-mod playout;
-mod position;
-mod rollout;
-mod rules;
-mod save;
+mod fast;
+mod players;
+pub(crate) mod rules;
+mod show;
 mod statistics;
 mod trials;
-mod tuned;
-mod view;
 
-pub use decks::{GooseDeck, TerrainDeck};
 #[cfg(feature = "train")]
-pub use expert::train::train_flockers;
-pub use options::FlockersOptions;
-pub(crate) use position::{Phase, Position};
+pub use players::expert::train::train_flockers;
+pub use rules::decks::{GooseDeck, TerrainDeck};
+pub use rules::options::FlockersOptions;
+pub(crate) use rules::position::{Phase, Position};
 
 use crate::base::bitset::{Action, ActionSet, Seats};
-use crate::base::cpu::{Cpu, with_kernel};
+use crate::base::cpu::{Cpu, Kernel, with_kernel};
 use crate::base::error::Result;
 use crate::base::monitor::Monitor;
 use crate::base::rng::Rng;
-use crate::game::describe::{Describe, Facts};
-use crate::game::engine::Engine;
-use crate::game::observation::{Layout, Viewer};
-use crate::game::playout::{Observer, Series};
+use crate::game::engine::{Engine, pick_on, step_each};
+use crate::game::rows::{Finished, Moves};
 use crate::game::rules::{Game, Returns, Turn};
+use crate::game::series::{Decide, Observer, Series, TableBot};
 use crate::game::thinker::{Effort, Thinker};
-use crate::game::tuned::Tuned;
-use cards::Bird;
-use observation::Features;
-use serde_json::{Value, json};
+use players::{expert, greedy};
+use rules::cards::Bird;
+use rules::piles::Card;
+use serde_json::Value;
+use show::observation::Features;
 
 /// Flockers: build a V of geese, and fly it furthest along a path of terrain cards.
 ///
@@ -72,6 +56,8 @@ pub struct Flockers {
     start: Position,
     features: Features,
     cpu: Cpu,
+    /// Whether the fast paths serve these options.
+    fast: bool,
 }
 
 impl Flockers {
@@ -93,6 +79,7 @@ impl Flockers {
             start: Position::start(geese.len(), terrain.len()),
             features: Features::new(&options),
             cpu: Cpu::best(),
+            fast: fast::serves(&options),
             options,
         })
     }
@@ -131,7 +118,7 @@ impl Game for Flockers {
     }
 
     fn apply(&self, position: &mut Position, action: Action) {
-        with_kernel!(self.cpu, kernel => self.apply_on(kernel, position, action));
+        with_kernel!(self.cpu, _kernel => self.step(position, action));
     }
 
     #[inline]
@@ -190,81 +177,56 @@ impl Engine for Flockers {
         expert::at_once(self, position, level, word)
     }
 
-    fn random_games(
+    #[inline(always)]
+    fn random_action(&self, kernel: impl Kernel, position: &Position, word: u64) -> Action {
+        if self.fast {
+            fast::random_action(self, kernel, position, word)
+        } else {
+            pick_on(kernel, &self.legal(position), word)
+        }
+    }
+
+    #[inline(always)]
+    fn resolve_chance(
+        &self,
+        kernel: impl Kernel,
+        position: &mut Position,
+        rng: &mut Rng,
+        mut seen: impl FnMut(&Position, Action),
+    ) {
+        while position.turn() == Turn::Chance {
+            let outcome = self.draw(kernel, position, rng);
+            seen(position, outcome);
+            // Geese are most of the draws, and a call would cost as much as dealing one.
+            match position.phase {
+                Phase::Deal => self.deal(position, outcome as Card),
+                Phase::Display => self.turn_up(position, outcome as Card),
+                _ => self.apply(position, outcome),
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn step_many(&self, kernel: impl Kernel, moves: Moves<'_, Position>) -> Finished {
+        if self.fast {
+            fast::batch::step_many(self, kernel, moves)
+        } else {
+            step_each(self, kernel, moves)
+        }
+    }
+
+    fn fast_games(
         &self,
         series: Series,
+        bots: &[TableBot],
         observer: &mut impl Observer<Position>,
+        _: &mut Decide<'_, Position>,
         monitor: &dyn Monitor,
-    ) -> Result<()> {
-        with_kernel!(self.cpu, kernel => playout::random_games(self, kernel, series, observer, monitor))
-    }
-}
-
-impl Describe for Flockers {
-    fn name(&self) -> &'static str {
-        Self::NAME
-    }
-
-    fn options_json(&self) -> Value {
-        self.options.to_json()
-    }
-
-    fn facts(&self) -> Facts {
-        // A turn has at most four effects: two for each of two uses of `lead`. Its 29 decisions are
-        // a play, 6 uses, 7 `done`, 7 discards with 7 promotions, and a take. Its 29 chance steps
-        // are 7 for each effect, at a decoy, and a draw. Each token may drift onto each card once.
-        let FlockersOptions { players: seats, display, .. } = self.options;
-        let deal = 1 + position::TERRAIN_DISPLAY + position::HAND * seats + display;
-        let drifts = seats * self.options.terrain.0.len();
-        let players = [*options::PLAYERS.start(), *options::PLAYERS.end()];
-        Facts { title: "Flockers", players, steps: [deal + drifts, 29], ids_are_public: false }
-    }
-
-    fn num_distinct_actions(&self) -> usize {
-        moves::COUNT
-    }
-
-    fn max_chance_outcomes(&self) -> usize {
-        self.options.geese.0.len().max(self.options.terrain.0.len())
-    }
-
-    fn text(&self, position: &Position, action: Action) -> Option<String> {
-        notation::text(self, position, action)
-    }
-
-    fn respell(&self, text: String) -> String {
-        notation::respell(text)
-    }
-
-    fn is_readable(&self, text: &str) -> bool {
-        notation::is_readable(text)
-    }
-
-    fn refusal(&self, position: &Position, text: &str) -> String {
-        notation::refusal(self, position, text)
-    }
-
-    fn secret(&self, position: &Position) -> Option<(usize, &'static str)> {
-        (position.phase == Phase::Deal).then(|| (position.seat(), "draw ?"))
-    }
-
-    fn view(&self, position: &Position, seat: Option<usize>) -> Value {
-        view::view(self, position, seat)
-    }
-
-    fn layout(&self) -> &Layout {
-        &self.features.layout
-    }
-
-    fn observe(&self, positions: &[Position], viewer: Viewer, out: &mut [u8]) {
-        observation::observe(self, positions, viewer, out);
-    }
-
-    fn save_position(&self, position: &Position) -> Value {
-        json!(view::table(self, position))
-    }
-
-    fn load_position(&self, saved: &Value) -> Result<Position> {
-        save::load(self, saved)
+    ) -> Result<bool> {
+        let serves = self.fast && bots.iter().all(|&bot| bot == TableBot::Random);
+        if serves {
+            with_kernel!(self.cpu, kernel => fast::playout::random_games(self, kernel, series, observer, monitor))?;
+        }
+        Ok(serves)
     }
 }

@@ -1,13 +1,13 @@
 //! Flockers: busts, distance, and the luck of being dealt each card.
 
-use super::decks::Card;
-use super::moves::VERB_OF_ACTION;
+use super::rules::decks::Card;
+use super::rules::moves::VERB_OF_ACTION;
 use super::trials::{Usage, play_deal};
 use super::{Flockers, Phase, Position};
 use crate::base::bitset::{Action, Seats};
 use crate::base::error::Result;
-use crate::game::playout::Streams;
 use crate::game::rules::{Game, WIN};
+use crate::game::series::Streams;
 use crate::game::study::{Outcome, Study, Summary, Tables, table};
 use serde_json::{Value, json};
 

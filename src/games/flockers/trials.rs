@@ -1,20 +1,20 @@
 //! Paired games that rate the cards, and counts of how the cards are used.
 
-use super::moves::{self, Effect};
+use super::rules::moves::{self, Effect};
 use super::{Flockers, Phase, Position};
 use crate::base::bitset::Action;
 use crate::base::cpu::Portable;
 use crate::base::error::Result;
-use crate::game::playout::Streams;
+use crate::game::engine::Engine;
 use crate::game::rules::{Game, Turn};
+use crate::game::series::Streams;
 use crate::game::study::{Tables, table};
-use crate::game::tuned::Tuned;
 
 /// Counts by card. Any byte is an index.
 type ByCard = [u64; 256];
 
 /// How often each card could be chosen, and how often it was.
-pub(super) struct Usage {
+pub(crate) struct Usage {
     offered: ByCard,
     taken: ByCard,
     held: ByCard,
@@ -28,7 +28,7 @@ pub(super) struct Usage {
 }
 
 impl Usage {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self {
             offered: [0; _],
             taken: [0; _],
@@ -76,7 +76,7 @@ impl Usage {
         }
     }
 
-    pub(super) fn tables(&self) -> Tables {
+    pub(crate) fn tables(&self) -> Tables {
         vec![
             table("geese_offered", &self.offered[..128]),
             table("geese_taken", &self.taken[..128]),
@@ -92,7 +92,7 @@ impl Usage {
 
 /// Plays a game's deal with the opening hands passed on by `shift` seats, and gives the position
 /// after the deal and the one at the end.
-pub(super) fn play_deal(
+pub(crate) fn play_deal(
     game: &Flockers,
     streams: Streams,
     shift: usize,

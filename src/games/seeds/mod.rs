@@ -1,39 +1,30 @@
 //! Seeds.
 
-mod expert;
-mod greedy;
-mod interface;
-mod lanes;
-mod matrix;
-mod notation;
-mod observation;
-mod options;
-mod picture;
+mod fast;
+mod players;
 mod rules;
-mod save;
-mod simd_playout;
-mod solver;
+mod show;
 mod statistics;
-mod view;
 
-pub use options::SeedsOptions;
 pub(crate) use rules::Position;
+pub use rules::options::SeedsOptions;
 
 use crate::base::bitset::{Action, ActionSet, Seats, low_bits};
-use crate::base::cpu::{Kernel, Portable, simd_level};
+use crate::base::cpu::{Kernel, simd_level};
 use crate::base::error::Result;
 use crate::base::monitor::Monitor;
 use crate::base::rng::Rng;
 use crate::game::analysis::Analysis;
-use crate::game::describe::{Describe, Facts};
-use crate::game::engine::Engine;
-use crate::game::observation::{Layout, Viewer};
-use crate::game::playout::{self, Decide, Observer, Series, TableBot};
+use crate::game::engine::{Engine, step_each};
+use crate::game::rows::{Finished, Moves};
 use crate::game::rules::{Game, Returns, Turn, shared_returns};
+use crate::game::series::{Decide, Observer, Series, TableBot};
 use crate::game::thinker::{Effort, Thinker};
-use crate::game::tuned::{Finished, Moves, Tuned};
+use fast::lanes;
+use players::{expert, greedy, solver};
 use rules::DIE;
-use serde_json::{Value, json};
+use serde_json::Value;
+use show::observation;
 
 /// Seeds, by Joe Tortuga: ride one wind, and land on the good soil furthest from the tree.
 ///
@@ -53,6 +44,8 @@ pub struct Seeds {
     lane_moves: [[u8; 16]; 3],
     ranks: [u8; 256],
     good_squares: usize,
+    /// Whether the fast paths serve these options.
+    fast: bool,
     solo_values: Vec<f32>,
     features: observation::Features,
     solved: solver::Cache,
@@ -71,6 +64,7 @@ impl Seeds {
             lane_moves: lanes::lane_moves(&moves),
             ranks: rules::ranks(&options.ground),
             good_squares: options.ground.matches('g').count(),
+            fast: fast::serves(&options),
             solo_values: Vec::new(),
             features: observation::Features::new(&options),
             solved: solver::Cache::default(),
@@ -168,7 +162,27 @@ impl Game for Seeds {
     }
 }
 
-impl Tuned for Seeds {
+impl Engine for Seeds {
+    type Study = statistics::SeedsStudy;
+
+    fn solve(&self, position: &Position, monitor: &dyn Monitor) -> Result<Analysis> {
+        solver::solve(self, position, monitor)
+    }
+
+    fn expert(
+        &self,
+        position: &Position,
+        effort: Effort,
+        _: Rng,
+    ) -> Result<Box<dyn Thinker<Self>>> {
+        Ok(Box::new(expert::Search::new(self, position, effort)))
+    }
+
+    #[inline(always)]
+    fn expert_at_once(&self, position: &Position, level: u8, word: u64) -> Option<Action> {
+        expert::look_up(self, position, level, word)
+    }
+
     #[inline(always)]
     fn random_action(&self, _: impl Kernel, position: &Position, word: u64) -> Action {
         match position.turn() {
@@ -192,139 +206,22 @@ impl Tuned for Seeds {
         }
     }
 
-    fn step_many(&self, _: impl Kernel, moves: Moves<'_, Position>) -> Finished {
-        lanes::step_many(self, simd_level(), moves)
-    }
-}
-
-impl Engine for Seeds {
-    type Study = statistics::SeedsStudy;
-
-    fn solve(&self, position: &Position, monitor: &dyn Monitor) -> Result<Analysis> {
-        solver::solve(self, position, monitor)
-    }
-
-    fn expert(
-        &self,
-        position: &Position,
-        effort: Effort,
-        _: Rng,
-    ) -> Result<Box<dyn Thinker<Self>>> {
-        Ok(Box::new(expert::Thought::new(self, position, effort)))
-    }
-
-    #[inline(always)]
-    fn expert_at_once(&self, position: &Position, level: u8, word: u64) -> Option<Action> {
-        expert::look_up(self, position, level, word)
-    }
-
-    fn random_games(
-        &self,
-        series: Series,
-        observer: &mut impl Observer<Position>,
-        monitor: &dyn Monitor,
-    ) -> Result<()> {
-        let bots = &[TableBot::Random; 4][..self.options.players];
-        let decide = &mut |position: &_, _, word| Ok(self.random_action(Portable, position, word));
-        // A run in lanes is over too soon to need the monitor.
-        if self.table_games(series.clone(), bots, observer, decide)? {
-            return Ok(());
+    fn step_many(&self, kernel: impl Kernel, moves: Moves<'_, Position>) -> Finished {
+        if self.fast {
+            lanes::step_many(self, simd_level(), moves)
+        } else {
+            step_each(self, kernel, moves)
         }
-        playout::random_games(self, Portable, series, observer, monitor)
     }
 
-    fn table_games<O: Observer<Position>>(
+    fn fast_games(
         &self,
         series: Series,
         bots: &[TableBot],
-        observer: &mut O,
+        observer: &mut impl Observer<Position>,
         decide: &mut Decide<'_, Position>,
+        _: &dyn Monitor,
     ) -> Result<bool> {
-        if !O::SEES_STEPS {
-            simd_playout::play(self, simd_level(), series, bots, observer, decide)?;
-        }
-        Ok(!O::SEES_STEPS)
-    }
-}
-
-impl Describe for Seeds {
-    fn name(&self) -> &'static str {
-        Self::NAME
-    }
-
-    fn options_json(&self) -> Value {
-        json!(self.options)
-    }
-
-    fn facts(&self) -> Facts {
-        // In a round a seed falls a row or gains two columns. Only a doubled wind of 0, in a
-        // shadow, holds it still, and then the seed that casts the shadow moves.
-        let SeedsOptions { players: seats, height, wind_shadow, double_catch, .. } = self.options;
-        let rounds = height + self.options.ground.len() / 2;
-        let stalls = if wind_shadow && double_catch { seats } else { 1 };
-        let players = [*options::PLAYERS.start(), *options::PLAYERS.end()];
-        Facts { title: "Seeds", players, steps: [seats * rounds * stalls, 0], ids_are_public: true }
-    }
-
-    fn num_distinct_actions(&self) -> usize {
-        rules::ORIENTATIONS.len()
-    }
-
-    fn max_chance_outcomes(&self) -> usize {
-        DIE
-    }
-
-    fn text(&self, position: &Position, action: Action) -> Option<String> {
-        notation::text(position, action)
-    }
-
-    fn is_readable(&self, text: &str) -> bool {
-        notation::is_readable(text)
-    }
-
-    fn refusal(&self, position: &Position, text: &str) -> String {
-        notation::refusal(position, text)
-    }
-
-    fn secret(&self, position: &Position) -> Option<(usize, &'static str)> {
-        match position.turn() {
-            Turn::Seat(seat) if self.options.simultaneous => Some((seat, "?")),
-            _ => None,
-        }
-    }
-
-    fn revealed(&self, position: &Position) -> Option<Vec<Option<String>>> {
-        let seeds = position.seeds[..self.options.players].iter();
-        let picks = seeds.map(|seed| notation::orientation(seed.pick).map(String::from));
-        (self.options.simultaneous && position.turn() == Turn::Chance).then(|| picks.collect())
-    }
-
-    fn early_turn(&self, position: &Position, seat: usize) -> Option<Position> {
-        (self.options.simultaneous && position.waiting.contains(seat))
-            .then(|| Position { waiting: Seats(1 << seat), ..*position })
-    }
-
-    fn show_early(&self, position: &mut Position, seat: usize, action: Action) {
-        position.pick(seat, action);
-    }
-
-    fn view(&self, position: &Position, seat: Option<usize>) -> Value {
-        view::view(self, position, seat)
-    }
-
-    fn layout(&self) -> &Layout {
-        &self.features.layout
-    }
-
-    fn observe(&self, positions: &[Position], viewer: Viewer, out: &mut [u8]) {
-        observation::observe(self, positions, viewer, out);
-    }
-
-    fn save_position(&self, position: &Position) -> Value {
-        save::save(self, position)
-    }
-
-    fn load_position(&self, saved: &Value) -> Result<Position> {
-        save::load(self, saved)
+        fast::games(self, series, bots, observer, decide)
     }
 }

@@ -5,11 +5,12 @@ use super::rows::{Ends, Row};
 use crate::base::bitset::{ActionSet, bits, low_bits};
 use crate::base::cpu::{Cpu, Kernel, Portable, with_kernel};
 use crate::base::rng::Rng;
-use crate::game::describe::Describe;
+use crate::game::engine::Engine;
 use crate::game::inputs::write_masks;
 use crate::game::observation::Viewer;
+use crate::game::rows::{Finished, Moves};
 use crate::game::rules::{Game, Turn};
-use crate::game::tuned::{Finished, Moves, Tuned};
+use crate::game::show::Show;
 
 /// The most rows in a block. A set of its rows is one word.
 pub(super) const ROWS: usize = 64;
@@ -27,7 +28,7 @@ pub(super) struct Block<'a, P> {
 
 impl<P: Copy> Block<'_, P> {
     /// Restarts the rows that are chosen among the batch's, or all.
-    pub(super) fn restart(&mut self, game: &impl Tuned<Position = P>, chosen: Option<&[bool]>) {
+    pub(super) fn restart(&mut self, game: &impl Engine<Position = P>, chosen: Option<&[bool]>) {
         self.ends.clear();
         for index in 0..self.positions.len() {
             if chosen.is_none_or(|chosen| chosen[self.first + index]) {
@@ -37,7 +38,7 @@ impl<P: Copy> Block<'_, P> {
     }
 
     #[inline(always)]
-    fn restart_row(&mut self, game: &impl Tuned<Position = P>, kernel: impl Kernel, index: usize) {
+    fn restart_row(&mut self, game: &impl Engine<Position = P>, kernel: impl Kernel, index: usize) {
         let row = Row::restarted(game, kernel, self.dice[index], self.first + index);
         (self.positions[index], self.dice[index]) = (row.position, row.dice);
         self.legal[index] = game.legal(&row.position);
@@ -46,7 +47,7 @@ impl<P: Copy> Block<'_, P> {
     /// Takes the action of each chosen row, or of all, which is legal, and pays the games that end.
     pub(super) fn step(
         &mut self,
-        game: &impl Tuned<Position = P>,
+        game: &impl Engine<Position = P>,
         actions: &[u8],
         chosen: Option<&[bool]>,
         autoreset: bool,
@@ -79,7 +80,7 @@ impl<P: Copy> Block<'_, P> {
     }
 
     /// Describes the rows as they are now.
-    pub(super) fn describe(&mut self, game: &impl Describe<Position = P>, viewer: Viewer) {
+    pub(super) fn describe(&mut self, game: &impl Show<Position = P>, viewer: Viewer) {
         let (output, mut over) = (&mut self.output, 0);
         for (position, player) in self.positions.iter().zip(&mut *output.player) {
             *player = game.turn(position).number();
@@ -93,7 +94,7 @@ impl<P: Copy> Block<'_, P> {
     }
 
     /// A finished row allows everything, so that a masked softmax survives it.
-    fn describe_finished(&mut self, game: &impl Describe<Position = P>) {
+    fn describe_finished(&mut self, game: &impl Show<Position = P>) {
         let actions = game.num_distinct_actions();
         for (index, position) in self.positions.iter().enumerate() {
             if game.turn(position) == Turn::Over {

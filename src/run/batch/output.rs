@@ -1,8 +1,8 @@
 //! The arrays that describe a batch's rows.
 
 use crate::base::error::{Error, Result};
-use crate::game::describe::Describe;
 use crate::game::rules::Game;
+use crate::game::show::Show;
 
 /// The row-major arrays that a [`Batch`](crate::Batch) writes into, each with a row for each game.
 #[derive(Debug)]
@@ -35,7 +35,7 @@ pub(crate) fn check_len(name: &str, len: usize, rows: usize, width: usize) -> Re
 }
 
 impl Output<'_> {
-    pub(super) fn check(&self, game: &impl Describe, rows: usize) -> Result<()> {
+    pub(super) fn check(&self, game: &impl Show, rows: usize) -> Result<()> {
         check_len("observation", self.observation.len(), rows, game.layout().size)?;
         check_len("mask", self.mask.len(), rows, game.num_distinct_actions())?;
         check_len("player", self.player.len(), rows, 1)?;
@@ -45,7 +45,7 @@ impl Output<'_> {
     }
 
     /// Takes the first rows off.
-    pub(super) fn split_off(&mut self, game: &impl Describe, rows: usize) -> Self {
+    pub(super) fn split_off(&mut self, game: &impl Show, rows: usize) -> Self {
         Self {
             observation: front(&mut self.observation, rows * game.layout().size),
             mask: front(&mut self.mask, rows * game.num_distinct_actions()),

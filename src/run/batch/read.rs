@@ -3,9 +3,9 @@
 use super::Batch;
 use crate::base::error::{Result, in_range};
 use crate::base::memory;
-use crate::game::describe::Describe;
 use crate::game::observation::Viewer;
 use crate::game::rules::Game;
+use crate::game::show::Show;
 use crate::games::any::{AnyPosition, Member, with_game};
 
 impl Batch {

@@ -2,8 +2,8 @@
 
 use crate::base::cpu::Kernel;
 use crate::base::rng::Rng;
+use crate::game::engine::Engine;
 use crate::game::rules::Game;
-use crate::game::tuned::Tuned;
 use std::any::Any;
 
 #[derive(Clone, Copy)]
@@ -17,7 +17,7 @@ impl<P> Row<P> {
     /// The position with the chance steps that it waits for taken.
     #[inline(always)]
     pub(super) fn new(
-        game: &impl Tuned<Position = P>,
+        game: &impl Engine<Position = P>,
         kernel: impl Kernel,
         mut position: P,
         mut dice: Rng,
@@ -30,7 +30,7 @@ impl<P> Row<P> {
     /// were given the same state part ways.
     #[inline(always)]
     pub(super) fn restarted(
-        game: &impl Tuned<Position = P>,
+        game: &impl Engine<Position = P>,
         kernel: impl Kernel,
         dice: Rng,
         number: usize,
@@ -41,11 +41,11 @@ impl<P> Row<P> {
     #[inline(always)]
     pub(super) fn apply(
         &mut self,
-        game: &impl Tuned<Position = P>,
+        game: &impl Engine<Position = P>,
         kernel: impl Kernel,
         action: usize,
     ) {
-        game.apply_on(kernel, &mut self.position, action);
+        game.apply(&mut self.position, action);
         game.resolve_chance(kernel, &mut self.position, &mut self.dice, |_, _| {});
     }
 }

@@ -4,7 +4,7 @@ use super::Batch;
 use super::rows::Row;
 use crate::base::error::Result;
 use crate::base::json::{self, Generator, require};
-use crate::game::describe::Describe;
+use crate::game::show::Show;
 use crate::games::any::{Member, with_game};
 use crate::session::save;
 use serde::{Deserialize, Serialize};

@@ -12,9 +12,9 @@ use crate::base::cpu::{Cpu, with_kernel};
 use crate::base::error::{Error, Result, in_range};
 use crate::base::memory;
 use crate::base::monitor::{self, Monitor};
-use crate::game::describe::Describe;
+use crate::game::engine::Engine;
 use crate::game::inputs::Inputs;
-use crate::game::tuned::Tuned;
+use crate::game::show::Show;
 use root::Root;
 use std::ops::RangeInclusive;
 use tree::{Forest, Values, bytes_a_simulation};
@@ -99,7 +99,7 @@ impl Search {
     }
 
     /// Searches each position with its random word. No row's result depends on another row.
-    pub(crate) fn run<G: Describe + Tuned>(
+    pub(crate) fn run<G: Show + Engine>(
         &self,
         game: &G,
         positions: &[G::Position],

@@ -9,8 +9,8 @@ use super::{Method, Search, SearchResult};
 use crate::base::cpu::Kernel;
 use crate::base::error::Result;
 use crate::base::rng::Rng;
+use crate::game::engine::Engine;
 use crate::game::rules::{Game, Turn};
-use crate::game::tuned::Tuned;
 use crate::search::information::{is_certain, key};
 
 /// The most decisions in one simulation.
@@ -64,7 +64,7 @@ impl<P: Copy + std::hash::Hash> Root<P> {
     pub(super) fn descend(
         &mut self,
         search: &Search,
-        game: &impl Tuned<Position = P>,
+        game: &impl Engine<Position = P>,
         kernel: impl Kernel,
         forest: &mut Forest,
         leaf: &mut P,
@@ -85,7 +85,7 @@ impl<P: Copy + std::hash::Hash> Root<P> {
     fn walk(
         &mut self,
         search: &Search,
-        game: &impl Tuned<Position = P>,
+        game: &impl Engine<Position = P>,
         kernel: impl Kernel,
         forest: &mut Forest,
         position: &mut P,
@@ -105,7 +105,7 @@ impl<P: Copy + std::hash::Hash> Root<P> {
                     |rank| game.legal(position).select(kernel, rank).expect("a rank is legal"),
                 ),
             };
-            game.apply_on(kernel, position, forest.edges[edge].action.into());
+            game.apply(position, forest.edges[edge].action.into());
             let certain = is_certain(game, forest.nodes[node].seat.into(), position);
             let mut step = Step { node, edge, is_last_doubt: certain, open: 1.0, known: [0.0; _] };
             if game.turn(position) == Turn::Chance {
@@ -183,7 +183,7 @@ impl<P: Copy + std::hash::Hash> Root<P> {
     pub(super) fn expand(
         &mut self,
         search: &Search,
-        game: &impl Tuned<Position = P>,
+        game: &impl Engine<Position = P>,
         kernel: impl Kernel,
         forest: &mut Forest,
         leaf: &P,

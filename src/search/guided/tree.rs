@@ -8,8 +8,8 @@ use crate::base::bitset::{Action, ActionSet, MAX_PLAYERS, bits};
 use crate::base::cpu::Kernel;
 use crate::base::error::{Error, Result};
 use crate::base::rng::KeyHasher;
+use crate::game::engine::Engine;
 use crate::game::rules::{Game, Turn};
-use crate::game::tuned::Tuned;
 use std::collections::HashMap;
 use std::hash::BuildHasherDefault;
 use std::ops::Range;
@@ -189,7 +189,7 @@ impl Forest {
     /// The first time that a node is entered, finds its priors, and proves the actions that end the
     /// game. Most nodes never are.
     #[inline(always)]
-    pub(super) fn enter<G: Tuned>(
+    pub(super) fn enter<G: Engine>(
         &mut self,
         game: &G,
         kernel: impl Kernel,
@@ -211,7 +211,7 @@ impl Forest {
         }
         for action in game.may_end(position).iter() {
             let mut next = *position;
-            game.apply_on(kernel, &mut next, action);
+            game.apply(&mut next, action);
             if game.turn(&next) == Turn::Over {
                 let rank = game.legal(position).iter().take_while(|&id| id < action).count();
                 let edge = self.add_edge(node, rank, action);

@@ -7,9 +7,9 @@ use crate::base::error::{Error, Result, in_range};
 use crate::base::options::{Options, check_seconds, read_seconds};
 use crate::base::rng::Rng;
 use crate::game::analysis::Analysis;
+use crate::game::engine::Engine;
 use crate::game::rules::mover;
 use crate::game::thinker::{Plan, Thinker};
-use crate::game::tuned::Tuned;
 use search::Search;
 use serde_json::Value;
 use std::fmt;
@@ -94,7 +94,7 @@ impl Mcts {
     }
 
     /// A search of this position. It stops once its choice is proven, unless it is to `analyze`.
-    pub(crate) fn start<G: Tuned>(
+    pub(crate) fn start<G: Engine>(
         &self,
         game: &G,
         position: &G::Position,
@@ -118,7 +118,7 @@ struct Running<P> {
     analyze: bool,
 }
 
-impl<G: Tuned> Thinker<G> for Running<G::Position> {
+impl<G: Engine> Thinker<G> for Running<G::Position> {
     fn work(&mut self, game: &G) -> Result<bool> {
         if self.left > 0 {
             self.search.iterate(game);

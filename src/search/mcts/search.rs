@@ -10,8 +10,8 @@ use crate::base::cpu::{Cpu, Kernel, with_kernel};
 use crate::base::error::{Error, Result};
 use crate::base::rng::Rng;
 use crate::game::analysis::{ActionAnalysis, Analysis};
+use crate::game::engine::Engine;
 use crate::game::rules::{Returns, Turn, lowest_return};
-use crate::game::tuned::Tuned;
 use crate::search::information::{is_certain, key};
 use std::hash::Hash;
 
@@ -47,7 +47,7 @@ pub(super) struct Search<P> {
 
 impl<P: Copy + Hash> Search<P> {
     pub(super) fn new(
-        game: &impl Tuned<Position = P>,
+        game: &impl Engine<Position = P>,
         root: P,
         seat: usize,
         rng: Rng,
@@ -67,7 +67,7 @@ impl<P: Copy + Hash> Search<P> {
     }
 
     /// Walks down to a leaf, values it, and tells every decision on the way.
-    pub(super) fn iterate(&mut self, game: &impl Tuned<Position = P>) {
+    pub(super) fn iterate(&mut self, game: &impl Engine<Position = P>) {
         self.path.clear();
         let (returns, mut proof) = with_kernel!(Cpu::best(), kernel => self.descend(game, kernel));
         for &Step { node, edge, seat, certain } in self.path.iter().rev() {
@@ -85,7 +85,7 @@ impl<P: Copy + Hash> Search<P> {
     #[inline(always)]
     fn descend(
         &mut self,
-        game: &impl Tuned<Position = P>,
+        game: &impl Engine<Position = P>,
         kernel: impl Kernel,
     ) -> (Returns, Option<Proof>) {
         let mut position = self.root;
@@ -102,7 +102,7 @@ impl<P: Copy + Hash> Search<P> {
             if let Some(proof) = taken.proof() {
                 return self.end_at(Step { node, edge, seat, certain: true }, proof);
             }
-            game.apply_on(kernel, &mut position, taken.action());
+            game.apply(&mut position, taken.action());
             let step = Step { node, edge, seat, certain: is_certain(game, seat, &position) };
             if game.turn(&position) == Turn::Chance {
                 if let Some(proof) = self.prove_chance(game, &position) {
@@ -134,7 +134,7 @@ impl<P: Copy + Hash> Search<P> {
     #[inline]
     fn enter(
         &mut self,
-        game: &impl Tuned<Position = P>,
+        game: &impl Engine<Position = P>,
         step: Step,
         position: &P,
         mover: usize,
@@ -168,7 +168,7 @@ impl<P: Copy + Hash> Search<P> {
     /// root in a few steps of its own.
     fn expand(
         &mut self,
-        game: &impl Tuned<Position = P>,
+        game: &impl Engine<Position = P>,
         node: usize,
         position: &P,
         seat: usize,
@@ -192,7 +192,7 @@ impl<P: Copy + Hash> Search<P> {
     /// seat's own, and the returns.
     fn sure_win(
         &self,
-        game: &impl Tuned<Position = P>,
+        game: &impl Engine<Position = P>,
         position: &P,
         seat: usize,
         depth: u32,
@@ -215,7 +215,7 @@ impl<P: Copy + Hash> Search<P> {
 
     /// The exact value of a chance step whose outcomes are all known. Where there are secrets,
     /// the odds may depend on them, and nothing is proven.
-    fn prove_chance(&mut self, game: &impl Tuned<Position = P>, position: &P) -> Option<Proof> {
+    fn prove_chance(&mut self, game: &impl Engine<Position = P>, position: &P) -> Option<Proof> {
         if game.has_secrets() {
             return None;
         }
@@ -225,7 +225,7 @@ impl<P: Copy + Hash> Search<P> {
 
     fn exact(
         &self,
-        game: &impl Tuned<Position = P>,
+        game: &impl Engine<Position = P>,
         position: &P,
         outcomes_left: &mut u32,
     ) -> Option<Returns> {
@@ -256,7 +256,7 @@ impl<P: Copy + Hash> Search<P> {
 
     /// The most visited open edge, unless a proven one is worth more. Among equal proofs the most
     /// visited goes first, which for a lost game is the loss that was hardest to find.
-    fn best_edge(&self, game: &impl Tuned<Position = P>) -> usize {
+    fn best_edge(&self, game: &impl Engine<Position = P>) -> usize {
         let edges = self.root_edges();
         let with =
             |proven| (0..edges.len()).filter(move |&at| edges[at].proof().is_some() == proven);
@@ -277,11 +277,11 @@ impl<P: Copy + Hash> Search<P> {
         }
     }
 
-    pub(super) fn best_action(&self, game: &impl Tuned<Position = P>) -> Action {
+    pub(super) fn best_action(&self, game: &impl Engine<Position = P>) -> Action {
         self.root_edges()[self.best_edge(game)].action()
     }
 
-    pub(super) fn analysis(&self, game: &impl Tuned<Position = P>) -> Analysis {
+    pub(super) fn analysis(&self, game: &impl Engine<Position = P>) -> Analysis {
         let (edges, best) = (self.root_edges(), self.best_edge(game));
         let values = match edges[best].proof() {
             Some(proof) => *self.tree.returns(proof),

@@ -3,9 +3,9 @@
 use super::Match;
 use crate::base::bitset::Action;
 use crate::base::error::{Error, Result};
-use crate::game::describe::{self, Describe};
 use crate::game::interface;
 use crate::game::rules::{Game, Turn};
+use crate::game::show::{self, Show};
 use crate::games::any::{AnyGame, AnyPosition, Member, with_game};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
@@ -64,7 +64,7 @@ impl Match {
     /// seats' sealed picks are later events, so nothing is given away. Where it would be, a
     /// preview without a seat is refused.
     pub fn preview(&self, text: &str, seat: Option<usize>) -> Result<Vec<Value>> {
-        self.preview_with(seat, |game, position| describe::parse(game, position, text))
+        self.preview_with(seat, |game, position| show::parse(game, position, text))
     }
 
     pub(crate) fn preview_with(

@@ -11,6 +11,7 @@ use crate::base::memory;
 use crate::base::rng::{Purpose, Rng};
 use crate::game::describe::{self, Describe};
 use crate::game::rules::{Game, Turn};
+use crate::game::show::{self, Show};
 use crate::games::any::{AnyGame, AnyPosition};
 use crate::session::state::State;
 use serde_json::Value;
@@ -120,12 +121,12 @@ impl Match {
     /// safe to show that seat. With `None`, it is the mover's action or the chance outcome, and
     /// an error is safe to show anyone.
     pub fn play(&mut self, text: &str, seat: Option<usize>) -> Result<()> {
-        self.play_with(seat, |game, position| describe::parse(game, position, text))
+        self.play_with(seat, |game, position| show::parse(game, position, text))
     }
 
     /// As [`play`](Self::play), by id.
     pub fn play_id(&mut self, action: Action, seat: Option<usize>) -> Result<()> {
-        self.play_with(seat, |game, position| describe::check(game, position, action))
+        self.play_with(seat, |game, position| show::check(game, position, action))
     }
 
     /// Plays the legal action that `find` gives for the position that the seat faces.
@@ -273,9 +274,9 @@ impl Match {
                 game.show_early(&mut position, early, action.into());
             }
         }
-        let mut view = describe::view(game, &position, self.state.check_viewer(seat)?);
+        let mut view = show::view(game, &position, self.state.check_viewer(seat)?);
         if let Some(faced) = seat.and_then(|seat| self.turn_of(seat)) {
-            view["legal"] = describe::legal_texts(game, &faced).into();
+            view["legal"] = show::legal_texts(game, &faced).into();
         }
         Ok(view)
     }
@@ -284,7 +285,7 @@ impl Match {
     pub fn views(&self, seat: Option<usize>) -> Result<impl Iterator<Item = Value>> {
         let seat = self.state.check_viewer(seat)?;
         let positions = (0..=self.steps.len()).map(|step| self.position_before(step));
-        Ok(positions.map(move |position| describe::view(&self.state.game, position, seat)))
+        Ok(positions.map(move |position| show::view(&self.state.game, position, seat)))
     }
 
     fn text(&self, position: &AnyPosition, action: Action) -> String {

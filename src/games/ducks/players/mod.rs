@@ -1,0 +1,4 @@
+//! The players of Feed the Ducks.
+
+pub(super) mod expert;
+pub(super) mod greedy;

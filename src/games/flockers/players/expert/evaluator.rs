@@ -1,0 +1,206 @@
+//! Values for one seat's positions and steps, within one turn.
+
+use super::features::{Rivals, own_rows, race_rows, unused_verbs};
+use super::flock::Flock;
+use super::hurry::Hurry;
+use super::network::{CERTAIN, Network, UNIT, Units, log_odds, share};
+use crate::base::bitset::Action;
+use crate::base::cpu::{simd_level, with_kernel};
+use crate::base::rng::Rng;
+use crate::game::engine::Engine;
+use crate::game::rules::Game;
+use crate::games::flockers::players::greedy::distinct;
+use crate::games::flockers::rules::cards::{FLY, GRAZE, NAVIGATE};
+use crate::games::flockers::rules::piles::{Row, Vee};
+use crate::games::flockers::{Flockers, Phase, Position};
+use fearless_simd::{Level, dispatch, prelude::*};
+
+/// The orders of a shuffled V over which a flight to a decoy is averaged.
+const SHUFFLES: i32 = 3;
+
+/// How much of a position a player takes in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Evaluation {
+    /// How far it gets in this turn, and whether it goes bust.
+    Heuristic,
+    Network,
+}
+
+/// What follows a step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Then {
+    /// Another decision in this turn.
+    Decision,
+    /// A shuffle of the V, past which there is no planning.
+    Shuffle,
+    /// A draw, another turn or the end of the game.
+    End,
+}
+
+/// Evaluates positions for one seat. Its rivals' cards must stay as they are, so it lasts a turn.
+pub(super) struct Evaluator<'a> {
+    game: &'a Flockers,
+    network: &'a Network,
+    simd: Level,
+    seat: usize,
+    evaluation: Evaluation,
+    hurry: Hurry,
+    /// Every step meets the same luck, so that none is preferred for a lucky draw.
+    luck: Rng,
+    /// The sum of the last race rows, and the token and terrain that they were for.
+    race: (Units, Rivals),
+    race_for: Option<(u8, [u64; 3], Row)>,
+    /// How many positions it has evaluated, which is the measure of work.
+    pub(super) evaluated: u32,
+}
+
+impl<'a> Evaluator<'a> {
+    #[inline]
+    pub(super) fn new(
+        game: &'a Flockers,
+        network: &'a Network,
+        seat: usize,
+        evaluation: Evaluation,
+        luck: Rng,
+    ) -> Self {
+        let race = Default::default();
+        Self {
+            game,
+            network,
+            simd: simd_level(),
+            seat,
+            evaluation,
+            luck,
+            race,
+            hurry: Hurry::default(),
+            race_for: None,
+            evaluated: 0,
+        }
+    }
+
+    #[inline]
+    pub(super) fn in_a(self, hurry: Hurry) -> Self {
+        Self { hurry, ..self }
+    }
+
+    /// The seat's expected share of the win, raised by any hurry.
+    pub(super) fn value(&mut self, position: &Position) -> i32 {
+        self.evaluated += 1;
+        let value = if position.phase == Phase::Over {
+            result(self.game, position, self.seat)
+        } else if self.evaluation == Evaluation::Heuristic {
+            self.progress(position)
+        } else {
+            dispatch!(self.simd, simd => self.learned(simd, position))
+        };
+        self.hurry.raise(self.game, position, value)
+    }
+
+    #[inline(always)]
+    fn learned<S: Simd>(&mut self, simd: S, position: &Position) -> i32 {
+        let Self { game, network, seat, .. } = *self;
+        let key = Some((position.tokens[seat], position.path_lands, position.terrain_display));
+        if self.race_for != key {
+            let mut sum = Units::default().load(simd);
+            let rivals = race_rows(
+                game,
+                position,
+                seat,
+                #[inline(always)]
+                |row| sum += network[row].load(simd),
+            );
+            (self.race, self.race_for) = ((Units(sum.into()), rivals), key);
+        }
+        let (mut sum, rivals) = (self.race.0.load(simd), self.race.1);
+        let head = own_rows(
+            game,
+            position,
+            (seat, position.hands[seat]),
+            rivals,
+            #[inline(always)]
+            |row| sum += network[row].load(simd),
+        );
+        share(log_odds(simd, sum, network[head].load(simd)))
+    }
+
+    /// A beginner's value: fly if you can, lay the path when it runs out, and do not go bust.
+    fn progress(&self, position: &Position) -> i32 {
+        let flock = Flock::of(self.game, position, self.seat);
+        let verbs = if position.seat() == self.seat { unused_verbs(position) } else { 0 };
+        let flight = if verbs & FLY != 0 { flock.reach } else { 0 };
+        let lead = usize::from(position.tokens[self.seat]) as i32
+            - (0..self.game.options.players)
+                .filter(|&rival| rival != self.seat)
+                .fold(0, |front, rival| front.max(position.tokens[rival].into()));
+        let road = flock.road.len() > 0 || verbs & NAVIGATE != 0;
+        let bust = flock.vee.len() == Vee::PLACES && verbs & GRAZE == 0;
+        let quarters = 4 * lead + 3 * flight as i32 + i32::from(road) - 16 * i32::from(bust);
+        let one = UNIT.pow(2);
+        share(quarters * one / 8 - (self.game.options.players as i32 - 1).ilog2() as i32 * one)
+    }
+
+    /// Takes a step, and turns up any terrain that it calls for.
+    #[inline]
+    pub(super) fn advance(&self, position: &mut Position, action: Action) -> Then {
+        let (game, mut luck) = (self.game, self.luck);
+        game.apply(position, action);
+        if position.phase == Phase::Terrain {
+            resolve_chance(game, position, &mut luck);
+        }
+        match position.phase {
+            Phase::Decoy => Then::Shuffle,
+            Phase::Deal | Phase::Display | Phase::Play | Phase::Over => Then::End,
+            _ => Then::Decision,
+        }
+    }
+
+    /// The value after an action, and what follows it.
+    #[inline]
+    pub(super) fn step(&mut self, position: &Position, action: Action) -> (i32, Then) {
+        let mut next = *position;
+        let then = self.advance(&mut next, action);
+        if then != Then::Shuffle {
+            return (self.value(&next), then);
+        }
+        let mut luck = self.luck;
+        let shuffles = (0..SHUFFLES).map(|_| {
+            let mut shuffled = next;
+            resolve_chance(self.game, &mut shuffled, &mut luck);
+            self.value(&shuffled)
+        });
+        (shuffles.sum::<i32>() / SHUFFLES, then)
+    }
+
+    /// The action that leads to the best value, looking one step ahead, and that value. Ties go by
+    /// lot, since the order of actions is that of the cards' numbers.
+    pub(super) fn best_step(&mut self, position: &Position) -> (Action, i32) {
+        self.blurred_step(position, 1)
+    }
+
+    /// Likewise, but values that differ by less than `blur` may be mistaken for each other.
+    #[inline]
+    pub(super) fn blurred_step(&mut self, position: &Position, blur: u64) -> (Action, i32) {
+        let (mut best, mut lots) = ((0, 0, 0), self.luck.child(1));
+        for action in distinct(self.game, position).iter() {
+            let value = self.step(position, action).0;
+            let rank = ((value as u64) << 32) + (lots.word() >> 32) * blur;
+            best = std::hint::select_unpredictable(rank >= best.0, (rank, action, value), best);
+        }
+        (best.1, best.2)
+    }
+}
+
+/// Takes chance steps until a seat is to move or the game is over.
+pub(super) fn resolve_chance(game: &Flockers, position: &mut Position, dice: &mut Rng) {
+    with_kernel!(game.cpu, kernel => game.resolve_chance(kernel, position, dice, |_, _| {}));
+}
+
+/// A seat's share of a finished game. If nobody won, that is an even share, whose return is 0.
+pub(super) fn result(game: &Flockers, position: &Position, seat: usize) -> i32 {
+    match game.winners(position) {
+        winners if winners.is_empty() => CERTAIN / game.options.players as i32,
+        winners if winners.contains(seat) => CERTAIN / winners.len() as i32,
+        // A seat that must lose still flies as far as it can, for a trifle.
+        _ => position.tokens[seat].into(),
+    }
+}

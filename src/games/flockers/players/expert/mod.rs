@@ -1,0 +1,267 @@
+//! The `expert` bot: a learned value, a search through the turn, and look-ahead at high levels.
+
+#[cfg(feature = "train")]
+mod adam;
+mod evaluator;
+mod features;
+mod flock;
+mod hurry;
+mod lines;
+mod lookahead;
+mod network;
+mod policy;
+#[cfg(feature = "train")]
+mod random_games;
+mod tables;
+#[cfg(feature = "train")]
+pub(crate) mod train;
+mod weights;
+
+pub(crate) use features::supply;
+
+use super::greedy::distinct;
+use crate::base::bitset::{Action, ActionSet};
+use crate::base::cpu::Portable;
+use crate::base::error::Result;
+use crate::base::rng::Rng;
+use crate::game::analysis::{ActionAnalysis, Analysis};
+use crate::game::engine::Engine;
+use crate::game::rules::Game;
+use crate::game::thinker::{Effort, Plan, Thinker};
+use crate::games::flockers::{Flockers, Phase, Position};
+use evaluator::{Evaluation, Evaluator};
+use hurry::Hurry;
+use lines::Beam;
+use lookahead::{Trial, drop_stragglers, leader, play_out};
+use network::CERTAIN;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use weights::{POLICY, TRAINED};
+
+/// What a level does.
+#[derive(Clone, Copy)]
+struct Level {
+    evaluation: Evaluation,
+    /// The lines that the search through a turn keeps. With 1, it looks only a step ahead.
+    width: usize,
+    /// The plans that look-ahead compares, the rounds that it plays, and the positions it evaluates.
+    plans: usize,
+    rounds: u32,
+    budget: u64,
+}
+
+impl Level {
+    #[inline]
+    fn new(level: Option<u8>) -> Self {
+        let (evaluation, width, plans, rounds, budget) = match level {
+            Some(..=1) => (Evaluation::Heuristic, 1, 1, 0, 0),
+            // Levels 2 and 3 play by policy, which gives no values, so they analyze as level 4.
+            Some(2..=4) => (Evaluation::Network, 1, 1, 0, 0),
+            Some(5) => (Evaluation::Network, 6, 1, 0, 0),
+            Some(6) => (Evaluation::Network, 8, 4, 1, 2_000),
+            Some(7) => (Evaluation::Network, 8, 6, 1, 8_000),
+            Some(8) => (Evaluation::Network, 12, 8, 1, 30_000),
+            Some(9) => (Evaluation::Network, 16, 12, 2, 120_000),
+            Some(_) => (Evaluation::Network, 24, 16, 2, 450_000),
+            None => (Evaluation::Network, 24, 16, 2, u64::MAX),
+        };
+        Self { evaluation, width, plans, rounds, budget }
+    }
+}
+
+/// The action of a level that looks only a step ahead, and so has no need of a plan.
+#[inline]
+pub(crate) fn at_once(
+    game: &Flockers,
+    position: &Position,
+    level: u8,
+    word: u64,
+) -> Option<Action> {
+    let Level { evaluation, width, .. } = Level::new(Some(level));
+    Some(match level {
+        // Level 2 takes any goose, and does not see past the next card of the path.
+        2 if position.phase == Phase::Take => game.random_action(Portable, position, word),
+        2 => policy::choose(game, position, (&TRAINED, &POLICY), 1, Rng(word)),
+        3 => policy::choose(game, position, (&TRAINED, &POLICY), 8, Rng(word)),
+        _ if width == 1 => best_step(game, position, evaluation, Rng(word)),
+        _ => return None,
+    })
+}
+
+fn best_step(game: &Flockers, position: &Position, evaluation: Evaluation, luck: Rng) -> Action {
+    Evaluator::new(game, &TRAINED, position.seat(), evaluation, luck)
+        .in_a(Hurry::of(game, position))
+        .best_step(position)
+        .0
+}
+
+/// One decision: first the search for plans, and then look-ahead to choose among them.
+pub(crate) struct Search {
+    position: Position,
+    level: Level,
+    analyze: bool,
+    hurry: Hurry,
+    luck: Rng,
+    /// The search under way. An analysis has one for each action, and these are still to come.
+    beam: Option<Beam>,
+    unsearched: ActionSet,
+    /// The plans found so far, and then those in look-ahead, which helpers share.
+    found: Vec<Trial>,
+    trials: Arc<Mutex<Vec<Trial>>>,
+    /// The world being tried, and the plans' values in it so far.
+    world: u64,
+    values: Vec<Option<i32>>,
+    evaluated: u64,
+}
+
+impl Search {
+    pub(crate) fn new(game: &Flockers, position: &Position, effort: Effort, luck: Rng) -> Self {
+        Self {
+            position: *position,
+            level: Level::new(effort.level),
+            analyze: effort.analyze,
+            // An analysis gives true values.
+            hurry: if effort.analyze { Hurry::default() } else { Hurry::of(game, position) },
+            luck,
+            beam: None,
+            unsearched: if effort.analyze {
+                game.legal(position)
+            } else {
+                distinct(game, position)
+            },
+            found: Vec::new(),
+            trials: Arc::default(),
+            world: 0,
+            values: Vec::new(),
+            evaluated: 0,
+        }
+    }
+
+    fn trials(&self) -> MutexGuard<'_, Vec<Trial>> {
+        self.trials.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn evaluator<'a>(&self, game: &'a Flockers, seat: usize) -> Evaluator<'a> {
+        Evaluator::new(game, &TRAINED, seat, self.level.evaluation, self.luck)
+    }
+
+    /// Searches the turn a little further. True once the plans are found.
+    fn find_plans(&mut self, game: &Flockers) -> bool {
+        let mut evaluator = self.evaluator(game, self.position.seat()).in_a(self.hurry);
+        while evaluator.evaluated < SLICE {
+            let mut beam = match self.beam.take() {
+                Some(beam) => beam,
+                None if self.unsearched.is_empty() => return true,
+                None => {
+                    let mut first = std::mem::take(&mut self.unsearched);
+                    if self.analyze {
+                        self.unsearched = first.iter().skip(1).collect();
+                        first = first.iter().take(1).collect();
+                    }
+                    Beam::new(&self.position, first, self.level.width, self.luck.child(1))
+                }
+            };
+            if beam.deepen(game, &mut evaluator) {
+                let count = if self.analyze { 1 } else { self.level.plans };
+                self.found.extend(beam.best(count).iter().map(Trial::new));
+            } else {
+                self.beam = Some(beam);
+            }
+        }
+        false
+    }
+
+    /// Plays the plans out a little more. True once one is left, or the budget is spent.
+    fn look_ahead(&mut self, game: &Flockers) -> bool {
+        let mut evaluated = 0;
+        while evaluated < SLICE {
+            if let Some(trial) = self.found.get(self.values.len()) {
+                let world = (self.level.rounds, self.luck.child(2 + self.world));
+                let value = || {
+                    play_out(game, &self.position, (trial.plan, self.hurry), world, &mut evaluated)
+                };
+                self.values.push((!trial.dropped).then(value));
+                continue;
+            }
+            let mut trials = self.trials.lock().unwrap_or_else(PoisonError::into_inner);
+            for (trial, value) in trials.iter_mut().zip(self.values.drain(..)) {
+                value.into_iter().for_each(|value| trial.record(value));
+            }
+            let decided = !self.analyze && drop_stragglers(&mut trials) == 1;
+            if decided || self.evaluated + u64::from(evaluated) >= self.level.budget {
+                return true;
+            }
+            self.found.clone_from(&trials);
+            self.world += 1;
+        }
+        self.evaluated += u64::from(evaluated);
+        false
+    }
+}
+
+/// About how many positions are evaluated in one call of [`Thinker::work`].
+const SLICE: u32 = 1000;
+
+impl Thinker<Flockers> for Search {
+    fn work(&mut self, game: &Flockers) -> Result<bool> {
+        if self.beam.is_some() || !self.unsearched.is_empty() || self.world == 0 {
+            if !self.find_plans(game) {
+                return Ok(false);
+            }
+            // The first thread to find plans sets them for all.
+            let mut trials = self.trials.lock().unwrap_or_else(PoisonError::into_inner);
+            if trials.is_empty() {
+                trials.clone_from(&self.found);
+            }
+            self.found.clone_from(&trials);
+            self.world = 1;
+        }
+        Ok(self.level.budget == 0
+            || (self.found.len() == 1 && !self.analyze)
+            || self.look_ahead(game))
+    }
+
+    fn plan(&self, game: &Flockers) -> Plan {
+        match leader(&self.trials()) {
+            Some(trial) => trial.plan,
+            None => best_step(game, &self.position, self.level.evaluation, self.luck).into(),
+        }
+    }
+
+    fn analysis(&self, game: &Flockers) -> Result<Analysis> {
+        let (mover, players) = (self.position.seat(), game.options.players);
+        let trials = self.trials().clone();
+        let mut evaluator = self.evaluator(game, mover);
+        // An action that the search has not reached is evaluated by its first step.
+        let mut appraise = |action| match trials.iter().find(|trial| trial.plan.first() == action) {
+            Some(trial) => (action, trial.mean(), trial.worlds as u64 + 1),
+            None => (action, evaluator.step(&self.position, action).0.into(), 1),
+        };
+        let appraisals: Vec<_> = game.legal(&self.position).iter().map(&mut appraise).collect();
+        let best = appraisals.iter().map(|&(_, value, _)| value).max().unwrap_or(0);
+        let ties = appraisals.iter().filter(|&&(_, value, _)| value == best).count();
+        let as_return =
+            |share: f64| (players as f64 * share / f64::from(CERTAIN) - 1.0) / (players - 1) as f64;
+        let actions = appraisals.iter().map(|&(action, value, visits)| ActionAnalysis {
+            action,
+            probability: f64::from(u8::from(value == best)) / ties as f64,
+            value: Some(as_return(value as f64)),
+            visits,
+        });
+        // The rivals divide what the mover leaves, by how each of them stands.
+        let claim =
+            |seat| if seat == mover { 0 } else { self.evaluator(game, seat).value(&self.position) };
+        let claims: Vec<f64> = (0..players).map(|seat| claim(seat).into()).collect();
+        let rest = (f64::from(CERTAIN) - best as f64) / claims.iter().sum::<f64>();
+        let share = |seat| if seat == mover { best as f64 } else { claims[seat] * rest };
+        let values = (0..players).map(|seat| as_return(share(seat))).collect();
+        Ok(Analysis { values, actions: actions.collect() })
+    }
+
+    fn helper(&self, luck: Rng) -> Option<Box<dyn Thinker<Flockers>>> {
+        let is_new = self.beam.is_none() && self.found.is_empty();
+        is_new.then(|| {
+            let (trials, found, values) = (self.trials.clone(), Vec::new(), Vec::new());
+            Box::new(Self { luck, beam: None, found, trials, values, ..*self }) as _
+        })
+    }
+}

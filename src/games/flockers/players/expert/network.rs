@@ -1,0 +1,42 @@
+//! The value network: a sum of rows, a rectifier and one output, all in integers.
+
+use super::features::ROWS;
+use fearless_simd::{i16x32, prelude::*};
+
+/// The hidden units.
+pub(super) const WIDTH: usize = 32;
+/// A weight of 1.
+pub(super) const UNIT: i32 = 512;
+/// A whole win. Values are a seat's expected share of it.
+pub(super) const CERTAIN: i32 = 1 << 20;
+
+/// A number for each hidden unit.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+pub(super) struct Units(pub(super) [i16; WIDTH]);
+
+impl Units {
+    #[inline(always)]
+    pub(super) fn load<S: Simd>(&self, simd: S) -> i16x32<S> {
+        i16x32::from_slice(simd, &self.0)
+    }
+}
+
+/// The output of a head's weights for a sum of rows: a logarithm to base 2 of odds, in `UNIT`
+/// squared.
+#[inline(always)]
+pub(super) fn log_odds<S: Simd>(simd: S, sum: i16x32<S>, head: i16x32<S>) -> i32 {
+    sum.max(i16x32::splat(simd, 0)).pairwise_dot_product(head).reduce_sum()
+}
+
+pub(super) type Network = [Units; ROWS];
+
+/// The share of a win at these odds, never quite none or all. Powers of 2 are joined by lines.
+#[inline(always)]
+pub(super) fn share(log_odds: i32) -> i32 {
+    const ONE: i32 = UNIT * UNIT;
+    const MOST: i32 = 14;
+    let power = log_odds.clamp(-MOST * ONE, MOST * ONE) + MOST * ONE;
+    let odds = (((ONE + power % ONE) >> 4) as u64) << (power / ONE);
+    (odds * CERTAIN as u64 / (odds + ((ONE as u64 >> 4) << MOST))) as i32
+}
