@@ -41,7 +41,7 @@ def faults(modules):
                 yield f"{place} through lib.rs"
             elif LAYERS.index(path[0]) > LAYERS.index(module[0]):
                 yield f"{place}, which is above it"
-            elif module[0] == "games" and len(module) > 2 and len(path) > 2:
+            elif module[0] == path[0] == "games" and len(module) > 2 and len(path) > 2:
                 if path[2] in OUT_OF_REACH.get(module[2], ()):
                     yield f"{place}, which is above it"
             # A folder's mod.rs defines the type that its files implement, so they count as one.

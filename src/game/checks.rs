@@ -10,7 +10,7 @@ use crate::game::rules::{Turn, pick};
 use crate::game::series::{Series, Transcripts};
 
 /// A series of random games, played one at a time with no shortcut in picking.
-pub(crate) fn plain_games<G: Engine, const STEPS: bool>(
+pub(crate) fn by_the_rules<G: Engine, const STEPS: bool>(
     game: &G,
     series: &Series,
 ) -> Transcripts<G::Position, STEPS> {

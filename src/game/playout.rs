@@ -3,11 +3,11 @@
 use crate::base::bitset::{Action, MAX_PLAYERS};
 use crate::base::cpu::Kernel;
 use crate::base::error::Result;
-use crate::base::monitor::Poller;
+use crate::base::monitor::{Monitor, Poller};
 use crate::base::rng::Rng;
 use crate::game::engine::Engine;
 use crate::game::rules::{Game, Turn};
-use crate::game::series::{Observer, Streams};
+use crate::game::series::{Decide, Observer, Series, Streams};
 
 /// A numbered game under way, with its generators and its observer's notes.
 pub(crate) struct Ongoing<P, N> {
@@ -109,6 +109,34 @@ pub(crate) fn play<G: Engine>(
         |position, seat, word| decide(position, seat, word),
     )? {}
     ongoing.finish(observer);
+    Ok(())
+}
+
+/// Plays a series by the rules, one game at a time. With no `decide`, every seat picks at random.
+#[inline(always)]
+pub(crate) fn plain_games<G: Engine>(
+    game: &G,
+    kernel: impl Kernel,
+    Series { seed, numbers }: Series,
+    observer: &mut impl Observer<G::Position>,
+    mut decide: Option<&mut Decide<'_, G::Position>>,
+    monitor: &dyn Monitor,
+) -> Result<()> {
+    let mut poller = Poller::new(monitor, Poller::STEPS);
+    for number in numbers {
+        play(
+            game,
+            kernel,
+            seed,
+            number,
+            observer,
+            #[inline(always)]
+            |position, seat, word| match &mut decide {
+                Some(decide) => decide(position, seat, word),
+                None => poller.tick().map(|()| game.random_action(kernel, position, word)),
+            },
+        )?;
+    }
     Ok(())
 }
 

@@ -3,7 +3,7 @@
 use crate::base::bitset::{Action, ActionSet};
 use crate::base::rng::Rng;
 use crate::game::engine::Engine;
-use crate::game::playout::Observer;
+use crate::game::series::Observer;
 use crate::game::study::{MOST_KINDS, MOST_MEASURES, Outcome, Study, Summary, table};
 use serde_json::Value;
 use std::cmp::Reverse;

@@ -9,7 +9,7 @@ use crate::base::monitor::Monitor;
 use crate::base::rng::choose;
 use crate::bots::{Agent, Answers};
 use crate::game::engine::Engine;
-use crate::game::playout::TableBot;
+use crate::game::series::TableBot;
 use crate::game::study::Study;
 use crate::game::thinker::Plan;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};

@@ -13,7 +13,7 @@ use crate::bots::{Agent, Bot, agents, seat_agents};
 use crate::game::engine::Engine;
 use crate::game::playout;
 use crate::game::rules::Game;
-use crate::game::series::{Observer, Series};
+use crate::game::series::{Decide, Observer, Series};
 use crate::games::any::{AnyGame, Member, with_engine, with_game};
 use crate::session::matches::Match;
 use std::sync::Mutex;
@@ -135,6 +135,7 @@ impl Simulation {
             )?;
             return Ok(vec![observer]);
         }
+        let is_random = seats.iter().all(|agent| agent.is_random());
         let tabled: Option<Vec<_>> = seats.iter().map(|agent| agent.table_bot()).collect();
         workers::share(numbers, threads, monitor, new_observer, |numbers, observer, monitor| {
             let series = Series { seed, numbers: numbers.clone() };
@@ -144,9 +145,9 @@ impl Simulation {
                 None => false,
             };
             if !is_played {
-                for number in numbers {
-                    with_kernel!(Cpu::best(), kernel => playout::play(game, kernel, seed, number, observer, &mut decide))?;
-                }
+                let (series, decide) = (Series { seed, numbers }, &mut decide);
+                let decide = (!is_random).then_some(decide as &mut Decide<'_, _>);
+                with_kernel!(Cpu::best(), kernel => playout::plain_games(game, kernel, series, observer, decide, monitor))?;
             }
             observer.flush();
             Ok(())

@@ -3,7 +3,7 @@
 
 use crate::base::bitset::Action;
 use crate::base::rng::KeyHasher;
-use crate::game::playout::Streams;
+use crate::game::series::Streams;
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hash, Hasher};
 use std::ops::Range;

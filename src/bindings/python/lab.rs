@@ -7,7 +7,7 @@ use super::watch::Watch;
 use super::{arrays, json};
 use crate::bots::agents;
 use crate::game::engine::Engine;
-use crate::game::playout::Series;
+use crate::game::series::Series;
 use crate::game::study::Study;
 use crate::games::any::with_game;
 use crate::run::counts::Tally;

@@ -22,7 +22,7 @@ mod watch;
 
 use crate::base::error;
 use crate::game::rules::Turn;
-use crate::games::flockers::decks;
+use crate::games::flockers::rules::decks;
 use crate::run::batch::Batch;
 use crate::session::matches::Match;
 use crate::session::save;

@@ -152,7 +152,7 @@ impl Search {
                         let Some(root) = root else { continue };
                         let values = evaluation.values(row, leaves.len(), game.num_players());
                         let logits = &evaluation.logits[row * actions..][..actions];
-                        root.expand(self, game, kernel, &mut forest, leaf, (logits, values))
+                        root.expand(self, game, &mut forest, leaf, (logits, values))
                             .map_err(|error| error.at(format!("row {row}")))?;
                     }
                 }

@@ -122,7 +122,7 @@ impl<P: Copy + std::hash::Hash> Root<P> {
                 return None;
             };
             node = next;
-            forest.enter(game, kernel, node, position);
+            forest.enter(game, node, position);
             if let Some(values) = forest.proof(node) {
                 return Some((values, true));
             }
@@ -184,7 +184,6 @@ impl<P: Copy + std::hash::Hash> Root<P> {
         &mut self,
         search: &Search,
         game: &impl Engine<Position = P>,
-        kernel: impl Kernel,
         forest: &mut Forest,
         leaf: &P,
         (logits, mut values): (&[f32], Values),
@@ -202,7 +201,7 @@ impl<P: Copy + std::hash::Hash> Root<P> {
                 &mut self.rng,
                 self.ties.word(),
             );
-            forest.enter(game, kernel, node, &self.position);
+            forest.enter(game, node, &self.position);
         } else {
             let (seen, players) = (values, game.num_players());
             for (other, value) in (seat..players).chain(0..seat).zip(seen) {

@@ -5,7 +5,6 @@
 
 use super::noise::{exp, highest};
 use crate::base::bitset::{Action, ActionSet, MAX_PLAYERS, bits};
-use crate::base::cpu::Kernel;
 use crate::base::error::{Error, Result};
 use crate::base::rng::KeyHasher;
 use crate::game::engine::Engine;
@@ -189,13 +188,7 @@ impl Forest {
     /// The first time that a node is entered, finds its priors, and proves the actions that end the
     /// game. Most nodes never are.
     #[inline(always)]
-    pub(super) fn enter<G: Engine>(
-        &mut self,
-        game: &G,
-        kernel: impl Kernel,
-        node: usize,
-        position: &G::Position,
-    ) {
+    pub(super) fn enter<G: Engine>(&mut self, game: &G, node: usize, position: &G::Position) {
         if self.nodes[node].scale != 0.0 {
             return;
         }

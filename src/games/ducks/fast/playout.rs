@@ -251,7 +251,7 @@ impl<const P: usize> Ponds<P> {
 mod tests {
     use super::*;
     use crate::base::cpu::simd_levels;
-    use crate::game::checks::plain_games;
+    use crate::game::checks::by_the_rules;
     use crate::game::series::Transcripts;
     use serde_json::json;
 
@@ -262,7 +262,7 @@ mod tests {
                 let options = json!({"players": P, "setup": setup, "advanced": advanced, "max_turns": max_turns});
                 let game = Ducks::from_json(&options).unwrap();
                 let series = Series { seed: max_turns, numbers: 5..155 };
-                let alone = plain_games::<_, true>(&game, &series);
+                let alone = by_the_rules::<_, true>(&game, &series);
                 for level in simd_levels() {
                     let mut lanes = Transcripts(Default::default());
                     random_games::<_, P>(&game, level, series.clone(), &mut lanes, &()).unwrap();

@@ -190,7 +190,7 @@ pub(crate) fn random_games<O: Observer<Position>>(
 mod tests {
     use super::*;
     use crate::base::cpu::Portable;
-    use crate::game::checks::plain_games;
+    use crate::game::checks::by_the_rules;
     use crate::game::engine::Engine;
     use crate::game::series::{TableBot, Transcripts};
     use serde_json::json;
@@ -208,7 +208,7 @@ mod tests {
             });
             let game = Flockers::from_json(&options).unwrap();
             let series = Series { seed, numbers: 3..4 + 8 * seed };
-            let alone = plain_games::<_, true>(&game, &series);
+            let alone = by_the_rules::<_, true>(&game, &series);
             let [mut portable, mut best] = [(); 2].map(|()| Transcripts(Default::default()));
             random_games(&game, Portable, series.clone(), &mut portable, &()).unwrap();
             let (bots, unused) = (&[TableBot::Random], &mut |_: &_, _, _| unreachable!());

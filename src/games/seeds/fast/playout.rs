@@ -181,7 +181,7 @@ fn look_up<S: Simd>(
 mod tests {
     use super::*;
     use crate::base::cpu::simd_levels;
-    use crate::game::checks::plain_games;
+    use crate::game::checks::by_the_rules;
     use crate::game::series::Transcripts;
     use crate::games::seeds::SeedsOptions;
 
@@ -205,7 +205,7 @@ mod tests {
             };
             let game = Seeds::new(options).unwrap();
             let series = Series { seed: index as u64, numbers: 7..90 + index as u64 };
-            let alone = plain_games::<_, false>(&game, &series);
+            let alone = by_the_rules::<_, false>(&game, &series);
             for level in simd_levels() {
                 let (mut lanes, bots) =
                     (Transcripts(Default::default()), vec![TableBot::Random; players]);
