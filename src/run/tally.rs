@@ -14,7 +14,6 @@ use crate::bots::{Agent, agents, seat_agents};
 use crate::game::engine::Engine;
 use crate::game::rules::Game;
 use crate::game::series::{Series, Streams};
-use crate::game::series::{Series, Streams, TableBot};
 use crate::game::study::Study;
 use crate::games::any::with_engine;
 use crate::run::simulation::Simulation;
