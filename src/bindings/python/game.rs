@@ -7,7 +7,6 @@ use super::{arrays, convert, files};
 use crate::base::error::{Error, ErrorKind, Result};
 use crate::game::rules::{Game, lowest_return};
 use crate::game::show::Show;
-use crate::game::show::Show;
 use crate::games::any::AnyGame;
 use crate::games::flockers::rules::cards::{Goose, Terrain};
 use crate::games::flockers::rules::decks::{Card, read_row, write_row};

@@ -11,7 +11,6 @@ use crate::base::memory;
 use crate::base::rng::{Purpose, Rng};
 use crate::game::rules::{Game, Turn};
 use crate::game::show::{self, Show};
-use crate::game::show::{self, Show};
 use crate::games::any::{AnyGame, AnyPosition};
 use crate::session::state::State;
 use serde_json::Value;
