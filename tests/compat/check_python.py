@@ -10,6 +10,16 @@ import pytest
 TODAY = Path(__file__).parents[2] / "python"
 RELEASED = Path(os.environ["WINGBEAT_RELEASED"]) / "python"
 
+# The breaks that CHANGELOG.md gives an upgrade step for.
+NEW_DEFAULTS = [
+    "bot_actions",
+    "Search.run",
+    "Match.play",
+    "Match.moves",
+    "Match.preview",
+    "vector_env",
+]
+
 
 def interface(source, copy):
     """Read from a copy with no compiled module, which would hide the signatures in its stub."""
@@ -32,12 +42,15 @@ def breaks(source, folder):
         change
         for change in griffe.find_breaking_changes(old, new)
         if change.obj.parent is not old["render"]
+        # So is each game's own package, which the manual does not show.
+        and not change.obj.path.startswith("wingbeat.games.")
     ]
     return [f"{change.obj.path}: {change.kind.value}" for change in found]
 
 
 def test_nothing_released_is_broken(tmp_path):
-    assert breaks(TODAY, tmp_path) == []
+    meant = tuple(f".{name}: Parameter default was changed" for name in NEW_DEFAULTS)
+    assert [found for found in breaks(TODAY, tmp_path) if not found.endswith(meant)] == []
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ from types import CodeType, ModuleType
 from typing import Any
 
 _PREFIX = "wingbeat_bot_"
+_folders: dict[str, bool] = {}  # Each bot's folder, and whether we have put it on `sys.path`.
 
 
 class _Loader(SourceFileLoader):
@@ -62,18 +63,30 @@ def run_file(file: Path, code: CodeType, source: bytes) -> ModuleType:
     for each in (module, package):
         vars(each)["__builtins__"] = vars(builtins) | {"__import__": own_import}
         sys.modules[each.__name__] = each
-    # Unpickling weights may ask for a module by its plain name. The next bot must not inherit it.
-    before = set(sys.modules)
-    sys.path.append(folder)
-    try:
-        exec(code, vars(module))
-    finally:
-        sys.path.remove(folder)
-        for plain in sys.modules.keys() - before:
-            origin = Path(getattr(sys.modules[plain], "__dict__", {}).get("__file__") or "")
-            if origin.is_relative_to(folder) and is_beside(plain.partition(".")[0]):
-                del sys.modules[plain]
+    _lend_plain_names(folder)
+    exec(code, vars(module))
+    if len(_folders) > 1:
+        _lend_plain_names(None)
     return module
+
+
+def _lend_plain_names(folder: str | None) -> None:
+    """Let one folder's modules, and no other's, be found by their plain names.
+
+    Unpickling weights asks for those. Once there are several folders, each has them only while its
+    bot is being loaded.
+    """
+    for other in [other for other, is_lent in _folders.items() if is_lent and other != folder]:
+        sys.path[:] = [entry for entry in sys.path if entry != other]
+        _folders[other] = False
+        for name, module in list(sys.modules.items()):
+            origin = Path(getattr(module, "__dict__", {}).get("__file__") or "")
+            top = Path(other, name.partition(".")[0])
+            if origin == Path(f"{top}.py") or origin.is_relative_to(top):
+                del sys.modules[name]
+    if folder is not None and not _folders.get(folder):
+        _folders[folder] = folder not in sys.path
+        sys.path += [folder] * _folders[folder]
 
 
 def _is_library(name: str) -> bool:
