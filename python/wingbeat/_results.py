@@ -34,7 +34,10 @@ def replay(job: Job, k: SupportsIndex, release: str, digest: list[str] | None = 
         if not all(isinstance(bot, str) for bot in job.bots):
             job.run()
         digest = digest_of(job)
-    check_digest(job, digest, _NO_REPLAY)
+    if digest:
+        again = Job(job.game, job.bots, job.seed, job.first, len(digest), 1, len(digest))
+        again.run()
+        check_digest(again, digest, _NO_REPLAY)
     return match
 
 

@@ -9,10 +9,6 @@ from __future__ import annotations
 from wingbeat._errors import OptionError
 from wingbeat._native import Job
 
-TYPE_CHECKING = False  # Importing typing would double the time that `import wingbeat` takes.
-if TYPE_CHECKING:
-    from collections.abc import Callable
-
 NOTED_GAMES = 64  # The most games in a digest.
 _ENOUGH = 256  # Games are added to it until it has this many decisions.
 _WIDTH = 7  # Hex digits in a decision: its seat, four for a hash of its position, and its action.
@@ -36,15 +32,9 @@ def extended(digest: list[str], games: list[str]) -> list[str]:
     return digest
 
 
-def check_digest(
-    job: Job, digest: list[str], refusal: str, progress: Callable[[int], object] | None = None
-) -> None:
-    """Play the job's first games again, and raise `refusal` if a bot now chooses otherwise."""
-    if not digest:
-        return
-    again = Job(job.game, job.bots, job.seed, job.first, len(digest), 1, len(digest))
-    again.run(False, progress)
-    for number, (old, new) in enumerate(zip(digest, digest_of(again), strict=False), job.first):
+def check_digest(again: Job, digest: list[str], refusal: str) -> None:
+    """Raise `refusal` if a bot chose otherwise when the digest's games were played `again`."""
+    for number, (old, new) in enumerate(zip(digest, digest_of(again), strict=False), again.first):
         starts = range(0, len(old), _WIDTH)
         at = next((at for at in starts if old[at : at + _WIDTH] != new[at : at + _WIDTH]), None)
         # Where the positions differ, the cause is another bot, whose budget is in seconds.
@@ -52,7 +42,7 @@ def check_digest(
             from wingbeat._bots.files import bot_name
 
             raise OptionError(
-                f"{bot_name(job.bots[int(old[at], 16)])} now plays game {number} differently. Its "
+                f"{bot_name(again.bots[int(old[at], 16)])} now plays game {number} differently. Its "
                 "weights, settings or code have changed, or it has randomness of its own where it "
                 f"should use the seed that it is given. {refusal}"
             )

@@ -95,11 +95,8 @@ class Runner:
         self._played += [_Counted()] * (self._begun - len(self._played))
         if self.stopped is not None:
             return [Played(0, None)] * len(tasks)
-        if self._checkpoint is not None:
-            refusal = f"Give another checkpoint than {self._checkpoint.path}, or delete it"
-            for task, counted in zip(tasks, self._played[start:], strict=False):
-                for table, digest in zip(task.tables, counted.digests, strict=False):
-                    check_digest(Job(*table, task.seed, task.first, 1, 1), digest, refusal)
+        for task, counted in zip(tasks, self._played[start:], strict=False):
+            self._check_bots(task, counted.digests)
         try:
             self._play(stage, tasks, start, keep)
         except BaseException as error:
@@ -112,6 +109,16 @@ class Runner:
     def digest(self) -> list[str]:
         """What Python's bots chose at the first task's first table, for checking a replay."""
         return next((digest for counted in self._played[:1] for digest in counted.digests), [])
+
+    def _check_bots(self, task: Task, digests: Sequence[list[str]]) -> None:
+        """Refuse a checkpoint whose games the task's bots would not play now."""
+        if self._checkpoint is None or not (games := max(map(len, digests), default=0)):
+            return
+        jobs = [Job(*table, task.seed, task.first, games, 1, games) for table in task.tables]
+        task.play(jobs, lambda _: None, **task.settings)
+        refusal = f"Give another checkpoint than {self._checkpoint.path}, or delete it"
+        for job, digest in zip(jobs, digests, strict=True):
+            check_digest(job, digest, refusal)
 
     def _play(self, stage: str, tasks: Sequence[Task], start: int, keep: Any) -> None:
         before = self._played[start:]
