@@ -41,8 +41,9 @@ def check_digest(again: Job, digest: list[str], refusal: str) -> None:
         if at is not None and old[at : at + _WIDTH - 2] == new[at : at + _WIDTH - 2]:
             from wingbeat._bots.files import bot_name
 
+            name = bot_name(again.bots[int(old[at], 16)])
             raise OptionError(
-                f"{bot_name(again.bots[int(old[at], 16)])} now plays game {number} differently. Its "
+                f"{name} now plays game {number} differently. Its "
                 "weights, settings or code have changed, or it has randomness of its own where it "
                 f"should use the seed that it is given. {refusal}"
             )
