@@ -1,6 +1,7 @@
 //! Reading options that arrive as JSON, from Python, C or a save.
 
 use crate::base::error::{Error, ErrorKind, Result, lookup, out_of_range, quote, shorten};
+use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 use std::fmt::Display;
 use std::ops::RangeInclusive;
@@ -58,6 +59,40 @@ pub(crate) fn read_seconds(value: &Value) -> Result<f64> {
     }
 }
 
+pub(crate) fn integer<T>(name: &str, value: &Value, range: RangeInclusive<T>) -> Result<T>
+where
+    T: TryFrom<i64> + PartialOrd + Display,
+{
+    // Integers beyond 64 bits arrive as floats.
+    let huge = value.as_f64().is_some_and(|number| number.abs() >= i64::MAX as f64);
+    if !(value.is_i64() || huge) {
+        return Err(wrong_type(name, "a whole number", value));
+    }
+    let number = value.as_i64().and_then(|number| T::try_from(number).ok());
+    number.filter(|number| range.contains(number)).ok_or_else(|| out_of_range(name, value, &range))
+}
+
+/// One of the words that name an enum's variants.
+pub(crate) fn word<T: DeserializeOwned>(name: &str, value: &Value) -> Result<T> {
+    let text = value.as_str().ok_or_else(|| wrong_type(name, "text", value))?;
+    T::deserialize(Value::from(shorten(text, 70))).map_err(|error| {
+        let error = error.to_string();
+        let words = error.rsplit_once("expected ").map_or("", |(_, words)| words).replace('`', "'");
+        Error::option(format!("{name} must be {words}, not {}", quote(text)))
+    })
+}
+
+/// A list, whose items `read` gets with a name for them.
+pub(crate) fn list<T>(
+    name: &str,
+    value: &Value,
+    read: impl Fn(&str, &Value) -> Result<T>,
+) -> Result<Vec<T>> {
+    let items = value.as_array().ok_or_else(|| wrong_type(name, "a list", value))?;
+    let name = format!("each item of {name}");
+    items.iter().map(|item| read(&name, item)).collect()
+}
+
 /// Named options, each of which overwrites a default if it is given.
 pub(crate) struct Options<'a>(&'a Map<String, Value>);
 
@@ -75,21 +110,24 @@ impl<'a> Options<'a> {
         self.0.get(name)
     }
 
+    /// Reads an option with `read`, which gets its name and its value.
+    pub(crate) fn read<T>(
+        &self,
+        name: &str,
+        to: &mut T,
+        read: impl FnOnce(&str, &Value) -> Result<T>,
+    ) -> Result<()> {
+        if let Some(value) = self.get(name) {
+            *to = read(name, value)?;
+        }
+        Ok(())
+    }
+
     pub(crate) fn integer<T>(&self, name: &str, range: RangeInclusive<T>, to: &mut T) -> Result<()>
     where
-        T: TryFrom<u64> + PartialOrd + Display,
+        T: TryFrom<i64> + PartialOrd + Display,
     {
-        let Some(value) = self.get(name) else { return Ok(()) };
-        // Integers beyond 64 bits arrive as floats.
-        let huge = value.as_f64().is_some_and(|number| number.abs() >= i64::MAX as f64);
-        if !(value.is_i64() || huge) {
-            return Err(wrong_type(name, "a whole number", value));
-        }
-        let number = value.as_u64().and_then(|number| T::try_from(number).ok());
-        *to = number
-            .filter(|number| range.contains(number))
-            .ok_or_else(|| out_of_range(name, value, &range))?;
-        Ok(())
+        self.read(name, to, |name, value| integer(name, value, range))
     }
 
     pub(crate) fn flag(&self, name: &str, to: &mut bool) -> Result<()> {

@@ -1,6 +1,8 @@
 //! What every game's picture has: the sheet, its heading, and the seats' marks.
 
 use super::svg::{GOLD, INK, MUTED, RULE, RUST, Short, Svg, WHITE, all, label, path, rect};
+use serde::Serialize;
+use serde_json::{Value, json};
 
 pub(crate) const MARGIN: f64 = 16.0;
 pub(crate) const HEADING: f64 = 66.0;
@@ -56,9 +58,21 @@ pub(crate) fn capitalised(words: &str) -> String {
     words[..1].to_uppercase() + &words[1..]
 }
 
-/// The names of those variants that are in force.
-pub(crate) fn variants(all: &[(&str, bool)]) -> impl Iterator<Item = String> {
-    all.iter().filter(|variant| variant.1).map(|variant| variant.0.into())
+/// The options that differ from their defaults, apart from those that a picture shows in any case.
+pub(crate) fn variants<O: Serialize + Default>(options: &O, shown: &[&str]) -> Vec<String> {
+    /// The letters that fit beside the title.
+    const ROOM: usize = 48;
+    let (options, defaults) = (json!(options), json!(O::default()));
+    let all = options.as_object().into_iter().flatten();
+    let changed =
+        all.filter(|&(name, value)| defaults[name] != *value && !shown.contains(&&**name));
+    let words = changed.map(|(name, value)| match value {
+        Value::Bool(true) => name.clone(),
+        Value::Array(items) if items.is_empty() => format!("no {name}"),
+        _ => format!("{name} {value}").replace(['[', ']', '"'], "").replace(',', " "),
+    });
+    let words: Vec<_> = words.map(|words| words.replace('_', " ")).collect();
+    if words.join(", ").len() > ROOM { vec![count(words.len(), "house rule")] } else { words }
 }
 
 impl Common {

@@ -21,8 +21,10 @@ pub(super) fn describe(game: &AnyGame) -> Result<String> {
     let shown = changed.map(|(name, value)| match value {
         Value::Bool(flag) => format!("{name}={}", if *flag { "True" } else { "False" }),
         Value::String(text) => format!("{name}='{text}'"),
-        Value::Array(rows) => format!("{name}=<{} rows>", rows.len()),
-        _ => format!("{name}={value}"),
+        Value::Array(rows) if rows.iter().any(Value::is_object) => {
+            format!("{name}=<{} rows>", rows.len())
+        }
+        _ => format!("{name}={value}").replace('"', "'").replace(',', ", "),
     });
     Ok(format!("{}({})", class_name(game), shown.collect::<Vec<_>>().join(", ")))
 }

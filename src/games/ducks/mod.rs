@@ -9,7 +9,7 @@ mod statistics;
 #[cfg(feature = "train")]
 #[doc(hidden)]
 pub use players::expert::train::train_ducks;
-pub use rules::options::{DucksOptions, Setup};
+pub use rules::options::{AtLimit, DucksOptions, Setup};
 pub(crate) use rules::{Phase, Position};
 
 use crate::base::bitset::{Action, ActionSet, Seats};
@@ -68,6 +68,8 @@ pub struct Ducks {
     cpu: Cpu,
     /// Whether the fast paths serve these options.
     fast: bool,
+    /// The size of the group with which a colour finishes.
+    goal: u32,
     start: Position,
     layout: Layout,
 }
@@ -84,7 +86,14 @@ impl Ducks {
         }
         let layout = show::view::layout(options.players, options.max_turns);
         let (start, fast) = (rules::start(&options.setup), fast::serves(&options));
-        Ok(Self { cpu: Cpu::best(), fast, start, layout, options })
+        Ok(Self {
+            cpu: Cpu::best(),
+            fast,
+            goal: options.group_to_finish() as u32,
+            start,
+            layout,
+            options,
+        })
     }
 
     /// The options that it was made with.

@@ -10,7 +10,7 @@ mod trials;
 #[cfg(feature = "train")]
 pub use players::expert::train::train_flockers;
 pub use rules::decks::{GooseDeck, TerrainDeck};
-pub use rules::options::FlockersOptions;
+pub use rules::options::{Eagle, FlockersOptions, TieBreak};
 pub(crate) use rules::position::{Phase, Position};
 
 use crate::base::bitset::{Action, ActionSet, Seats};

@@ -2,6 +2,7 @@
 
 use super::rules::decks::Card;
 use super::rules::moves::VERB_OF_ACTION;
+use super::rules::piles::Row;
 use super::trials::{Usage, play_deal};
 use super::{Flockers, Phase, Position};
 use crate::base::bitset::{Action, Seats};
@@ -55,7 +56,7 @@ pub(crate) struct FlockersStudy {
 
 impl Study<Flockers> for FlockersStudy {
     /// The opening hands.
-    type Notes = [[u8; 5]; SEATS];
+    type Notes = [Row; SEATS];
 
     const ENDINGS: &[&str] = &["all_bust", "track"];
     const MEASURES: &[&str] = &["busts", "distance", "furthest", "level", "tie_breaks"];
@@ -76,7 +77,7 @@ impl Study<Flockers> for FlockersStudy {
     #[inline(always)]
     fn decision(hands: &mut Self::Notes, before: &Position, _: Action) {
         if before.turns == 0 && before.phase == Phase::Play {
-            *hands = hands_of(before);
+            *hands = before.hands;
         }
     }
 
@@ -125,7 +126,7 @@ impl Study<Flockers> for FlockersStudy {
         let players = game.num_players();
         for shift in 0..players {
             let [start, end] = play_deal(game, streams, shift, &mut self.usage, decide)?;
-            let (hands, edges) = (hands_of(&start), edges(game.winners(&end), players));
+            let (hands, edges) = (start.hands, edges(game.winners(&end), players));
             for grouping in &mut self.groupings {
                 grouping.add(&hands[..players], edges);
                 if shift + 1 == players {
@@ -167,11 +168,6 @@ impl Study<Flockers> for FlockersStudy {
     }
 }
 
-#[inline(always)]
-fn hands_of(position: &Position) -> [[u8; 5]; SEATS] {
-    position.hands.map(|hand| std::array::from_fn(|slot| hand.get(slot)))
-}
-
 /// Each seat's share of the win less an even share, in parts of `players × WIN`.
 fn edges(winners: Seats, players: usize) -> [i32; SEATS] {
     let prize = if winners.is_empty() { 0 } else { WIN as i32 };
@@ -192,20 +188,20 @@ impl Grouping {
         Self { groups, cells, luck: [Luck::default(); _], dealt: [(0, 0); _] }
     }
 
-    fn add(&mut self, hands: &[[u8; 5]], edges: [i32; SEATS]) {
+    fn add(&mut self, hands: &[Row], edges: [i32; SEATS]) {
         let group = |card: u8| usize::from(self.groups[usize::from(card)]);
         for (hand, edge) in hands.iter().zip(edges) {
-            for &card in hand {
+            for card in hand.iter() {
                 let (n, y) = &mut self.dealt[group(card)];
                 (*n, *y) = (*n + 1, *y + edge);
             }
         }
     }
 
-    fn close_deal(&mut self, hands: &[[u8; 5]]) {
+    fn close_deal(&mut self, hands: &[Row]) {
         let group = |card: u8| usize::from(self.groups[usize::from(card)]);
         // A group's first card in the hands takes its sums, so that the others add nothing.
-        for &card in hands.as_flattened() {
+        for card in hands.iter().flat_map(|hand| hand.iter()) {
             let (n, y) = std::mem::take(&mut self.dealt[group(card)]);
             let (n, y, luck) = (i64::from(n), i64::from(y), &mut self.luck[group(card)]);
             luck.games += u64::from(n > 0);

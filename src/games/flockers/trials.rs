@@ -45,11 +45,12 @@ impl Usage {
         let add = |counts: &mut ByCard, card: u8| counts[usize::from(card)] += 1;
         match before.phase {
             Phase::Play => {
-                let hand = before.hands[before.seat()];
-                let card = hand.get(action / 3);
+                let (hand, (slot, end)) =
+                    (before.hands[before.seat()], moves::slot_and_end(action));
+                let card = hand.get(slot);
                 hand.iter().for_each(|card| add(&mut self.held, card));
                 add(&mut self.played, card);
-                if game.bird(card).is_live(game.tally(before.vee().joined(card, action % 3))) {
+                if game.bird(card).is_live(game.tally(before.vee().joined(card, end))) {
                     add(&mut self.live, card);
                 }
             }

@@ -7,7 +7,7 @@ mod show;
 mod statistics;
 
 pub(crate) use rules::Position;
-pub use rules::options::SeedsOptions;
+pub use rules::options::{Choke, SeedsOptions};
 
 use crate::base::bitset::{Action, ActionSet, Seats, low_bits};
 use crate::base::cpu::{Kernel, simd_level};
@@ -22,7 +22,7 @@ use crate::game::series::{Decide, Observer, Series, TableBot};
 use crate::game::thinker::{Effort, Thinker};
 use fast::lanes;
 use players::{expert, greedy, solver};
-use rules::DIE;
+use rules::die::Die;
 use serde_json::Value;
 use show::observation;
 
@@ -40,8 +40,11 @@ use show::observation;
 #[derive(Clone, Debug)]
 pub struct Seeds {
     options: SeedsOptions,
-    moves: [[(u8, u8); 8]; 4],
-    lane_moves: [[u8; 16]; 3],
+    start: Position,
+    die: Die,
+    /// By the die's outcome.
+    moves: Vec<rules::Moves>,
+    lanes: lanes::Tables,
     ranks: [u8; 256],
     good_squares: usize,
     /// Whether the fast paths serve these options.
@@ -58,10 +61,12 @@ impl Seeds {
     /// The game with these options, if the rules allow them.
     pub fn new(options: SeedsOptions) -> Result<Self> {
         options.check()?;
-        let moves = rules::moves(options.double_catch);
+        let die = Die::new(&options.die);
         let mut game = Self {
-            moves,
-            lane_moves: lanes::lane_moves(&moves),
+            start: Position::start(&options),
+            moves: die.faces.iter().map(|&face| rules::moves(&options, face)).collect(),
+            lanes: lanes::Tables::new(&options, &die),
+            die,
             ranks: rules::ranks(&options.ground),
             good_squares: options.ground.matches('g').count(),
             fast: fast::serves(&options),
@@ -95,7 +100,7 @@ impl Game for Seeds {
 
     #[inline(always)]
     fn initial_position(&self) -> Position {
-        Position::start(self.options.players)
+        self.start
     }
 
     #[inline(always)]
@@ -107,7 +112,7 @@ impl Game for Seeds {
     fn legal(&self, position: &Position) -> ActionSet {
         let ids = match position.turn() {
             Turn::Seat(seat) => self.choices(position.seeds[seat]),
-            Turn::Chance => low_bits(DIE),
+            Turn::Chance => low_bits(self.die.faces.len()),
             Turn::Over => 0,
         };
         ActionSet::from_word(0, ids)
@@ -117,7 +122,7 @@ impl Game for Seeds {
     fn apply(&self, position: &mut Position, action: Action) {
         match position.turn() {
             Turn::Seat(seat) => position.pick(seat, action),
-            _ => self.roll(position, action as u8 + 1),
+            _ => self.roll(position, action),
         }
     }
 
@@ -139,6 +144,11 @@ impl Game for Seeds {
         let mut returns = Returns::default();
         returns[0] = f64::from(self.rank(position, 0)) / self.good_squares as f64;
         returns
+    }
+
+    #[inline]
+    fn weight(&self, _: &Position, outcome: Action) -> u64 {
+        self.die.weights[outcome].into()
     }
 
     fn has_secrets(&self) -> bool {
@@ -187,7 +197,7 @@ impl Engine for Seeds {
     fn random_action(&self, _: impl Kernel, position: &Position, word: u64) -> Action {
         match position.turn() {
             Turn::Seat(seat) => self.random_pick(position.seeds[seat], word).into(),
-            _ => crate::base::rng::choose(word, DIE),
+            _ => crate::base::rng::choose(word, self.die.faces.len()),
         }
     }
 
@@ -200,9 +210,9 @@ impl Engine for Seeds {
         mut seen: impl FnMut(&Position, Action),
     ) {
         if position.turn() == Turn::Chance {
-            let outcome = rng.below(DIE as u64) as Action;
+            let outcome = self.draw(rng);
             seen(position, outcome);
-            self.roll(position, outcome as u8 + 1);
+            self.roll(position, outcome);
         }
     }
 

@@ -17,8 +17,17 @@ use crate::game::series::{Observer, Series};
 
 /// Whether the fast paths serve a game. An option that is not named here must be at its default.
 pub(super) fn serves(options: &DucksOptions) -> bool {
-    let DucksOptions { players, setup, advanced, max_turns, .. } = *options;
-    *options == DucksOptions { players, setup, advanced, max_turns, ..Default::default() }
+    let DucksOptions { players, setup, advanced, max_turns, goal, at_limit, .. } = *options;
+    *options
+        == DucksOptions {
+            players,
+            setup,
+            advanced,
+            max_turns,
+            goal,
+            at_limit,
+            ..Default::default()
+        }
 }
 
 /// Plays a series with random bots.

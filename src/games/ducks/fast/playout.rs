@@ -198,7 +198,7 @@ impl<const P: usize> Ponds<P> {
 
     #[inline(always)]
     fn feed_on<S: Simd>(&mut self, simd: S, rules: Rules<'_, Portable, P>) -> u64 {
-        let (mut suspects, mut codes) = (0, [0; LANES]);
+        let (mut suspects, mut codes, most_groups) = (0, [0; LANES], rules.most_groups() as i16);
         for first in self.vectors::<S>() {
             store::<S>(lanes::codes(simd, load(simd, &self.picks, first)), &mut codes, first);
         }
@@ -216,12 +216,13 @@ impl<const P: usize> Ponds<P> {
                 }
                 let colour = Folded::<S>::new(rows);
                 let mut groups = colour.euler_number(simd);
-                if P == 3 && rules.most_groups() > 1 {
+                // With as many groups as it may have, a colour's stragglers are all alone.
+                if most_groups > 1 {
                     groups += colour.has_loner(simd).to_vector();
                 }
                 fewest = fewest.min(groups);
             }
-            suspects |= fewest.simd_lt(2).to_bitmask() << first;
+            suspects |= fewest.simd_lt(most_groups.max(2)).to_bitmask() << first;
         }
         (self.crumbs, self.round) = (self.picks, (self.round + 1) % P);
         let (max_turns, mut any_last) = (rules.game.options.max_turns, false);
@@ -258,8 +259,17 @@ mod tests {
     fn check<const P: usize>() {
         let ring: String = (0..24).map(|cell| (cell % P).to_string()).collect();
         for setup in ["place", "random", &ring] {
-            for (advanced, max_turns) in [(false, 1000), (P == 3, 300), (false, 9), (false, 1)] {
-                let options = json!({"players": P, "setup": setup, "advanced": advanced, "max_turns": max_turns});
+            for (goal, max_turns) in [
+                (None, 1000),
+                (Some(24 / P), 300),
+                (None, 9),
+                (None, 1),
+                (Some(3), 5),
+                (Some(24 / P - 2), 40),
+            ] {
+                let at_limit =
+                    if max_turns < 50 && setup != "place" { "largest" } else { "truncate" };
+                let options = json!({"players": P, "setup": setup, "goal": goal, "max_turns": max_turns, "at_limit": at_limit});
                 let game = Ducks::from_json(&options).unwrap();
                 let series = Series { seed: max_turns, numbers: 5..155 };
                 let alone = by_the_rules::<_, true>(&game, &series);

@@ -6,7 +6,7 @@ pub(crate) mod rings;
 pub(crate) mod save;
 pub(crate) mod swim;
 
-use super::{Ducks, Setup};
+use super::{AtLimit, Ducks, Setup};
 use crate::base::bitset::{Action, ActionSet, Seats};
 use crate::base::cpu::Kernel;
 use crate::base::rng::{Rng, choose};
@@ -43,7 +43,7 @@ pub struct Position {
     /// 0 while chance deals; the last to drop a breadcrumb once the game is over.
     pub(crate) mover: u8,
     pub(crate) phase: Phase,
-    /// The finishers while the mover picks among them, then the winner.
+    /// The finishers while the mover picks among them, then the winners.
     pub(crate) finishers: Seats,
 }
 
@@ -117,22 +117,10 @@ impl<K: Kernel, const P: usize> Rules<'_, K, P> {
         ducks[..P].iter().fold(POND & !barred, |open, colour| open & !colour)
     }
 
-    /// How many of a colour's ducks may be outside the group with which it finishes.
-    #[inline(always)]
-    fn stragglers(&self) -> u32 {
-        u32::from(P == 3 && !self.game.options.advanced)
-    }
-
-    /// The size of the group with which a colour finishes.
-    #[inline(always)]
-    pub(crate) fn goal(&self) -> u32 {
-        Self::EACH - self.stragglers()
-    }
-
     /// The most groups that a colour which has finished can have.
     #[inline(always)]
     pub(crate) fn most_groups(&self) -> i32 {
-        1 + self.stragglers() as i32
+        1 + (Self::EACH - self.game.goal) as i32
     }
 
     /// A quick filter: true for every colour that has finished, and for few others.
@@ -145,7 +133,7 @@ impl<K: Kernel, const P: usize> Rules<'_, K, P> {
     pub(crate) fn finishers(&self, position: &Position) -> Seats {
         let mut finishers = 0;
         for (colour, &ducks) in position.ducks[..P].iter().enumerate() {
-            if self.may_finish(ducks) && bitboard::largest_group(ducks) >= self.goal() {
+            if self.may_finish(ducks) && bitboard::largest_group(ducks) >= self.game.goal {
                 finishers |= 1 << colour;
             }
         }
@@ -158,6 +146,9 @@ impl<K: Kernel, const P: usize> Rules<'_, K, P> {
         position.finishers = self.finishers(position);
         match position.finishers.0 {
             0 if position.turns < self.game.options.max_turns => Self::pass(position),
+            0 if self.game.options.at_limit == AtLimit::Largest => {
+                (position.finishers, position.phase) = (largest(&position.ducks[..P]), Phase::Over);
+            }
             set if set & set.wrapping_sub(1) == 0 => position.phase = Phase::Over,
             _ => position.phase = Phase::Winner,
         }
@@ -289,6 +280,14 @@ impl<K: Kernel, const P: usize> Rules<'_, K, P> {
             position.place(colour, index);
         }
     }
+}
+
+/// The colours whose largest group is as large as any.
+#[cold]
+fn largest(ducks: &[u64]) -> Seats {
+    let size = |colour: usize| bitboard::largest_group(ducks[colour]);
+    let best = (0..ducks.len()).map(size).max();
+    (0..ducks.len()).filter(|&colour| Some(size(colour)) == best).collect()
 }
 
 /// The position before any step.

@@ -1,10 +1,9 @@
 //! The pond, its moves and its effects, for user interfaces.
 
 use crate::base::bitset::{Action, bits};
-use crate::base::cpu::Portable;
+use crate::games::ducks::Ducks;
 use crate::games::ducks::rules::bitboard::{self, CELLS, NEAREST, RING, cell_name};
 use crate::games::ducks::rules::{COLOURS, Phase, Position, WINNER};
-use crate::games::ducks::{Ducks, with_rules};
 use serde_json::{Value, json};
 
 /// The ducks on one line out from a cell, the nearest first, each with its seat.
@@ -34,7 +33,7 @@ pub(super) fn components(game: &Ducks) -> Value {
     });
     json!({
         "colours": COLOURS[..game.options.players],
-        "goal": with_rules!(game, Portable, rules => rules.goal()),
+        "goal": game.goal,
         "cells": cells.collect::<Value>(),
     })
 }

@@ -14,7 +14,7 @@ use crate::game::observation::Symmetry;
 use crate::game::observation::{Layout, Viewer};
 use crate::game::show::{Facts, Show};
 use crate::render::svg::Svg;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 impl Show for Ducks {
     fn name(&self) -> &'static str {
@@ -22,7 +22,7 @@ impl Show for Ducks {
     }
 
     fn options_json(&self) -> Value {
-        self.options.to_json()
+        json!(self.options)
     }
 
     fn facts(&self) -> Facts {

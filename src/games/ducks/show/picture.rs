@@ -1,8 +1,7 @@
 //! The pond as a picture.
 
-use crate::base::cpu::Portable;
+use crate::games::ducks::Ducks;
 use crate::games::ducks::rules::bitboard::{self, CELLS, RING, ROW_STARTS};
-use crate::games::ducks::{Ducks, with_rules};
 use crate::render::sheet::{self, Common, HEADING, Heading, MARGIN, SEAT_SHAPES};
 use crate::render::svg::{
     GOLD, INK, MUTED, Short, Svg, WHITE, all, circle, label, line, path, rect,
@@ -60,7 +59,7 @@ pub(super) fn picture(game: &Ducks, view: &Value, _narrow: bool) -> Svg {
     );
     let finishers = sheet::listing(pond.finishers.iter().map(|&seat| PLUMAGE[seat][0]));
     let mut facts = vec![format!("{} dropped", sheet::count(pond.turns, "breadcrumb"))];
-    facts.extend(sheet::variants(&[("advanced", game.options.advanced)]));
+    facts.extend(sheet::variants(&game.options, &["players", "setup", "max_turns", "goal"]));
     let task = match &*common.phase {
         "winner" => &format!("choose the winner among {finishers}"),
         "breadcrumb" => "drop the breadcrumb",
@@ -78,8 +77,7 @@ impl Ducks {
         let progress = if common.phase == "setup" {
             format!("{} of {} placed", pond.ducks[seat].len(), RING.len() / self.options.players)
         } else {
-            let goal = with_rules!(self, Portable, rules => rules.goal());
-            format!("group of {}, goal {goal}", common.scores[seat])
+            format!("group of {}, goal {}", common.scores[seat], self.goal)
         };
         all([
             sheet::panel(width, PANEL, standing),

@@ -6,7 +6,6 @@ pub(super) mod playout;
 
 use super::rules::moves;
 use super::rules::piles::Pile;
-use super::rules::position::HAND;
 use super::{Flockers, FlockersOptions, Phase, Position};
 use crate::base::bitset::Action;
 use crate::base::cpu::Kernel;
@@ -24,6 +23,10 @@ pub(super) fn serves(options: &FlockersOptions) -> bool {
         blind_draw,
         bust_loses,
         max_turns,
+        hand,
+        bust_at,
+        eagle,
+        tie_break,
         ..
     } = options.clone();
     *options
@@ -36,6 +39,10 @@ pub(super) fn serves(options: &FlockersOptions) -> bool {
             blind_draw,
             bust_loses,
             max_turns,
+            hand,
+            bust_at,
+            eagle,
+            tie_break,
             ..Default::default()
         }
 }
@@ -51,13 +58,10 @@ pub(super) fn random_action(
     match position.phase {
         Phase::Play => {
             // Every slot has the same ends: one of them, or both branches.
-            let ends = game.plays(position) & 0b111;
+            let ends = game.open_ends(position);
             let has_both = usize::from(ends == 0b110);
-            let rank = choose(word, HAND << has_both);
-            moves::PLAY
-                + 3 * (rank >> has_both)
-                + ends.trailing_zeros() as usize
-                + (rank & has_both)
+            let rank = choose(word, game.options.hand << has_both);
+            moves::play(rank >> has_both, ends.trailing_zeros() as usize + (rank & has_both))
         }
         Phase::Take => {
             let rank = choose(word, game.options.display + usize::from(game.options.blind_draw));

@@ -162,7 +162,7 @@ pub(crate) fn random_games<O: Observer<Position>>(
                 begin(game, &mut ongoing.position, actions[index].into())
             });
         }
-        step!(Terrain, Drift, Fox, Decoy, Shed, Promote);
+        step!(Terrain, Drift, Fox, Eagle, Decoy, Shed, Promote);
         each!(OFFER_SHEDDING, |ongoing, _| {
             let any = game.offer_shedding(&mut ongoing.position);
             select_unpredictable(any, Phase::Shed as u8, offering(&ongoing.position))
@@ -204,6 +204,9 @@ mod tests {
                 "display": 1 + seed % 5,
                 "blind_draw": seed & 4 != 0,
                 "bust_loses": seed & 8 != 0,
+                "hand": 3 + seed / 2 % 5,
+                "bust_at": 7 - seed / 6,
+                "eagle": if seed % 3 == 0 { "optional" } else { "forced" },
                 "max_turns": if seed % 7 == 6 { 9 } else { 1000 },
             });
             let game = Flockers::from_json(&options).unwrap();

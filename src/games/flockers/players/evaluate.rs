@@ -155,7 +155,7 @@ impl<'a> Flock<'a> {
     fn birds_worth(&self) -> f32 {
         let sheddable = self.game.places_where(self.vee, Bird::shows_graze).count_ones();
         let kin = self.tally.to_le_bytes().into_iter().fold(0, u8::max).min(3);
-        FLOCK[self.vee.len()]
+        FLOCK[self.game.crowding(self.vee)]
             + SHEDDABLE * sheddable as f32
             + KINSHIP * f32::from(kin)
             + when(self.lead_verbs() & GRAZE != 0, LEAD_GRAZES)
@@ -174,7 +174,8 @@ impl<'a> Flock<'a> {
 
     #[inline(always)]
     fn hand_worth(&self, promise: Promise, may_navigate: bool) -> f32 {
-        let (Promise { once, twice, reach, next_flight }, size) = (promise, self.vee.len());
+        let (Promise { once, twice, reach, next_flight }, size) =
+            (promise, self.game.crowding(self.vee));
         let navigation = HOLDS_NAVIGATE + when(self.road.len() == 0, NEEDS_NAVIGATE);
         REACH * reach as f32
             + NEXT_FLIGHT * next_flight as f32
@@ -194,7 +195,7 @@ pub(crate) fn evaluate(game: &Flockers, position: &Position, seat: usize, hand: 
 #[inline(always)]
 fn sum_terms(game: &Flockers, position: &Position, seat: usize, hand: Row) -> f32 {
     let (flock, token) = (Flock::of(game, position, seat), f32::from(position.tokens[seat]));
-    let bust = flock.vee.len() == Vee::PLACES;
+    let bust = game.crowding(flock.vee) == Vee::PLACES;
     if bust && game.options.bust_loses {
         return token + LOST;
     }
@@ -202,7 +203,10 @@ fn sum_terms(game: &Flockers, position: &Position, seat: usize, hand: Row) -> f3
         let to_come = game.lateness(position, seat) >= game.lateness(position, position.seat());
         let flies = !bust && position.phase == Phase::Play && to_come;
         let flight = when(flies, LAST_FLIGHT * flock.reach() as f32);
-        return token + LAST_ROUND + TIE_BREAK * flock.vee.len() as f32 + flight;
+        return token
+            + LAST_ROUND
+            + TIE_BREAK * f32::from(game.worth_of_birds()) * flock.vee.len() as f32
+            + flight;
     }
     if bust {
         return token + BUST;

@@ -94,8 +94,8 @@ fn advance(game: &Flockers, position: &mut Position, action: Action, luck: &mut 
 #[inline]
 pub(crate) fn distinct(game: &Flockers, position: &Position) -> ActionSet {
     if position.phase == Phase::Play && position.vee().len() == 1 {
-        const LEFT: u64 = 0b010_010_010_010_010;
-        return ActionSet::from_word(moves::PLAY, game.plays(position) & LEFT);
+        const LEFT: u64 = 0b010;
+        return moves::plays(game.options.hand, LEFT);
     }
     game.legal(position)
 }

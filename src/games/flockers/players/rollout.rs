@@ -68,6 +68,8 @@ fn best_action(game: &Flockers, position: &Position) -> Action {
         Phase::Activate => mover.best_or_done(|action| mover.effect(action)),
         Phase::Shed => mover.best_or_done(|action| mover.loss(action - moves::SHED)),
         Phase::Fox => mover.best(|action| mover.loss(action - moves::FOX)),
+        Phase::Eagle if LOSS[game.crowding(flock.vee)] > 0.0 => moves::EAGLE_DISCARD,
+        Phase::Eagle => moves::EAGLE_KEEP,
         Phase::Promote => {
             mover.best(|action| mover.gain(flock.vee.promoted(action - moves::PROMOTE)))
         }
@@ -115,12 +117,12 @@ impl Mover<'_> {
             let tally = flock.tally + bird.tally;
             let anywhere = when(flies, PLAY_FLY)
                 + when(navigates, PLAY_NAVIGATE)
-                + when(verbs & GRAZE != 0, PLAY_GRAZE[flock.vee.len()])
+                + when(verbs & GRAZE != 0, PLAY_GRAZE[game.crowding(flock.vee)])
                 + PLAY_KIN * f32::from(tally.to_le_bytes()[usize::from(bird.kind)]);
-            for end in bits(game.plays(position) & 0b111) {
+            for end in bits(game.open_ends(position)) {
                 let joined = Flock { game, vee: flock.vee.joined(card, end), tally, road };
                 let score = anywhere + self.joining(&joined, end / 2, flies);
-                keep_best(&mut best, score, moves::PLAY + 3 * slot + end);
+                keep_best(&mut best, score, moves::play(slot, end));
             }
         }
         best.1
@@ -181,7 +183,7 @@ impl Mover<'_> {
     #[inline(always)]
     fn loss(&self, place: usize) -> f32 {
         let vee = self.flock.vee;
-        LOSS[vee.len()]
+        LOSS[self.game.crowding(vee)]
             + GAIN * self.gain(without(vee, place))
             + when(self.game.bird(vee.get(place)).shows_graze(), LOSS_OF_GRAZER)
     }
@@ -191,7 +193,7 @@ impl Mover<'_> {
     fn encounter(&self, card: Card, land: usize) -> f32 {
         match self.game.area(card, land) {
             Some(WIND) => TAILWIND,
-            Some(FOX | EAGLE) => THINNING * (self.flock.vee.len() as f32 - 3.0),
+            Some(FOX | EAGLE) => THINNING * (self.game.crowding(self.flock.vee) as f32 - 3.0),
             Some(DECOY) => SHUFFLE,
             _ => 0.0,
         }

@@ -65,6 +65,12 @@ impl Flockers {
         position.triggered_by.map(|first| (seat + players - usize::from(first)) % players)
     }
 
+    /// A V's birds, counted so that a full V's number is bust under any rules.
+    #[inline(always)]
+    pub(crate) fn crowding(&self, vee: Vee) -> usize {
+        vee.len() + Vee::PLACES - self.options.bust_at
+    }
+
     /// Whether the path may grow: to the track's length, and past it once the end is triggered.
     #[inline(always)]
     pub(crate) fn may_navigate(&self, position: &Position) -> bool {
@@ -126,13 +132,12 @@ impl Flockers {
         cards.select(kernel, rng.below(cards.len() as u64) as usize).into()
     }
 
-    /// The legal plays, as bits from `PLAY`.
+    /// Where the mover may play a card, as bits: the lead, the left branch and the right.
     #[inline(always)]
-    pub(crate) fn plays(&self, position: &Position) -> u64 {
-        const EACH_SLOT: u64 = 0b001_001_001_001_001;
+    pub(crate) fn open_ends(&self, position: &Position) -> u64 {
         let vee = position.vee();
         let branches = (u64::from(vee.has_room(0)) << 1) | (u64::from(vee.has_room(1)) << 2);
-        EACH_SLOT * std::hint::select_unpredictable(vee.is_free(0), 0b001, branches)
+        std::hint::select_unpredictable(vee.is_free(0), 0b001, branches)
     }
 
     /// The legal refills, as bits from `TAKE`.
@@ -150,7 +155,7 @@ impl Flockers {
                 let Pile([low, high]) = self.outcomes(position);
                 ActionSet([low, high, 0, 0])
             }
-            Phase::Play => ActionSet::from_word(moves::PLAY, self.plays(position)),
+            Phase::Play => moves::plays(self.options.hand, self.open_ends(position)),
             Phase::Activate => ids(moves::DONE, 1)
                 .with_word(moves::MAIN, position.offers[0])
                 .with_word(moves::BONUS, position.offers[1]),
@@ -158,6 +163,7 @@ impl Flockers {
             Phase::Shed => ids(moves::SHED, self.places_where(position.vee(), Bird::shows_graze))
                 .with_word(moves::DONE, 1),
             Phase::Fox => ids(moves::FOX, position.vee().places()),
+            Phase::Eagle => ids(moves::EAGLE_DISCARD, 0b11),
             Phase::Drift => ids(moves::DRIFT, self.lands(position.ahead(0))),
             Phase::Take => ActionSet::from_word(moves::TAKE, self.takes()),
             Phase::Over => ActionSet::default(),

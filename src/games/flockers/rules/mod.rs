@@ -10,14 +10,14 @@ pub(crate) mod position;
 pub(crate) mod save;
 pub(crate) mod table;
 
-use super::Flockers;
+use super::{Eagle, Flockers, TieBreak};
 use crate::base::bitset::{Action, Seats};
 use crate::base::cpu::Portable;
 use crate::base::rng::Rng;
 use cards::{Bird, DECOY, EAGLE, FOX, WIND};
 use moves::Effect;
 use piles::{Card, NONE, Row, Vee};
-use position::{Activation, HAND, Phase, Position, TERRAIN_DISPLAY};
+use position::{Activation, Phase, Position, TERRAIN_DISPLAY};
 use std::array::from_fn;
 use std::hint::select_unpredictable;
 
@@ -87,6 +87,8 @@ impl Flockers {
             }
             Phase::Shed => return Self::discard(position, action - moves::SHED),
             Phase::Fox => return Self::discard(position, action - moves::FOX),
+            Phase::Eagle if action == moves::EAGLE_KEEP => return Then::Resume,
+            Phase::Eagle => return self.lose_juveniles(position),
             Phase::Drift => return self.land(position, 1, action - moves::DRIFT),
             Phase::Take => Self::take(position, action),
             Phase::Over => {}
@@ -113,7 +115,7 @@ impl Flockers {
         position.hands[seat].insert(card);
         if position.started {
             self.end_turn(position);
-        } else if position.hands[seat].len() == HAND {
+        } else if position.hands[seat].len() == self.options.hand {
             position.mover += 1;
             if seat + 1 == self.options.players {
                 (position.mover, position.phase) = (0, Phase::Display);
@@ -134,7 +136,7 @@ impl Flockers {
 
     #[inline(always)]
     fn play(&self, position: &mut Position, action: Action) -> Then {
-        let (seat, slot, end) = (position.seat(), action / 3, action % 3);
+        let (seat, (slot, end)) = (position.seat(), moves::slot_and_end(action));
         let card = position.hands[seat].take(slot);
         position.public.remove(card);
         let tally = self.tally(position.vees[seat]) + self.bird(card).tally;
@@ -196,21 +198,16 @@ impl Flockers {
     /// Moves the token on, to stop on the area of `land`, and starts that area's encounter.
     #[inline(always)]
     fn land(&self, position: &mut Position, cards: usize, land: usize) -> Then {
-        let (seat, mut vee, card) = (position.seat(), position.vee(), position.ahead(cards - 1));
+        let (seat, vee, card) = (position.seat(), position.vee(), position.ahead(cards - 1));
         position.tokens[seat] += cards as u8;
         if usize::from(position.tokens[seat]) >= self.options.track {
             position.triggered_by.get_or_insert(position.mover);
         }
         match self.area(card, land) {
             Some(FOX) => wait_for(position, Phase::Fox),
-            Some(EAGLE) => {
-                // Outermost first, so that the places still to go stay where they are.
-                let mut places = self.places_where(vee, Bird::is_juvenile);
-                while let Some(place) = places.checked_ilog2() {
-                    position.discard.insert(vee.take(place as usize));
-                    places ^= 1 << place;
-                }
-                Self::find_lead(position, vee)
+            Some(EAGLE) if self.options.eagle == Eagle::Forced => self.lose_juveniles(position),
+            Some(EAGLE) if self.places_where(vee, Bird::is_juvenile) != 0 => {
+                wait_for(position, Phase::Eagle)
             }
             Some(WIND) if position.ahead(0) != NONE => wait_for(position, Phase::Drift),
             Some(DECOY) => {
@@ -220,6 +217,23 @@ impl Flockers {
             }
             _ => Then::Resume,
         }
+    }
+
+    fn lose_juveniles(&self, position: &mut Position) -> Then {
+        let adults = self.adults(position.vee(), |card| position.discard.insert(card));
+        Self::find_lead(position, adults)
+    }
+
+    /// The V without its juveniles, each of which is shown to `lost`. It may lack a lead.
+    #[inline(always)]
+    pub(crate) fn adults(&self, mut vee: Vee, mut lost: impl FnMut(Card)) -> Vee {
+        // Outermost first, so that the places still to go stay where they are.
+        let mut places = self.places_where(vee, Bird::is_juvenile);
+        while let Some(place) = places.checked_ilog2() {
+            lost(vee.take(place as usize));
+            places ^= 1 << place;
+        }
+        vee
     }
 
     #[inline(always)]
@@ -281,7 +295,7 @@ impl Flockers {
     /// After the last activation: bust, or the refill.
     #[inline(always)]
     pub(crate) fn wind_up(&self, position: &mut Position) {
-        let is_bust = position.vee().places() == Vee::FULL;
+        let is_bust = position.vee().len() >= self.options.bust_at;
         if is_bust | position.triggered_by.is_some() {
             position.bust.0 |= u8::from(is_bust) << position.mover;
             self.end_turn(position);
@@ -324,19 +338,43 @@ impl Flockers {
         self.next_seats[first % 8][usize::from(position.bust.0) % 32][position.seat() % 8]
     }
 
-    /// What ranks a seat: its token, then its birds, then its most birds of one kind.
+    /// What ranks a seat: its token, and then a hexadecimal digit for each tie-break.
     #[inline(always)]
     pub(crate) fn standing(&self, position: &Position, seat: usize) -> u32 {
         let vee = position.vees[seat];
-        let most = self.tally(vee).to_le_bytes().into_iter().fold(0, u8::max);
-        u32::from_be_bytes([0, position.tokens[seat], vee.len() as u8, most])
+        self.options.tie_break.iter().fold(position.tokens[seat].into(), |standing, test| {
+            16 * standing
+                + match test {
+                    TieBreak::MostBirds => vee.len() as u32,
+                    TieBreak::FewestBirds => (Vee::PLACES - vee.len()) as u32,
+                    TieBreak::MostOfAType => {
+                        self.tally(vee).to_le_bytes().into_iter().fold(0, u8::max).into()
+                    }
+                    TieBreak::NotBust => (!position.bust.contains(seat)).into(),
+                }
+        })
     }
 
     pub(crate) fn leaders(&self, position: &Position) -> Seats {
-        let ranked = (0..self.options.players)
-            .filter(|&seat| !(self.options.bust_loses && position.bust.contains(seat)));
-        let best = ranked.clone().map(|seat| self.standing(position, seat)).max();
-        ranked.filter(|&seat| Some(self.standing(position, seat)) == best).collect()
+        let (mut best, mut leaders) = (0, 0);
+        for seat in 0..self.options.players {
+            if !(self.options.bust_loses && position.bust.contains(seat)) {
+                let standing = self.standing(position, seat);
+                leaders = select_unpredictable(standing > best, 0, leaders)
+                    | (u8::from(standing >= best) << seat);
+                best = best.max(standing);
+            }
+        }
+        Seats(leaders)
+    }
+
+    /// Whether more birds win a tie (1), lose it (−1), or do neither (0).
+    pub(crate) fn worth_of_birds(&self) -> i8 {
+        match self.options.tie_break.iter().find(|&&test| test != TieBreak::NotBust) {
+            Some(TieBreak::FewestBirds) => -1,
+            Some(_) => 1,
+            None => 0,
+        }
     }
 
     /// Puts the cards that `viewer` cannot see back in the deck, and deals their places afresh.

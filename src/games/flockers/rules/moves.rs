@@ -1,7 +1,7 @@
 //! The layout of action ids.
 
 use super::piles::Vee;
-use crate::base::bitset::Action;
+use crate::base::bitset::{Action, ActionSet, low_bits};
 
 pub(crate) const PLAY: Action = 0;
 pub(crate) const MAIN: Action = 15;
@@ -13,7 +13,36 @@ pub(crate) const PROMOTE: Action = 158;
 pub(crate) const DRIFT: Action = 160;
 pub(crate) const TAKE: Action = 164;
 pub(crate) const TAKE_DECK: Action = 169;
-pub(crate) const COUNT: usize = 170;
+/// House rules' ids come last: the plays of a sixth and a seventh card, and the eagle's two choices.
+pub(crate) const MORE_PLAYS: Action = 170;
+pub(crate) const EAGLE_DISCARD: Action = 176;
+pub(crate) const EAGLE_KEEP: Action = 177;
+
+/// Where a card can be played: as the lead, or at the end of the left or the right branch.
+const ENDS: usize = 3;
+/// Times a set of ends, this is the same ends for each slot of any hand.
+const EACH_SLOT: u64 = 0o1111111;
+
+/// The id that plays the card in a slot of the hand.
+#[inline(always)]
+pub(crate) fn play(slot: usize, end: usize) -> Action {
+    let index = ENDS * slot + end;
+    if index < MAIN { index } else { index - MAIN + MORE_PLAYS }
+}
+
+/// The reverse of [`play`].
+#[inline(always)]
+pub(crate) fn slot_and_end(action: Action) -> (usize, usize) {
+    let index = if action < MAIN { action } else { action + MAIN - MORE_PLAYS };
+    (index / ENDS, index % ENDS)
+}
+
+/// The ids that play any card of a hand to any of a set of ends.
+#[inline(always)]
+pub(crate) fn plays(hand: usize, ends: u64) -> ActionSet {
+    let all = (EACH_SLOT * ends) & low_bits(ENDS * hand);
+    ActionSet::from_word(PLAY, all & low_bits(MAIN)).with_word(MORE_PLAYS, all >> MAIN)
+}
 
 // Effects, counted from `MAIN` or from `BONUS`. All 64 of them make one word.
 pub(crate) const LONGEST_FLIGHT: usize = 16;

@@ -1,24 +1,56 @@
 //! The options of Flockers.
 
+use super::piles::{Row, Vee};
 use crate::base::error::{Error, Result, in_range};
-use crate::base::options::{DEFAULT_MAX_TURNS, MAX_TURNS, Options};
+use crate::base::options::{DEFAULT_MAX_TURNS, MAX_TURNS, Options, list, word};
 use crate::games::flockers::{GooseDeck, TerrainDeck};
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use std::ops::RangeInclusive;
 
 pub(crate) const PLAYERS: RangeInclusive<usize> = 2..=5;
 const TRACK: RangeInclusive<usize> = 1..=20;
 const DISPLAY: RangeInclusive<usize> = 1..=5;
+const HAND: RangeInclusive<usize> = 3..=Row::SLOTS;
+const BUST_AT: RangeInclusive<usize> = 4..=Vee::PLACES;
+
+/// Whether a seat that stops under an eagle must give up its juveniles.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Eagle {
+    /// It must.
+    Forced,
+    /// It chooses.
+    Optional,
+}
+
+/// A test that parts seats whose tokens are level.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum TieBreak {
+    /// The most birds in the V.
+    MostBirds,
+    /// The fewest birds in the V.
+    FewestBirds,
+    /// The most birds of any one type in the V.
+    MostOfAType,
+    /// A seat that is not bust.
+    NotBust,
+}
 
 /// The options of [`Flockers`](crate::Flockers). Start from the default and set what differs.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 #[non_exhaustive]
 pub struct FlockersOptions {
     /// 2 (the default) to 5.
     pub players: usize,
-    /// At least 12 × `players` + `display` + 1 cards.
+    /// At least (7 + `hand`) × `players` + `display` + 1 cards.
+    #[serde(skip)]
     pub geese: GooseDeck,
     /// At least `track` cards, one of them with two or more areas.
+    #[serde(skip)]
     pub terrain: TerrainDeck,
     /// The path card that triggers the end: 1 to 20, and 10 by default.
     pub track: usize,
@@ -30,6 +62,14 @@ pub struct FlockersOptions {
     pub bust_loses: bool,
     /// The turns after which the game is truncated; 1000 by default.
     pub max_turns: u32,
+    /// The cards in a hand: 3 to 7, and 5 by default.
+    pub hand: usize,
+    /// A seat that ends its activation with this many birds is bust: 4 to 7, and 7 by default.
+    pub bust_at: usize,
+    /// By default an eagle leaves no choice.
+    pub eagle: Eagle,
+    /// Different tests, applied in order. By default: the most birds, and then the most of a type.
+    pub tie_break: Vec<TieBreak>,
 }
 
 impl Default for FlockersOptions {
@@ -43,6 +83,10 @@ impl Default for FlockersOptions {
             blind_draw: false,
             bust_loses: false,
             max_turns: DEFAULT_MAX_TURNS,
+            hand: 5,
+            bust_at: Vee::PLACES,
+            eagle: Eagle::Forced,
+            tie_break: vec![TieBreak::MostBirds, TieBreak::MostOfAType],
         }
     }
 }
@@ -53,12 +97,21 @@ impl FlockersOptions {
         let track = in_range("track", self.track, TRACK)?;
         let display = in_range("display", self.display, DISPLAY)?;
         in_range("max_turns", self.max_turns, MAX_TURNS)?;
+        let hand = in_range("hand", self.hand, HAND)?;
+        in_range("bust_at", self.bust_at, BUST_AT)?;
+        let tests = &self.tie_break;
+        if let Some(at) = (0..tests.len()).find(|&at| tests[..at].contains(&tests[at])) {
+            let test = json!(tests[at]).to_string().replace('"', "'");
+            return Err(Error::option(format!(
+                "tie_break must list different tests, but has {test} twice"
+            )));
+        }
         let (geese, terrain) = (self.geese.0.len(), self.terrain.0.len());
-        let needed = 12 * players + display + 1;
+        let needed = (Vee::PLACES + hand) * players + display + 1;
         Err(Error::option(if geese < needed {
             format!(
-                "geese has {geese} cards, but {players} players and a display of {display} need \
-                 at least {needed}"
+                "geese has {geese} cards, but {players} players with hands of {hand} and a \
+                 display of {display} need at least {needed}"
             )
         } else if terrain < track {
             format!("terrain has {terrain} cards, but a track of {track} needs at least {track}")
@@ -79,6 +132,10 @@ impl FlockersOptions {
             "blind_draw",
             "bust_loses",
             "max_turns",
+            "hand",
+            "bust_at",
+            "eagle",
+            "tie_break",
         ];
         let given = Options::new("flockers", json, &known)?;
         let mut options = Self::default();
@@ -94,19 +151,19 @@ impl FlockersOptions {
         given.flag("blind_draw", &mut options.blind_draw)?;
         given.flag("bust_loses", &mut options.bust_loses)?;
         given.integer("max_turns", MAX_TURNS, &mut options.max_turns)?;
+        given.integer("hand", HAND, &mut options.hand)?;
+        given.integer("bust_at", BUST_AT, &mut options.bust_at)?;
+        given.read("eagle", &mut options.eagle, word)?;
+        given.read("tie_break", &mut options.tie_break, |name, value| list(name, value, word))?;
         Ok(options)
     }
 
     pub(crate) fn to_json(&self) -> Value {
-        json!({
-            "players": self.players,
-            "geese": self.geese.to_rows(),
-            "terrain": self.terrain.to_rows(),
-            "track": self.track,
-            "display": self.display,
-            "blind_draw": self.blind_draw,
-            "bust_loses": self.bust_loses,
-            "max_turns": self.max_turns,
-        })
+        let mut options = json!(self);
+        if let Value::Object(entries) = &mut options {
+            entries.shift_insert(1, "geese".into(), self.geese.to_rows());
+            entries.shift_insert(2, "terrain".into(), self.terrain.to_rows());
+        }
+        options
     }
 }

@@ -82,6 +82,7 @@ impl Pile {
 pub(crate) struct Row(u64);
 
 impl Row {
+    pub(crate) const SLOTS: usize = 7;
     pub(crate) const EMPTY: Self = Self(u64::MAX);
 
     #[inline(always)]
@@ -125,20 +126,20 @@ impl Row {
         u64x2::from_bytes((eights & own).min(1))[0] & ((!self.0 & TOPS) >> 7)
     }
 
-    /// The cards whose slots have a 1, of a row of at most `N`.
+    /// The cards whose slots have a 1, of a row of at most so many `slots`.
     #[inline(always)]
-    pub(crate) fn flagged<const N: usize>(self, flags: u64) -> Self {
-        Self((0..N).rev().fold(u64::MAX, |later, slot| {
+    pub(crate) fn flagged(self, slots: usize, flags: u64) -> Self {
+        Self((0..slots).rev().fold(u64::MAX, |later, slot| {
             let longer = (later << 8) | u64::from(self.get(slot));
             select_unpredictable((flags >> (8 * slot)) & 1 != 0, longer, later)
         }))
     }
 
-    /// The cards that are in the pile, of a row of at most `N`.
+    /// The cards that are in the pile.
     #[inline(always)]
-    pub(crate) fn among<const N: usize>(self, pile: Pile) -> Self {
+    pub(crate) fn among(self, pile: Pile) -> Self {
         let flag = |slot| u64::from(pile.contains(self.get(slot))) << (8 * slot);
-        self.flagged::<N>((0..N).map(flag).sum())
+        self.flagged(Self::SLOTS, (0..Self::SLOTS).map(flag).sum())
     }
 
     /// By slot, 1 if it holds a card.
@@ -150,6 +151,12 @@ impl Row {
     #[inline(always)]
     pub(crate) fn iter(self) -> impl Iterator<Item = Card> + Clone {
         (0..self.len()).map(move |slot| self.get(slot))
+    }
+}
+
+impl Default for Row {
+    fn default() -> Self {
+        Self::EMPTY
     }
 }
 

@@ -6,7 +6,6 @@ use crate::base::bitset::{Seats, low_bits};
 use crate::game::rules::Turn;
 use serde::{Deserialize, Serialize};
 
-pub(crate) const HAND: usize = 5;
 pub(crate) const TERRAIN_DISPLAY: usize = 3;
 /// A turn can navigate this often: twice in each of two inner activations.
 pub(crate) const NAVIGATIONS_A_TURN: usize = 4;
@@ -35,6 +34,8 @@ pub(crate) enum Phase {
     Drift,
     Take,
     Over,
+    /// Whether to give up the juveniles, where that is a choice.
+    Eagle,
 }
 
 /// A card being activated.
@@ -190,10 +191,6 @@ impl Position {
     /// The cards in `seat`'s hand that `viewer` knows.
     #[inline(always)]
     pub(crate) fn known_hand(&self, seat: usize, viewer: Option<usize>) -> Row {
-        if viewer == Some(seat) {
-            self.hands[seat]
-        } else {
-            self.hands[seat].among::<HAND>(self.public)
-        }
+        if viewer == Some(seat) { self.hands[seat] } else { self.hands[seat].among(self.public) }
     }
 }

@@ -1,8 +1,9 @@
 //! Reading a saved position: first where the cards are, then whether the rules can go on from it.
 
 use super::cards::Bird;
+use super::options;
 use super::piles::{Card, NONE, Pile, Row, Vee};
-use super::position::{Activation, HAND, NAVIGATIONS_A_TURN, Phase, Position, TERRAIN_DISPLAY};
+use super::position::{Activation, NAVIGATIONS_A_TURN, Phase, Position, TERRAIN_DISPLAY};
 use super::table::{Flock, Table, Uses};
 use crate::base::error::{Error, Result, in_range};
 use crate::base::json::{read, require};
@@ -64,7 +65,7 @@ pub(crate) fn load(game: &Flockers, saved: &Value) -> Result<Position> {
 
     let mut geese = Dealer::new(options.geese.0.len());
     for (seat, flock) in table.flocks.iter().enumerate() {
-        load_flock(&mut position, seat, flock, &mut geese)?;
+        load_flock(game, &mut position, seat, flock, &mut geese)?;
     }
     position.display = geese.row(&table.display, options.display, "display")?;
     position.unplaced = geese.row(&table.unplaced, Vee::PLACES, "unplaced")?;
@@ -91,6 +92,7 @@ pub(crate) fn load(game: &Flockers, saved: &Value) -> Result<Position> {
 }
 
 fn load_flock(
+    game: &Flockers,
     position: &mut Position,
     seat: usize,
     flock: &Flock,
@@ -100,7 +102,7 @@ fn load_flock(
     position.tokens[seat] =
         in_range(&place("token"), flock.token, 0..=position.path().len())? as u8;
     position.bust.0 |= u8::from(flock.bust) << seat;
-    position.hands[seat] = geese.row(&flock.hand, HAND, &place("hand"))?;
+    position.hands[seat] = geese.row(&flock.hand, game.options.hand, &place("hand"))?;
     for number in &flock.public {
         require!(
             flock.hand.contains(number),
@@ -188,11 +190,12 @@ fn check_seats(game: &Flockers, position: &mut Position) -> Result<()> {
     for seat in 0..game.options.players {
         let (hand, birds) = (position.hands[seat].len(), position.vees[seat].len());
         let (bust, moving) = (position.bust.contains(seat), active == Some(seat));
-        let busy = moving && position.depth > 0;
+        let (busy, most) = (moving && position.depth > 0, game.options.bust_at);
+        let unplaced = if moving { position.unplaced.len() } else { 0 };
         require!(!(bust && moving), "flocks[{seat}].bust: the active seat is not bust");
         require!(
-            busy || bust == (birds == Vee::PLACES),
-            "flocks[{seat}].bust: a seat is bust exactly when it ends a turn with 7 birds"
+            birds + unplaced <= most && (busy || bust == (birds == most)),
+            "flocks[{seat}].bust: a seat is bust exactly when it ends a turn with {most} birds"
         );
         let late = game.lateness(position, seat);
         let short = match active {
@@ -200,10 +203,10 @@ fn check_seats(game: &Flockers, position: &mut Position) -> Result<()> {
             _ if moving => !matches!(position.phase, Phase::Play | Phase::Display),
             Some(active) => late < game.lateness(position, active),
             None => late.is_some_and(|late| {
-                late == 0 || (hand < HAND && !turns_owed_before(game, position, late))
+                late == 0 || (hand < game.options.hand && !turns_owed_before(game, position, late))
             }),
         };
-        let expected = HAND - usize::from(short);
+        let expected = game.options.hand - usize::from(short);
         require!(
             hand == expected,
             "flocks[{seat}].hand: {hand} cards, but {expected} at this point"
@@ -223,7 +226,8 @@ fn check_seats(game: &Flockers, position: &mut Position) -> Result<()> {
 /// Whether a seat earlier than `late` in the last round still holds a full hand.
 fn turns_owed_before(game: &Flockers, position: &Position, late: usize) -> bool {
     (0..game.options.players).any(|seat| {
-        game.lateness(position, seat) < Some(late) && position.hands[seat].len() == HAND
+        game.lateness(position, seat) < Some(late)
+            && position.hands[seat].len() == game.options.hand
     })
 }
 
@@ -259,10 +263,12 @@ fn check_path(game: &Flockers, position: &Position) -> Result<()> {
 /// Checks that the phase has what it needs, and works out the effects on offer.
 fn check_phase(game: &Flockers, position: &mut Position) -> Result<()> {
     use Phase::{
-        Activate, Deal, Decoy, Display, Drift, Fox, Over, Play, Promote, Shed, Start, Take, Terrain,
+        Activate, Deal, Decoy, Display, Drift, Eagle, Fox, Over, Play, Promote, Shed, Start, Take,
+        Terrain,
     };
     let (phase, vee) = (position.phase, position.vee());
-    let activating = matches!(phase, Terrain | Decoy | Activate | Promote | Shed | Fox | Drift);
+    let activating =
+        matches!(phase, Terrain | Decoy | Activate | Promote | Shed | Fox | Eagle | Drift);
     require!(activating == (position.depth > 0), "activations: they do not fit this phase");
     let spent = position.activations[0].unused.contains(&0);
     require!(position.depth < 2 || spent, "activations: an inner one needs a spent lead");
@@ -295,6 +301,11 @@ fn check_phase(game: &Flockers, position: &mut Position) -> Result<()> {
         Activate => (position.offers != [0; 2], "a legal effect"),
         Shed => (game.places_where(vee, Bird::shows_graze) != 0, "a bird that shows a graze icon"),
         Fox => (vee.len() > 0, "a bird in the V"),
+        Eagle => (
+            game.options.eagle == options::Eagle::Optional
+                && game.places_where(vee, Bird::is_juvenile) != 0,
+            "an optional eagle, and a juvenile in the V",
+        ),
         Drift => (position.ahead(0) != NONE, "a card ahead of the token"),
         Play => {
             (position.triggered_by != Some(position.mover), "a seat that has not had its last turn")

@@ -1,6 +1,6 @@
 //! The cards, the moves and their effects, for user interfaces.
 
-use super::notation::{SIDES, USAGES};
+use super::notation::{ENDS, SIDES, USAGES};
 use crate::base::bitset::Action;
 use crate::games::flockers::Flockers;
 use crate::games::flockers::rules::cards::{AREAS, LANDS};
@@ -120,14 +120,16 @@ pub(super) fn parts(game: &Flockers, position: &Position, action: Action) -> Val
         Phase::Deal | Phase::Display => card("draw", action as Card),
         Phase::Decoy => card("place", action as Card),
         Phase::Play => {
-            let mut parts = card("play", position.hands[position.seat()].get(action / 3));
-            parts["branch"] = ["lead", SIDES[0], SIDES[1]][action % 3].into();
+            let (slot, end) = moves::slot_and_end(action);
+            let mut parts = card("play", position.hands[position.seat()].get(slot));
+            parts["branch"] = ENDS[end].into();
             parts
         }
         _ if action == moves::DONE => json!({ "kind": "done" }),
         Phase::Activate => game.effect_parts(position, action),
         Phase::Shed => bird("shed", moves::SHED),
         Phase::Fox => bird("fox", moves::FOX),
+        Phase::Eagle => json!({ "kind": "eagle", "discard": action == moves::EAGLE_DISCARD }),
         Phase::Promote => {
             let side = action - moves::PROMOTE;
             let mut parts = card("promote", position.vee().get(Vee::root(side)));

@@ -7,7 +7,7 @@ mod picture;
 mod view;
 
 use super::rules::{moves, options, position, save, table};
-use super::{Flockers, FlockersOptions, Phase, Position};
+use super::{Eagle, Flockers, FlockersOptions, Phase, Position};
 use crate::base::bitset::Action;
 use crate::base::error::Result;
 use crate::game::observation::{Layout, Viewer};
@@ -29,14 +29,25 @@ impl Show for Flockers {
         // a play, 6 uses, 7 `done`, 7 discards with 7 promotions, and a take. Its 29 chance steps
         // are 7 for each effect, at a decoy, and a draw. Each token may drift onto each card once.
         let FlockersOptions { players: seats, display, .. } = self.options;
-        let deal = 1 + position::TERRAIN_DISPLAY + position::HAND * seats + display;
+        let deal = 1 + position::TERRAIN_DISPLAY + self.options.hand * seats + display;
+        let eagles = if self.options.eagle == Eagle::Optional { 4 } else { 0 };
         let drifts = seats * self.options.terrain.0.len();
         let players = [*options::PLAYERS.start(), *options::PLAYERS.end()];
-        Facts { title: "Flockers", players, steps: [deal + drifts, 29], ids_are_public: false }
+        Facts {
+            title: "Flockers",
+            players,
+            steps: [deal + drifts, 29 + eagles],
+            ids_are_public: false,
+        }
     }
 
     fn num_distinct_actions(&self) -> usize {
-        moves::COUNT
+        let last = if self.options.eagle == Eagle::Optional {
+            moves::EAGLE_KEEP
+        } else {
+            moves::play(self.options.hand - 1, 2)
+        };
+        1 + last.max(moves::TAKE_DECK)
     }
 
     fn max_chance_outcomes(&self) -> usize {

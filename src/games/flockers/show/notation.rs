@@ -2,6 +2,7 @@
 
 use crate::base::bitset::Action;
 use crate::game::rules::Turn;
+use crate::game::show::Show;
 use crate::games::flockers::Flockers;
 use crate::games::flockers::rules::cards::{LANDS, LEAD, VERBS};
 use crate::games::flockers::rules::moves::{self, Effect};
@@ -9,6 +10,7 @@ use crate::games::flockers::rules::piles::{Card, number};
 use crate::games::flockers::rules::position::{Phase, Position};
 
 pub(crate) const SIDES: [&str; 2] = ["left", "right"];
+pub(crate) const ENDS: [&str; 3] = ["lead", "left", "right"];
 pub(crate) const USAGES: [&str; 2] = ["main", "bonus"];
 
 pub(crate) fn text(game: &Flockers, position: &Position, action: Action) -> Option<String> {
@@ -22,9 +24,10 @@ pub(crate) fn text(game: &Flockers, position: &Position, action: Action) -> Opti
     }
     let bird = |place: usize| number(position.vee().get(place));
     Some(match action {
-        moves::PLAY..moves::MAIN => {
-            let card = number(position.hands[position.seat()].get(action / 3))?;
-            format!("play {card} {}", ["lead", "left", "right"][action % 3])
+        _ if action >= game.num_distinct_actions() => return None,
+        moves::PLAY..moves::MAIN | moves::MORE_PLAYS..moves::EAGLE_DISCARD => {
+            let (slot, end) = moves::slot_and_end(action);
+            format!("play {} {}", number(position.hands[position.seat()].get(slot))?, ENDS[end])
         }
         moves::MAIN..moves::DONE => {
             let (usage, effect) = Effect::decode(action);
@@ -51,7 +54,8 @@ pub(crate) fn text(game: &Flockers, position: &Position, action: Action) -> Opti
             format!("take {}", number(position.display.get(action - moves::TAKE))?)
         }
         moves::TAKE_DECK => "take deck".into(),
-        moves::COUNT.. => return None,
+        moves::EAGLE_DISCARD => "eagle discard".into(),
+        moves::EAGLE_KEEP.. => "eagle keep".into(),
     })
 }
 
@@ -84,6 +88,7 @@ pub(crate) fn is_readable(text: &str) -> bool {
         | ["play", "1", "lead" | "left" | "right"]
         | ["promote", "left" | "right"]
         | ["take", "deck"]
+        | ["eagle", "discard" | "keep"]
         | ["done"] => true,
         ["drift", land] => LANDS.contains(&land),
         _ => false,
@@ -141,6 +146,9 @@ pub(crate) fn refusal(game: &Flockers, position: &Position, text: &str) -> Strin
             "the seat is grazing: shed a bird that shows a graze icon, or give done".into()
         }
         (Phase::Fox, _) => "the fox must take a bird".into(),
+        (Phase::Eagle, _) => {
+            "the seat must discard its juveniles for the eagle, or keep them".into()
+        }
         (Phase::Promote, _) => "the V needs a new lead bird".into(),
         (Phase::Drift, ["drift", land]) if LANDS.contains(land) => {
             format!("the next card has no {land} area")

@@ -6,9 +6,9 @@ use crate::game::observation::{Fields, Layout, Viewer, observe_seats, saturate};
 use crate::games::flockers::rules::cards::{Goose, Terrain};
 use crate::games::flockers::rules::piles::{Card, Pile, Vee};
 use crate::games::flockers::rules::position::{
-    HAND, NAVIGATIONS_A_TURN, Phase, Position, TERRAIN_DISPLAY,
+    NAVIGATIONS_A_TURN, Phase, Position, TERRAIN_DISPLAY,
 };
-use crate::games::flockers::{Flockers, FlockersOptions};
+use crate::games::flockers::{Eagle, Flockers, FlockersOptions};
 use fearless_simd::{Simd, dispatch};
 
 /// Kind 4, action 5, icon 4, spot 3 (binary), bonus actions 5, bonus icons 3 × 4.
@@ -17,12 +17,13 @@ const GOOSE: usize = 33;
 const TERRAIN: usize = 20;
 /// The slots at the start of the path, which are written whether or not they hold cards.
 const NEAR: usize = 8;
-const PHASES: usize = Phase::Over as usize + 1;
 
 /// The sizes that options change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Shape {
     players: usize,
+    hand: usize,
+    phases: usize,
     display: usize,
     longest_path: usize,
     geese: usize,
@@ -32,8 +33,16 @@ struct Shape {
 }
 
 /// The default game's. Its observations are compiled apart, with no loops and no checks of lengths.
-const USUAL: Shape =
-    Shape { players: 2, display: 3, longest_path: 18, geese: 80, designs: 80, size: 1509 };
+const USUAL: Shape = Shape {
+    players: 2,
+    hand: 5,
+    phases: 13,
+    display: 3,
+    longest_path: 18,
+    geese: 80,
+    designs: 80,
+    size: 1509,
+};
 
 /// What observations need of one game's decks.
 #[derive(Clone, Debug)]
@@ -83,16 +92,18 @@ impl Features {
         }
         let copies = |goose| geese.iter().filter(|&other| other == goose).count();
         let most_copies = geese.iter().map(copies).fold(1, usize::max);
-        let players = options.players;
+        let FlockersOptions { players, hand, .. } = *options;
+        let phases =
+            1 + if options.eagle == Eagle::Optional { Phase::Eagle } else { Phase::Over } as usize;
         let longest_path = terrain.len().min(options.track + NAVIGATIONS_A_TURN * players);
         let layout = Layout::for_seats(players)
             .flags("active", &[players])
             .flags("bust", &[players])
             .flags("triggered_by", &[players])
             .counts("token", &[players], longest_path)
-            .counts("hand_size", &[players], HAND)
-            .flags("hands", &[players, HAND, GOOSE])
-            .flags("public", &[players, HAND])
+            .counts("hand_size", &[players], hand)
+            .flags("hands", &[players, hand, GOOSE])
+            .flags("public", &[players, hand])
             .flags("flocks", &[players, Vee::PLACES, GOOSE])
             .flags("unplaced", &[Vee::PLACES])
             .flags("display", &[options.display, GOOSE])
@@ -101,13 +112,15 @@ impl Features {
             .flags("path", &[longest_path, TERRAIN])
             .flags("terrain_display", &[TERRAIN_DISPLAY, TERRAIN])
             .counts("discard", &[distinct.len()], most_copies)
-            .flags("phase", &[PHASES])
+            .flags("phase", &[phases])
             .flags("shedding", &[1])
             .counts("deck", &[1], geese.len())
             .counts("terrain_deck", &[1], terrain.len())
             .counts("turns_left", &[1], options.max_turns as usize);
         let shape = Shape {
             players,
+            hand,
+            phases,
             display: options.display,
             longest_path,
             geese: geese.len(),
@@ -212,13 +225,13 @@ fn observe_all(
             let flags = hand.flag_among(simd, position.public);
             *public = flags.to_le_bytes();
             if offset > 0 && !viewer.privileged {
-                hand = hand.flagged::<HAND>(flags);
+                hand = hand.flagged(shape.hand, flags);
                 *public = hand.filled();
             }
-            geese.put(fields, HAND, |slot| hand.get(slot));
+            geese.put(fields, shape.hand, |slot| hand.get(slot));
         }
         for public in &public[..players] {
-            fields.next(HAND).copy_from_slice(&public[..HAND]);
+            fields.next(shape.hand).copy_from_slice(&public[..shape.hand]);
         }
         for offset in 0..players {
             let seat = fields.seat_at(offset);
@@ -248,7 +261,7 @@ fn observe_all(
         count_discards(game, simd, shape, position.discard, fields.next(shape.designs));
         let [early, late] = (1_u16 << position.phase as u32).to_le_bytes();
         fields.flags(8, early);
-        fields.flags(PHASES - 8, late);
+        fields.flags(shape.phases - 8, late);
         fields.next(4).copy_from_slice(&[
             position.shedding.into(),
             position.deck.len() as u8,

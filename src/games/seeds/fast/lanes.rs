@@ -5,8 +5,9 @@ use crate::base::rng_lanes;
 use crate::game::observation::with_players;
 use crate::game::rows::{Finished, Moves};
 use crate::game::rules::Game;
-use crate::games::seeds::Seeds;
-use crate::games::seeds::rules::{DIE, LOST, NONE, Position, Seed};
+use crate::games::seeds::rules::die::Die;
+use crate::games::seeds::rules::{self, LOST, NONE, Position, Seed};
+use crate::games::seeds::{Seeds, SeedsOptions};
 use fearless_simd::{Level, dispatch, prelude::*};
 
 /// The games in a block, which is the most that one vector holds.
@@ -51,28 +52,65 @@ impl<S: Simd> Flight<S> {
     }
 }
 
+/// The most faces that a die in lanes can have.
+pub(crate) const MOST_FACES: usize = 16;
+/// The bits of a packed move that say how far right it goes. The others say how far down.
+const RIGHT_BITS: u32 = 5;
+
+/// The rules' moves, packed: out of shadow and in it, by pick and by the die's ticket.
+#[derive(Clone, Debug)]
+pub(crate) struct Tables([[[u8; MOST_FACES]; 3]; 2]);
+
+impl Tables {
+    pub(crate) fn new(options: &SeedsOptions, die: &Die) -> Self {
+        let packed = |shadowed: usize, pick: usize, ticket: usize| {
+            let face = die.faces[die.outcome(ticket % die.tickets.len())];
+            let (right, down) = rules::moves(options, face)[shadowed][pick];
+            right as u8 | (down << RIGHT_BITS)
+        };
+        Self([0, 1].map(|shadowed| {
+            [0, 1, 2].map(|pick| std::array::from_fn(|ticket| packed(shadowed, pick, ticket)))
+        }))
+    }
+
+    /// Each lane's move. A seed that is down has no pick, and so makes none.
+    #[inline(always)]
+    fn look_up<S: Simd>(&self, simd: S, shadowed: bool, picks: S::u8s, tickets: S::u8s) -> S::u8s {
+        let mut step = S::u8s::splat(simd, 0);
+        for (pick, by_ticket) in (0..).zip(&self.0[usize::from(shadowed)]) {
+            let table = S::u8s::block_splat(fearless_simd::u8x16::load_array(simd, *by_ticket));
+            step = picks.simd_eq(pick).select(table.swizzle_dyn_within_blocks(tickets), step);
+        }
+        step
+    }
+}
+
 /// As [`Seeds::roll`]. It tells whether any seed is still in the air.
 #[inline(always)]
-pub(crate) fn roll<S: Simd>(simd: S, game: &Seeds, flights: &mut [Flight<S>], die: S::u8s) -> bool {
-    let mut winds = [die; 4];
+pub(crate) fn roll<S: Simd>(
+    simd: S,
+    game: &Seeds,
+    flights: &mut [Flight<S>],
+    tickets: S::u8s,
+) -> bool {
+    let mut shadows = [S::mask8s::splat(simd, false); 4];
     if game.options.wind_shadow {
-        for (wind, flight) in winds.iter_mut().zip(&*flights) {
+        for (shadow, flight) in shadows.iter_mut().zip(&*flights) {
             for other in &*flights {
-                let upwind =
-                    other.row.simd_eq(flight.row) & (other.column + 1).simd_eq(flight.column);
-                *wind = (upwind & other.air).select(die >> 1, *wind);
+                *shadow |= other.air
+                    & other.row.simd_eq(flight.row)
+                    & (other.column + 1).simd_eq(flight.column);
             }
         }
     }
     let (ground, mut any) = (game.ground_row(), S::mask8s::splat(simd, false));
-    for (flight, wind) in flights.iter_mut().zip(winds) {
-        // A seed that is down has no pick, and so makes no move.
-        let mut step = S::u8s::splat(simd, 0);
-        for (pick, by_wind) in (0..).zip(&game.lane_moves) {
-            let table = S::u8s::block_splat(fearless_simd::u8x16::load_array(simd, *by_wind));
-            step = flight.pick.simd_eq(pick).select(table.swizzle_dyn_within_blocks(wind), step);
+    for (flight, shadow) in flights.iter_mut().zip(shadows) {
+        let mut step = game.lanes.look_up(simd, false, flight.pick, tickets);
+        if game.options.wind_shadow {
+            step = shadow.select(game.lanes.look_up(simd, true, flight.pick, tickets), step);
         }
-        let (column, row) = (flight.column + (step & 15), (flight.row + (step >> 4)).min(ground));
+        let column = flight.column + (step & ((1 << RIGHT_BITS) - 1));
+        let row = (flight.row + (step >> RIGHT_BITS)).min(ground);
         let lost = column.simd_ge(game.options.ground.len() as u8);
         flight.column = lost.select(S::u8s::splat(simd, LOST), column);
         flight.row = lost.select(S::u8s::splat(simd, 0), row);
@@ -85,17 +123,12 @@ pub(crate) fn roll<S: Simd>(simd: S, game: &Seeds, flights: &mut [Flight<S>], di
     any.any_true()
 }
 
-/// By orientation and wind: how far right in the low four bits, and how far down in the high four.
-pub(crate) fn lane_moves(moves: &[[(u8, u8); 8]; 4]) -> [[u8; 16]; 3] {
-    let step = |(right, down): (u8, u8)| right | (down << 4);
-    [0, 1, 2].map(|pick| std::array::from_fn(|wind| step(moves[pick][wind % 8])))
-}
-
-/// A roll of the die in each lane.
+/// A ticket of the die in each lane.
 #[inline(always)]
-pub(crate) fn draw_die<S: Simd>(simd: S, states: &mut [u64]) -> S::u8s {
-    let low = rng_lanes::below(simd, states, DIE as u16);
-    low.relaxed_narrow(rng_lanes::below(simd, &mut states[S::u16s::LEN..], DIE as u16)) + 1
+pub(crate) fn draw_die<S: Simd>(simd: S, game: &Seeds, states: &mut [u64]) -> S::u8s {
+    let count = game.die.tickets.len() as u16;
+    let low = rng_lanes::below(simd, states, count);
+    low.relaxed_narrow(rng_lanes::below(simd, &mut states[S::u16s::LEN..], count))
 }
 
 /// As [`Engine::step_many`](crate::game::engine::Engine::step_many), with a row in each lane.
@@ -139,7 +172,7 @@ fn step_in_lanes<S: Simd>(
             flight.pick = rolls.select(aside[seat], S::u8s::splat(simd, NONE));
             flights[seat] = Flight { air: flight.pick.simd_ne(NONE), ..flight };
         }
-        roll(simd, game, &mut flights[..players], draw_die(simd, &mut states[first..]));
+        roll(simd, game, &mut flights[..players], draw_die(simd, game, &mut states[first..]));
         let mut flying = zero;
         for (seat, flight) in flights[..players].iter_mut().enumerate() {
             flight.pick = rolls.select(flight.pick, aside[seat]);
@@ -171,6 +204,8 @@ fn lanes_step_as_single_positions_do() {
             "double_catch": double_catch,
             "no_repeat": index % 3 == 0,
             "height": if is_tall { 16 } else { 3 },
+            "die": (["d6", "2d4", "d12", "d1", "d7"][index % 5]),
+            "avoid": index % 7,
         });
         let game = Seeds::from_json(&options).unwrap();
         for level in crate::base::cpu::simd_levels() {

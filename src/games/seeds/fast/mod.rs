@@ -3,7 +3,8 @@
 pub(super) mod lanes;
 mod playout;
 
-use super::{Position, Seeds, SeedsOptions};
+use super::rules::most_rounds;
+use super::{Choke, Position, Seeds, SeedsOptions};
 use crate::base::cpu::simd_level;
 use crate::base::error::Result;
 use crate::game::series::{Decide, Observer, Series, TableBot};
@@ -11,19 +12,41 @@ use crate::game::series::{Decide, Observer, Series, TableBot};
 /// Whether the fast paths serve a game. An option that is not named here must be at its default.
 pub(super) fn serves(options: &SeedsOptions) -> bool {
     let SeedsOptions {
-        players, height, simultaneous, wind_shadow, no_repeat, double_catch, ..
-    } = *options;
-    *options
-        == SeedsOptions {
-            players,
-            ground: options.ground.clone(),
-            height,
-            simultaneous,
-            wind_shadow,
-            no_repeat,
-            double_catch,
-            ..Default::default()
-        }
+        players,
+        ground,
+        height,
+        simultaneous,
+        wind_shadow,
+        no_repeat,
+        double_catch,
+        die,
+        catch,
+        avoid,
+        start,
+        choke,
+        ..
+    } = options.clone();
+    // A lane looks a roll up among 16, moves only away from the tree, and counts rounds in a byte.
+    let fits = die.len() <= lanes::MOST_FACES
+        && die.iter().all(|&face| face > 0)
+        && most_rounds(options) < 256;
+    fits && choke != Choke::Late
+        && *options
+            == SeedsOptions {
+                players,
+                ground,
+                height,
+                simultaneous,
+                wind_shadow,
+                no_repeat,
+                double_catch,
+                die,
+                catch,
+                avoid,
+                start,
+                choke,
+                ..Default::default()
+            }
 }
 
 /// As [`Engine::fast_games`](crate::game::engine::Engine::fast_games). The lanes show no single step,

@@ -30,7 +30,7 @@ pub(crate) fn play(
     observer: &mut impl Observer<Position>,
     decide: &mut Decide<'_, Position>,
 ) -> Result<()> {
-    let start = Position::start(0);
+    let start = Position::EMPTY;
     let mut ends =
         Ends { seeds: [[start.seeds[0].pack(); _]; _], decisions: [0; _], rounds: [0; _] };
     let players = bots.len() as u64;
@@ -85,6 +85,9 @@ fn play_vectors<S: Simd>(
         let air = S::mask8s::from_bitmask(simd, low_bits(games - first));
         let mut flights =
             [Flight::<S> { row: zero, column: zero, last: none, pick: none, air, rounds: zero }; 4];
+        for (flight, seed) in flights.iter_mut().zip(game.start.seeds) {
+            flight.column = S::u8s::splat(simd, seed.column);
+        }
         let (flights, chance) = (&mut flights[..players], &mut chance[first..][..width]);
         let (mut choices, mut going) = (3, true);
         while going {
@@ -107,7 +110,7 @@ fn play_vectors<S: Simd>(
                 };
                 flights[seat].pick = flights[seat].air.select(pick, none);
             }
-            going = roll(simd, game, flights, draw_die(simd, chance));
+            going = roll(simd, game, flights, draw_die(simd, game, chance));
             choices = 3 - u16::from(game.options.no_repeat);
         }
         let (mut rounds, mut decisions) = (zero, zero.widen());
@@ -147,7 +150,7 @@ fn look_up<S: Simd>(
     rng_lanes::words(simd, unmixed, &mut keys);
     rng_lanes::words(simd, states, &mut words);
     let position = |lane: usize| {
-        let mut position = Position::start(0);
+        let mut position = Position::EMPTY;
         for (other, flight) in flights.iter().enumerate() {
             position.seeds[other] = Seed::unpack(seeds[other][lane]);
             position.air.0 |= u8::from(flight.air.test(lane)) << other;
@@ -183,7 +186,7 @@ mod tests {
     use crate::base::cpu::simd_levels;
     use crate::game::checks::by_the_rules;
     use crate::game::series::Transcripts;
-    use crate::games::seeds::SeedsOptions;
+    use crate::games::seeds::{Choke, SeedsOptions};
 
     #[test]
     fn lanes_play_the_same_random_games_for_every_option() {
@@ -194,6 +197,7 @@ mod tests {
             let [simultaneous, wind_shadow, no_repeat, double_catch] =
                 [4, 8, 16, 32].map(|flag| index & flag != 0);
             let players = 1 + index % 4;
+            let start = Some((0..players).map(|seat| seat * index % ground.len()).collect());
             let options = SeedsOptions {
                 players,
                 ground,
@@ -202,8 +206,20 @@ mod tests {
                 wind_shadow,
                 no_repeat,
                 double_catch,
+                die: [vec![1, 2, 3, 4, 5, 6], vec![12, 1, 1], vec![2; 16]][index % 3].clone(),
+                catch: if double_catch { 2 } else { index as u8 % 7 },
+                avoid: index as u8 % 5,
+                start,
+                choke: if index % 5 == 0 { Choke::None } else { Choke::All },
             };
             let game = Seeds::new(options).unwrap();
+            if !game.fast {
+                assert!(
+                    wind_shadow && height == 16,
+                    "only a game that may be very long is not served"
+                );
+                continue;
+            }
             let series = Series { seed: index as u64, numbers: 7..90 + index as u64 };
             let alone = by_the_rules::<_, false>(&game, &series);
             for level in simd_levels() {

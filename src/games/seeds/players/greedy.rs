@@ -3,8 +3,8 @@
 use crate::base::bitset::{Action, bits};
 use crate::base::rng::Rng;
 use crate::game::rules::{Game, Returns, Turn};
-use crate::games::seeds::rules::{DIE, LOST, NONE, Seed};
-use crate::games::seeds::{Position, Seeds};
+use crate::games::seeds::rules::{LOST, NONE, Seed};
+use crate::games::seeds::{Choke, Position, Seeds};
 
 /// The share of its mean score that a seed will give up to part from one on the same square.
 const SWERVE: f32 = 0.4;
@@ -19,9 +19,10 @@ pub(crate) fn greedy(game: &Seeds, position: &Position, rng: &mut Rng) -> Action
     let is_on = |other: usize, square: Seed| {
         (position.seeds[other].row, position.seeds[other].column) == (square.row, square.column)
     };
-    let twins = position.air.iter().filter(|&other| other != seat && is_on(other, seed));
+    let chokes = game.options.choke != Choke::None;
+    let twins = position.air.iter().filter(|&other| chokes && other != seat && is_on(other, seed));
     let worth = |moved: Seed, flying: bool| {
-        let taken = |other| is_on(other, moved);
+        let taken = |other| chokes && is_on(other, moved);
         let behind = game.ranks[usize::from(moved.column)] < to_beat;
         if moved.column == LOST || (!flying && (behind || seats.clone().any(taken))) {
             0.0
@@ -55,7 +56,7 @@ pub(crate) fn estimate(game: &Seeds, position: &Position, rng: &mut Rng) -> Retu
         let action = match position.turn() {
             Turn::Over => return game.returns(&position),
             Turn::Seat(_) => greedy(game, &position, rng),
-            Turn::Chance => rng.below(DIE as u64) as Action,
+            Turn::Chance => game.draw(rng),
         };
         game.apply(&mut position, action);
     }
@@ -63,15 +64,18 @@ pub(crate) fn estimate(game: &Seeds, position: &Position, rng: &mut Rng) -> Retu
 
 /// The mean, over the die, of the `worth` of where a pick takes a seed.
 fn mean_after(game: &Seeds, seed: Seed, pick: usize, worth: impl Fn(Seed, bool) -> f32) -> f32 {
-    let blow = |wind| game.blow(Seed { pick: pick as u8, ..seed }, wind);
-    (1..=DIE as u8).map(blow).map(|(moved, flying)| worth(moved, flying)).sum::<f32>() / DIE as f32
+    let weighed = game.die.outcomes().map(|(outcome, weight)| {
+        let (moved, flying) = game.blow(Seed { pick: pick as u8, ..seed }, outcome, false);
+        f32::from(weight) * worth(moved, flying)
+    });
+    weighed.sum::<f32>() / game.die.tickets.len() as f32
 }
 
-/// By column, row and last orientation: the mean score of a seed that falls alone, at its best.
+/// By row, column and last orientation: the mean score of a seed that falls alone, at its best.
 pub(crate) fn solo_values(game: &Seeds) -> Vec<f32> {
     let (width, height) = (game.options.ground.len(), game.options.height);
     let mut table = vec![0.0; 4 * width * height];
-    // Every move goes right or down, and so to a later entry.
+    // Every move goes down, or right along its row, and so to a later entry.
     for at in (0..table.len()).rev() {
         let seed = game.seed_at(at);
         let worth = |to: Seed, _| if to.column == LOST { 0.0 } else { table[game.index(to)] };

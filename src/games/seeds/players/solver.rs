@@ -110,6 +110,10 @@ impl<'a> Solver<'a> {
     /// The value of a position in which nobody has picked.
     #[inline(always)]
     fn between_rounds(&mut self, position: &Position) -> Result<f64> {
+        // Two seeds on one square have one pair of slots, whichever of them choked.
+        if !position.late.is_empty() {
+            return Ok(self.game.returns(position)[0]);
+        }
         let row = &self.rows[if self.rows.len() > 1 { self.slot(position, 1) } else { 0 }];
         let slot = self.slot(position, 0);
         match row.get().map_or(0, |row| row[slot].load(Relaxed)) {
@@ -118,7 +122,7 @@ impl<'a> Solver<'a> {
         }
     }
 
-    /// This recurses once for each round that a game can still last: under a hundred.
+    /// This recurses once for each round that a game can still last: some hundreds at the most.
     #[inline(never)]
     fn work_out(&mut self, position: &Position, row: &Row, slot: usize) -> Result<f64> {
         self.poller.tick()?;
@@ -216,7 +220,7 @@ impl<'a> Solver<'a> {
         let totals = matrix.against(&[1.0; SIZE]);
         keep_best(&mut mixes, |mix| dot(mix, &totals));
         if mixes.len() > 1 && self.game.num_players() > 1 {
-            let options = || SeedsOptions { players: 1, ..self.game.options.clone() };
+            let options = || SeedsOptions { players: 1, start: None, ..self.game.options.clone() };
             let solo = &self.game.solved.0.solo;
             let solo = solo.get_or_try_init(|| Seeds::new(options()).map(Box::new))?;
             let mut alone = solo.initial_position();

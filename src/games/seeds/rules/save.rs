@@ -3,7 +3,7 @@
 use super::{LOST, NONE, ORIENTATIONS, Position, Seed, orientation};
 use crate::base::error::{Error, Result, in_range, lookup};
 use crate::base::json::{read, require};
-use crate::games::seeds::Seeds;
+use crate::games::seeds::{Choke, Seeds};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -11,6 +11,8 @@ use serde_json::{Value, json};
 #[serde(deny_unknown_fields, expecting = "a position")]
 struct Saved {
     seeds: Vec<SavedSeed>,
+    /// The seats whose seeds have choked, where that depends on when they landed.
+    choked: Option<Vec<usize>>,
 }
 
 #[derive(Deserialize)]
@@ -38,7 +40,11 @@ pub(crate) fn seed_json(seed: Seed) -> Value {
 
 pub(crate) fn save(game: &Seeds, position: &Position) -> Value {
     let seeds = position.seeds[..game.options.players].iter().map(|&seed| seed_json(seed));
-    json!({ "seeds": seeds.collect::<Value>() })
+    let mut saved = json!({ "seeds": seeds.collect::<Value>() });
+    if game.options.choke == Choke::Late {
+        saved["choked"] = position.late.iter().collect();
+    }
+    saved
 }
 
 fn load_seed(game: &Seeds, saved: &SavedSeed) -> Result<Seed> {
@@ -59,10 +65,10 @@ fn load_seed(game: &Seeds, saved: &SavedSeed) -> Result<Seed> {
 }
 
 pub(crate) fn load(game: &Seeds, saved: &Value) -> Result<Position> {
-    let Saved { seeds } = read(saved)?;
+    let Saved { seeds, choked } = read(saved)?;
     let players = game.options.players;
     require!(seeds.len() == players, "seeds: {} seeds for {players} players", seeds.len());
-    let mut position = Position::start(players);
+    let mut position = game.start;
     for (seat, saved) in seeds.iter().enumerate() {
         let place = format!("seeds[{seat}]");
         let seed = load_seed(game, saved).map_err(|error| error.at(&place))?;
@@ -78,6 +84,24 @@ pub(crate) fn load(game: &Seeds, saved: &Value) -> Result<Position> {
             require!(allowed, "{place}: its pick repeats its orientation, and no_repeat is on");
             position.pick(seat, seed.pick.into());
         }
+    }
+    let is_late = game.options.choke == Choke::Late;
+    require!(choked.is_some() == is_late, "choked: it is given exactly when choke is 'late'");
+    for seat in choked.into_iter().flatten() {
+        position.late.0 |= 1 << in_range("choked: a seat", seat, 0..=players - 1)?;
+    }
+    for (seat, seed) in position.seeds[..players].iter().enumerate().filter(|_| is_late) {
+        let is_first = |&other: &usize| {
+            let square = (position.seeds[other].row, position.seeds[other].column);
+            square == (seed.row, seed.column) && !position.late.contains(other)
+        };
+        let is_shared = seed.row == game.ground_row() && position.has_twin(seat);
+        let fits = if is_shared {
+            (0..players).filter(is_first).count() <= 1
+        } else {
+            !position.late.contains(seat)
+        };
+        require!(fits, "choked: seeds choke only on a shared square, and there all but one do");
     }
     Ok(position)
 }

@@ -3,7 +3,7 @@
 use crate::base::bitset::Action;
 use crate::game::rules::Turn;
 use crate::games::seeds::Seeds;
-use crate::games::seeds::rules::{DIE, LOST, NONE, ORIENTATIONS, Position, Seed, orientation};
+use crate::games::seeds::rules::{LOST, NONE, ORIENTATIONS, Position, Seed, orientation, wind};
 use serde_json::{Value, json};
 
 /// A seed's square, unless it is lost.
@@ -32,11 +32,12 @@ pub(super) fn components(game: &Seeds) -> Value {
 
 pub(super) fn parts(game: &Seeds, position: &Position, action: Action) -> Value {
     let Turn::Seat(seat) = position.turn() else {
-        return json!({ "kind": "roll", "die": action + 1 });
+        return json!({ "kind": "roll", "die": game.die.faces[action] });
     };
     let seed = Seed { pick: action as u8, ..position.seeds[seat] };
-    let reach =
-        (1..=DIE as u8).map(|die| square(game.blow(seed, game.winds(position, die)(seat)).0));
+    let reach = game.die.outcomes().map(|(outcome, _)| {
+        square(game.blow(seed, outcome, game.shadowed(position, outcome).contains(seat)).0)
+    });
     json!({ "kind": "pick", "orientation": ORIENTATIONS[action], "reach": reach.collect::<Value>() })
 }
 
@@ -58,13 +59,13 @@ pub(super) fn effects(
         };
         return picked.map(effect).collect();
     }
-    let die = action as u8 + 1;
+    let (die, shadowed) = (game.die.faces[action], game.shadowed(before, action));
     let flights = before.air.iter().map(|seat| {
         json!({
             "type": "fly",
             "seat": seat,
             "orientation": orientation(before.seeds[seat].pick),
-            "wind": game.winds(before, die)(seat),
+            "wind": wind(die, shadowed.contains(seat)),
             "from": square(before.seeds[seat]),
             "to": square(after.seeds[seat]),
         })

@@ -6,8 +6,8 @@ pub(super) mod observation;
 mod picture;
 mod view;
 
-use super::rules::{self, DIE, Position, options, save};
-use super::{Seeds, SeedsOptions};
+use super::Seeds;
+use super::rules::{self, Position, options, save};
 use crate::base::bitset::Action;
 use crate::base::bitset::Seats;
 use crate::base::error::Result;
@@ -27,13 +27,13 @@ impl Show for Seeds {
     }
 
     fn facts(&self) -> Facts {
-        // In a round a seed falls a row or gains two columns. Only a doubled wind of 0, in a
-        // shadow, holds it still, and then the seed that casts the shadow moves.
-        let SeedsOptions { players: seats, height, wind_shadow, double_catch, .. } = self.options;
-        let rounds = height + self.options.ground.len() / 2;
-        let stalls = if wind_shadow && double_catch { seats } else { 1 };
         let players = [*options::PLAYERS.start(), *options::PLAYERS.end()];
-        Facts { title: "Seeds", players, steps: [seats * rounds * stalls, 0], ids_are_public: true }
+        Facts {
+            title: "Seeds",
+            players,
+            steps: [self.options.players * rules::most_rounds(&self.options), 0],
+            ids_are_public: true,
+        }
     }
 
     fn num_distinct_actions(&self) -> usize {
@@ -41,11 +41,11 @@ impl Show for Seeds {
     }
 
     fn max_chance_outcomes(&self) -> usize {
-        DIE
+        self.die.faces.len()
     }
 
     fn text(&self, position: &Position, action: Action) -> Option<String> {
-        notation::text(position, action)
+        notation::text(self, position, action)
     }
 
     fn is_readable(&self, text: &str) -> bool {

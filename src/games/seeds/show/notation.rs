@@ -2,18 +2,19 @@
 
 use crate::base::bitset::Action;
 use crate::game::rules::Turn;
-use crate::games::seeds::rules::{DIE, ORIENTATIONS, Position};
+use crate::games::seeds::Seeds;
+use crate::games::seeds::rules::{ORIENTATIONS, Position};
 
-pub(crate) fn text(position: &Position, action: Action) -> Option<String> {
+pub(crate) fn text(game: &Seeds, position: &Position, action: Action) -> Option<String> {
     match position.turn() {
-        Turn::Chance => (action < DIE).then(|| format!("roll {}", action + 1)),
+        Turn::Chance => game.die.faces.get(action).map(|face| format!("roll {face}")),
         _ => ORIENTATIONS.get(action).map(|&name| name.into()),
     }
 }
 
 pub(crate) fn is_readable(text: &str) -> bool {
     ORIENTATIONS.contains(&text)
-        || text.strip_prefix("roll ").is_some_and(|die| die.parse::<u8>().is_ok())
+        || text.strip_prefix("roll ").is_some_and(|die| die.parse::<i16>().is_ok())
 }
 
 pub(crate) fn refusal(position: &Position, text: &str) -> String {

@@ -3,7 +3,7 @@
 use crate::base::cpu::simd_level;
 use crate::game::observation::{Layout, Viewer};
 use crate::games::seeds::rules::Position;
-use crate::games::seeds::{Seeds, SeedsOptions};
+use crate::games::seeds::{Choke, Seeds, SeedsOptions};
 use fearless_simd::{dispatch, prelude::*, u8x32, u32x4};
 
 const WIDE: usize = 32;
@@ -35,11 +35,14 @@ pub(crate) struct Features {
 impl Features {
     pub(crate) fn new(options: &SeedsOptions) -> Self {
         let players = options.players;
-        let layout = Layout::for_seats(players)
+        let mut layout = Layout::for_seats(players)
             .flags("row", &[players, options.height])
             .flags("column", &[players, options.ground.len()])
             .flags("orientation", &[players, 3])
             .flags("pick", &[players, 4]);
+        if options.choke == Choke::Late {
+            layout = layout.flags("choked", &[players]);
+        }
         let by_observer = |hides| (0..players).map(|seat| tests(options, seat, hides)).collect();
         Self { layout, tests: [by_observer(options.simultaneous), by_observer(false)] }
     }
@@ -99,4 +102,13 @@ pub(crate) fn observe(game: &Seeds, positions: &[Position], viewer: Viewer, out:
             }
         }
     });
+    if game.options.choke == Choke::Late {
+        let players = game.options.players;
+        for (position, out) in positions.iter().zip(out.chunks_mut(size)) {
+            let seats = (0..players).cycle().skip(viewer.seat(position.turn()));
+            for (flag, seat) in out[size - players..].iter_mut().zip(seats) {
+                *flag = position.late.contains(seat).into();
+            }
+        }
+    }
 }

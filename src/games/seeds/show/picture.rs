@@ -66,13 +66,8 @@ pub(super) fn picture(game: &Seeds, view: &Value, narrow: bool) -> Svg {
         (width, HEADING + sky.horizon + ROW + 50.0, PANEL),
         |seat, width| sky.panel(&common, &seeds[seat], seat, width),
     );
-    let facts = sheet::variants(&[
-        ("open picks", !options.simultaneous),
-        ("wind shadow", options.wind_shadow),
-        ("no repeat", options.no_repeat),
-        ("double catch", options.double_catch),
-    ])
-    .collect();
+    let mut facts = Vec::from_iter((!options.simultaneous).then(|| "open picks".into()));
+    facts.extend(sheet::variants(options, &["players", "ground", "height", "simultaneous"]));
     let rolling = common.phase == "roll";
     let task = if rolling { "roll the die" } else { "pick normal, catch or avoid" };
     let heading = Heading { title: "Seeds", facts, task, seat_name: sheet::seat_name };
@@ -121,7 +116,8 @@ impl<'a> Sky<'a> {
 
     fn panel(&self, common: &Common, seed: &Seed, seat: usize, width: f64) -> Svg {
         let standing = common.standing(seat, None);
-        let last = seed.orientation.as_ref().map_or("at the tree".into(), |o| format!("last {o}"));
+        let first = if seed.column == Some(0) { "at the tree" } else { "at its start" };
+        let last = seed.orientation.as_ref().map_or(first.into(), |o| format!("last {o}"));
         let notes = match seed.pick.as_deref() {
             _ if seed.status != "air" => format!("score {}", common.scores[seat]),
             Some("?") => format!("{last}, pick sealed"),

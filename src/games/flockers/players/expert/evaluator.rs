@@ -85,6 +85,10 @@ impl<'a> Evaluator<'a> {
 
     /// The seat's expected share of the win, raised by any hurry.
     pub(super) fn value(&mut self, position: &Position) -> i32 {
+        if position.phase == Phase::Eagle && position.seat() == self.seat {
+            // The network has never met this choice, so both ways are tried.
+            return self.best_step(position).1;
+        }
         self.evaluated += 1;
         let value = if position.phase == Phase::Over {
             result(self.game, position, self.seat)
@@ -133,7 +137,7 @@ impl<'a> Evaluator<'a> {
                 .filter(|&rival| rival != self.seat)
                 .fold(0, |front, rival| front.max(position.tokens[rival].into()));
         let road = flock.road.len() > 0 || verbs & NAVIGATE != 0;
-        let bust = flock.vee.len() == Vee::PLACES && verbs & GRAZE == 0;
+        let bust = self.game.crowding(flock.vee) == Vee::PLACES && verbs & GRAZE == 0;
         let quarters = 4 * lead + 3 * flight as i32 + i32::from(road) - 16 * i32::from(bust);
         let one = UNIT.pow(2);
         share(quarters * one / 8 - (self.game.options.players as i32 - 1).ilog2() as i32 * one)

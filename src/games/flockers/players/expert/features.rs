@@ -8,7 +8,6 @@ use super::tables::{Table, row, tables};
 use crate::base::bitset::bits;
 use crate::games::flockers::rules::cards::{Bird, FLY, GRAZE, LEAD, NAVIGATE, Road, SWAP, WIND};
 use crate::games::flockers::rules::piles::{Card, Row, Vee};
-use crate::games::flockers::rules::position::HAND;
 use crate::games::flockers::{Flockers, FlockersOptions, Phase, Position};
 
 /// The first rows are the output weights, one for each [`Stage`] before and in the last round.
@@ -91,14 +90,14 @@ pub(super) fn race_rows(
         }
         let flock = Flock::of(game, position, rival);
         let known = position.known_hand(rival, None);
-        let (promise, hidden) = (flock.promise(known, |_| {}), HAND - known.len());
+        let (promise, hidden) = (flock.promise(known, |_| {}), game.options.hand - known.len());
         let goal = theirs + promise.flight.max(flock.reach * usize::from(hidden > 0));
         let open = flock.branches.iter().filter(|branch| branch.spare == 0).count();
         rivals.threat = rivals.threat.max((goal, size + 1));
         add(row!(RIVAL_THREAT: last_round, margin(token, goal, 3)));
         add(row!(RIVAL_FLIGHT: promise.flight, flock.reach, hidden));
         add(row!(RIVAL_HAND: promise.fliers, promise.navigators, promise.mends));
-        add(row!(RIVAL_FLOCK: size, promise.grazers));
+        add(row!(RIVAL_FLOCK: game.crowding(flock.vee), promise.grazers));
         add(row!(RIVAL_ROAD: flock.road.len() - flock.reach, open, flock.extends));
         add(row!(RIVAL_FINISH: track.saturating_sub(goal), promise.fliers));
     }
@@ -128,7 +127,7 @@ pub(super) fn own_rows(
 ) -> usize {
     let phase = if position.seat() == seat { position.phase } else { Phase::Play };
     let (stage, step) = match phase {
-        Phase::Activate => (Stage::Acting, 0_u8),
+        Phase::Activate | Phase::Eagle => (Stage::Acting, 0_u8),
         Phase::Promote => (Stage::Acting, 1),
         Phase::Shed => (Stage::Acting, 2),
         Phase::Fox => (Stage::Acting, 3),
@@ -139,6 +138,7 @@ pub(super) fn own_rows(
     };
     let flock = Flock::of(game, position, seat);
     let (size, last_round) = (flock.vee.len(), position.triggered_by.is_some());
+    let crowding = game.crowding(flock.vee);
     let mut token = usize::from(position.tokens[seat]);
     add(row!(PHASE: step));
 
@@ -162,14 +162,19 @@ pub(super) fn own_rows(
             token += flock.reach + usize::from(lays);
         }
     }
-    add(row!(CROWD: thinning, size - usize::from(phase == Phase::Fox), sheddable));
+    add(row!(CROWD: thinning, crowding - usize::from(phase == Phase::Fox), sheddable));
 
     let (threat, their_size) = rivals.threat;
     add(row!(OUTLOOK: game.options.track.saturating_sub(token), margin(token, threat, 3)));
-    let finished = last_round || (size == Vee::PLACES && stage != Stage::Acting);
+    let finished = last_round || (crowding == Vee::PLACES && stage != Stage::Acting);
     if finished || token >= game.options.track {
         let acting = stage == Stage::Acting;
-        add(row!(TIE: acting, margin(token, threat, 1), margin(size, their_size, 2)));
+        let tie_break = match game.worth_of_birds() {
+            1 => margin(size, their_size, 2),
+            0 => margin(0, 0, 2),
+            _ => margin(their_size, size, 2),
+        };
+        add(row!(TIE: acting, margin(token, threat, 1), tie_break));
         let out = game.options.bust_loses && position.bust.contains(seat);
         let standing = game.standing(position, seat) * u32::from(!out);
         let rank = usize::from(!out) * margin(standing as usize, rivals.settled as usize, 1);
@@ -247,6 +252,6 @@ fn hand_rows(flock: &Flock, hand: Row, coverage: usize, add: &mut impl FnMut(usi
     );
     add(row!(NEXT_FLIGHT: promise.flight, promise.mends && coverage > promise.flight));
     add(row!(NEXT_REACH: promise.reach, promise.fliers));
-    add(row!(GRAZERS: flock.vee.len().saturating_sub(2), promise.grazers));
+    add(row!(GRAZERS: flock.game.crowding(flock.vee).saturating_sub(2), promise.grazers));
     add(row!(FLIERS: promise.fliers, promise.navigators));
 }

@@ -122,14 +122,20 @@ pub(super) fn action_rows(
             return 0;
         }
         Phase::Play => {
-            let card = position.hands[position.seat()].get(action / 3);
+            let (slot, end) = moves::slot_and_end(action);
+            let card = position.hands[position.seat()].get(slot);
             add(row!(PLAY: flock.fit(game.bird(card))));
-            (vee, unused[0][0]) = (vee.joined(card, action % 3), flock.verbs(card));
+            (vee, unused[0][0]) = (vee.joined(card, end), flock.verbs(card));
         }
         Phase::Promote => vee = vee.promoted(action - moves::PROMOTE),
         Phase::Shed if action == moves::DONE => add(row!(OTHER: 1_u8)),
         Phase::Shed => vee = without(flock, action - moves::SHED, 0, &mut add),
         Phase::Fox => vee = without(flock, action - moves::FOX, 1, &mut add),
+        Phase::Eagle if action == moves::EAGLE_KEEP => {}
+        Phase::Eagle => {
+            let adults = game.adults(vee, |_| {});
+            vee = adults.with_lead().unwrap_or_else(|| adults.promoted(0));
+        }
         Phase::Drift => road = flown(flock, position, 1, action - moves::DRIFT, &mut add),
         _ if action == moves::DONE => {
             add(row!(OTHER: 2_u8));
@@ -166,7 +172,7 @@ pub(super) fn action_rows(
     let verbs =
         after.through_lead(unused[0][0] | unused[0][1] | ((unused[1][0] | unused[1][1]) & !LEAD));
     add(row!(UNUSED: verbs));
-    add(row!(CROWD: vee.len(), verbs & GRAZE != 0));
+    add(row!(CROWD: game.crowding(vee), verbs & GRAZE != 0));
     add(row!(REACH: verbs & FLY != 0, verbs & NAVIGATE != 0, after.reach, after.extends));
     for (side, Branch { reach, spare, .. }) in after.branches.into_iter().enumerate() {
         add(row!(BRANCH: after.birds_on(side), reach, spare == 0, reach == road.len()));

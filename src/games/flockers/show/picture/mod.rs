@@ -82,6 +82,7 @@ fn task(phase: &str) -> &'static str {
         "promote" => "promote the left or the right branch",
         "shed" => "shed a grazing bird, or be done",
         "fox" => "give a bird to the fox",
+        "eagle" => "give the juveniles to the eagle, or keep them",
         "drift" => "drift with the wind to the next card",
         _ => "take a goose",
     }
@@ -135,8 +136,7 @@ impl Table<'_> {
             key.at(MARGIN, bottom),
         ]);
         let mut facts = vec![format!("{} played", sheet::count(seen.turns, "turn"))];
-        let variants = [("blind draw", options.blind_draw), ("bust loses", options.bust_loses)];
-        facts.extend(sheet::variants(&variants));
+        facts.extend(sheet::variants(options, &["players", "track", "display", "max_turns"]));
         let task = task(&self.common.phase);
         let heading = Heading { title: "Flockers", facts, task, seat_name: sheet::seat_name };
         self.common.sheet(&heading, width + 2.0 * MARGIN, bottom + key_height, body)
@@ -329,10 +329,13 @@ impl Table<'_> {
             all([self.goose(*card), eye.when(flock.public.contains(card))])
         });
         let cards = known.chain(std::iter::repeat(faces::goose_back())).take(flock.hand_size);
+        // More than five cards are drawn smaller.
+        let scale = 5.0 / self.game.options.hand.max(5) as f64;
+        let place = |n: i32| (7.0 + f64::from(n) * 63.5 * scale, 51.0 - 43.0 * scale);
         all([
             rect(0, 0, 328, 102, "#ece4cf").rounded(8),
             label(-8, 91, "hand", 11.5, MUTED).end(),
-            all(cards.zip(0..).map(|(card, n)| card.scaled(7.0 + f64::from(n) * 63.5, 8, 0.91))),
+            all(cards.zip(0..).map(|(card, n)| card.scaled(place(n).0, place(n).1, 0.91 * scale))),
         ])
     }
 }

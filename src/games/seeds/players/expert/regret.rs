@@ -8,7 +8,7 @@ use super::{Mix, Tables};
 use crate::base::bitset::bits;
 use crate::base::rng::{Rng, choose};
 use crate::game::rules::Game;
-use crate::games::seeds::rules::{DIE, NONE};
+use crate::games::seeds::rules::NONE;
 use crate::games::seeds::{Position, Seeds};
 
 /// In a rollout, a seed picks among those within `1 / SLACK` of its best, so that seeds part.
@@ -88,7 +88,7 @@ fn rollout(game: &Seeds, mut position: Position, mut dice: Rng) -> Option<usize>
     loop {
         // One word serves the round, so that the same dice fall whichever seeds are still flying.
         let word = dice.word();
-        game.roll(&mut position, choose(word, DIE) as u8 + 1);
+        game.roll(&mut position, game.die.outcome(choose(word, game.die.tickets.len())));
         if position.air.is_empty() {
             return game.furthest(&position).iter().next();
         }

@@ -2,7 +2,7 @@
 
 use crate::base::bitset::bits;
 use crate::games::seeds::Seeds;
-use crate::games::seeds::rules::{DIE, LOST, NONE, Seed};
+use crate::games::seeds::rules::{LOST, NONE, Seed};
 
 /// The value of landing on the nearest good square.
 pub(super) const UNIT: u32 = 1 << 16;
@@ -22,7 +22,11 @@ impl Solo {
                 let at = if horizon.is_some() { step } else { table.len() - 1 - step };
                 let (seed, mut values) = (game.seed_at(at), [0; 3]);
                 for pick in bits(game.choices(seed)).filter(|_| seed.row < game.ground_row()) {
-                    let worth = |wind| match game.blow(Seed { pick: pick as u8, ..seed }, wind) {
+                    let worth = |outcome| match game.blow(
+                        Seed { pick: pick as u8, ..seed },
+                        outcome,
+                        false,
+                    ) {
                         (moved, true) => table[game.index(moved)].into_iter().fold(0, u32::max),
                         (Seed { column: LOST, .. }, _) => 0,
                         (moved, false) => {
@@ -30,7 +34,12 @@ impl Solo {
                             u32::from(rank) * UNIT * u32::from(rank > to_beat)
                         }
                     };
-                    values[pick] = (1..=DIE as u8).map(worth).sum::<u32>().div_ceil(DIE as u32);
+                    values[pick] = game
+                        .die
+                        .outcomes()
+                        .map(|(outcome, weight)| u32::from(weight) * worth(outcome))
+                        .sum::<u32>()
+                        .div_ceil(game.die.tickets.len() as u32);
                 }
                 table[at] = values;
             }
