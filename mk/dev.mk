@@ -1,5 +1,5 @@
 # make dev: an editable install in .venv-dev, built with the quick profile.
-# make check: rebuilds it, lints, and runs the quick tests that bear on what is not yet committed.
+# make check: rebuilds it, lints, and runs the Rust tests and the quick ones that bear on what is not yet committed.
 
 DEV := .venv-dev
 DEV_TOOLS := VIRTUAL_ENV=$(abspath $(DEV)) PYO3_PYTHON=$(abspath $(DEV))/bin/python
@@ -26,6 +26,7 @@ check: dev
 	$(DEV)/bin/mypy
 	cargo fmt --check
 	$(DEV_TOOLS) cargo clippy --quiet --locked --features python -- -D warnings
+	cargo test --quiet --locked --lib
 	$(DEV)/bin/pytest -q -n auto --maxprocesses 4 $(or $(ARGS),$(QUICK_TESTS) \
 		-k "test$(foreach game,$(LEFT_OUT), and not $(game))")
 	$(if $(ARGS),,$(if $(CHANGED_TESTS),$(DEV)/bin/pytest -q $(CHANGED_TESTS)))

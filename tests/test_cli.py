@@ -303,3 +303,19 @@ def test_wilson_intervals():
     assert wilson(0, 20) == (0, pytest.approx(0.1611, abs=1e-4))
     assert wilson(20, 20) == (pytest.approx(0.8389, abs=1e-4), 1)
     assert wilson(0, 0) == (0, 1)
+
+
+@pytest.mark.parametrize(
+    ("line", "options"),
+    [
+        ("ducks --goal 9 --at-limit largest", {"goal": 9, "at_limit": "largest"}),
+        ("seeds --die 2d2 --start 0,5", {"die": [2, 3, 3, 4], "start": [0, 5]}),
+        ("seeds --die=-2,0,3 --choke late", {"die": [-2, 0, 3], "choke": "late"}),
+        ("seeds --die 4 --players 1 --start 3,", {"die": [4], "start": [3]}),
+        ("flockers --tie-break none --hand 7", {"tie_break": [], "hand": 7}),
+        ("flockers --tie-break not_bust", {"tie_break": ["not_bust"]}),
+    ],
+)
+def test_house_rules_are_flags(capsys, line, options):
+    main(["simulate", *line.split(), "--games", "1", "--json"])
+    assert options.items() <= json.loads(capsys.readouterr().out)["options"].items()

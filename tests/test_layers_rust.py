@@ -32,6 +32,10 @@ def imports(module, code):
             yield path + tuple(re.findall(r"\w+", name))
 
 
+def part(path):
+    return path[2] if len(path) > 2 else None
+
+
 def faults(modules):
     siblings = {}
     for module, code in modules.items():
@@ -39,11 +43,10 @@ def faults(modules):
             place = f"{'::'.join(module)} imports {'::'.join(path)}"
             if path[0] not in LAYERS:
                 yield f"{place} through lib.rs"
-            elif LAYERS.index(path[0]) > LAYERS.index(module[0]):
+            elif LAYERS.index(path[0]) > LAYERS.index(module[0]) or (
+                module[0] == path[0] == "games" and part(path) in OUT_OF_REACH.get(part(module), ())
+            ):
                 yield f"{place}, which is above it"
-            elif module[0] == path[0] == "games" and len(module) > 2 and len(path) > 2:
-                if path[2] in OUT_OF_REACH.get(module[2], ()):
-                    yield f"{place}, which is above it"
             # A folder's mod.rs defines the type that its files implement, so they count as one.
             pairs = enumerate(zip(module, path, strict=False), 1)
             depth = next((depth for depth, (ours, theirs) in pairs if ours != theirs), None)

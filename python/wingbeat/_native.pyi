@@ -97,6 +97,8 @@ class Ducks(Game):
         setup: str = "place",
         advanced: bool = False,
         max_turns: SupportsIndex = 1000,
+        goal: SupportsIndex | None = None,
+        at_limit: str = "truncate",
     ) -> Self: ...
 
 @final
@@ -111,6 +113,11 @@ class Seeds(Game):
         wind_shadow: bool = False,
         no_repeat: bool = False,
         double_catch: bool = False,
+        die: Sequence[SupportsIndex] | str = "d6",
+        catch: SupportsIndex = 2,
+        avoid: SupportsIndex = 2,
+        start: Sequence[SupportsIndex] | None = None,
+        choke: str = "all",
     ) -> Self: ...
 
 @final
@@ -126,6 +133,10 @@ class Flockers(Game):
         blind_draw: bool = False,
         bust_loses: bool = False,
         max_turns: SupportsIndex = 1000,
+        hand: SupportsIndex = 5,
+        bust_at: SupportsIndex = 7,
+        eagle: str = "forced",
+        tie_break: Sequence[str] = ("most_birds", "most_of_a_type"),
     ) -> Self: ...
 
 @final

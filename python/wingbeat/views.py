@@ -97,6 +97,7 @@ class FlockersView(_Common):
         "promote",
         "shed",
         "fox",
+        "eagle",  # only with an optional eagle
         "drift",
         "take",
         "over",

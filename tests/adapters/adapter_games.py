@@ -31,6 +31,9 @@ GAMES = [
     wb.Seeds(players=3, simultaneous=False),
     wb.Flockers(players=5, track=2, bust_loses=True),
     GRAZING,
+    wb.Ducks(setup="random", goal=9, max_turns=6, at_limit="largest"),
+    wb.Seeds(die=[-2, 0, 3, 3], catch=0, start=[0, 5], choke="late"),
+    wb.Flockers(hand=7, bust_at=4, eagle="optional", tie_break=[]),
 ]
 
 COPIERS = {"deepcopy": copy.deepcopy, "pickle": lambda thing: pickle.loads(pickle.dumps(thing))}

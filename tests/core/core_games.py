@@ -65,6 +65,7 @@ GAMES = {
     "ducks-4-ring": wb.Ducks(players=4, setup="0123" * 6),
     "ducks-joined": wb.Ducks(setup="0" * 12 + "1" * 12),
     "ducks-short": wb.Ducks(setup="0011" * 6, max_turns=3),
+    "ducks-house": wb.Ducks(players=3, setup="random", goal=6, at_limit="largest", max_turns=4),
     "seeds": wb.Seeds(),
     "seeds-1": wb.Seeds(players=1),
     "seeds-3": wb.Seeds(players=3),
@@ -77,7 +78,15 @@ GAMES = {
     "seeds-tiny": wb.Seeds(players=4, ground="gg", height=2),
     "seeds-narrow": wb.Seeds(players=4, ground="drgagdgrgg", height=4),
     "seeds-huge": wb.Seeds(ground="drag" * 16, height=16),
+    "seeds-house": wb.Seeds(die="2d6", catch=0, avoid=4, start=[0, 5], choke="none"),
+    "seeds-house-4": wb.Seeds(
+        players=4, ground="gggg", height=4, die=[-1, 0, 1], choke="late", wind_shadow=True
+    ),
     "flockers": wb.Flockers(),
+    "flockers-house": wild(
+        hand=7, display=1, eagle="optional", tie_break=["not_bust", "fewest_birds"]
+    ),
+    "flockers-house-3": wb.Flockers(players=3, hand=3, bust_at=4, tie_break=[], track=2),
     "flockers-3": wb.Flockers(players=3, blind_draw=True, display=5),
     "flockers-4": wb.Flockers(players=4, bust_loses=True, display=1, track=2),
     "flockers-5": wb.Flockers(players=5, track=1),

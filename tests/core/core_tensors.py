@@ -11,7 +11,7 @@ ACTIONS = ["fly", "navigate", "graze", "swap", "lead"]
 LANDS = ["forest", "lake", "mountain", "field"]
 ENCOUNTERS = ["fox", "eagle", "wind", "decoy"]
 PHASES = ["start", "terrain", "deal", "display", "decoy", "play", "activate", "promote", "shed"]
-PHASES += ["fox", "drift", "take", "over"]
+PHASES += ["fox", "drift", "take", "over", "eagle"]
 
 
 def split(game, tensor):
@@ -107,6 +107,8 @@ def _seeds(options, parts, by_seat):
         }
         for row, column, orientation, pick in fields
     ]
+    if options["choke"] == "late":
+        return {"seeds": seeds, "choked": which(by_seat("choked"))}
     return {"seeds": seeds}
 
 
@@ -162,6 +164,8 @@ def essence(options, view):
     kept["player"] = view["player"] if view["player"] >= 0 else None
     if view["game"] == "seeds":
         del kept["phase"]
+        if options["choke"] == "late":
+            kept["choked"] = which(seed["status"] == "choked" for seed in view["seeds"])
         kept["seeds"] = [{k: v for k, v in s.items() if k != "status"} for s in view["seeds"]]
         return kept
     kept["turns_left"] = min(255, options["max_turns"] - kept.pop("turns"))

@@ -38,13 +38,17 @@ def test_games_with_different_options_differ():
 @pytest.mark.parametrize("name", ["ducks", "seeds", "flockers"])
 def test_each_option_alone_makes_another_game(name):
     game = wb.load_game(name, players=3)
+    others = {"setup": "random", "goal": 5, "at_limit": "largest", "start": [0, 1, 2]}
+    others |= {"choke": "late", "eagle": "optional"}
     for key, value in game.options.items():
-        if isinstance(value, bool):
+        if key in others:
+            other = others[key]
+        elif isinstance(value, bool):
             other = not value
         elif isinstance(value, int):
             other = value - 1
         else:
-            other = "random" if key == "setup" else value[::-1]
+            other = value[::-1]
         changed = wb.load_game(name, **{**game.options, key: other})
         assert changed != game
         assert changed.options[key] == other

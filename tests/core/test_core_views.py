@@ -151,7 +151,7 @@ def twin_match(match, states, viewer, random):
             verb, *rest = text.split()
             if verb in ("play", "draw"):
                 view = before.view()
-                short = [flock["hand_size"] < 5 for flock in view["flocks"]]
+                short = [flock["hand_size"] < game.options["hand"] for flock in view["flocks"]]
                 owner = view["active"] if view["active"] is not None else [*short, True].index(True)
                 if view["phase"] != "deal" or owner == viewer:
                     never_seen.discard(int(rest[0]))
@@ -208,7 +208,7 @@ def test_a_match_shows_no_secret(games, data, random):
     assert repr(twin) == repr(match)
     if viewer is not None:
         forms = ["play {} left", "play {} lead", "take {}", "draw {}", "main graze {}", "fox {}"]
-        tries = [*range(171), *(form.format(n) for form in forms for n in range(1, 41))]
+        tries = [*range(179), *(form.format(n) for form in forms for n in range(1, 41))]
         for action in [*tries, *ORIENTATIONS, "roll 1"]:
             assert answer(twin, action, viewer) == answer(match, action, viewer)
 
@@ -235,7 +235,7 @@ def test_tensors_read_back_through_a_whole_game(game):
 
 
 def test_tensors_read_back_in_every_phase_of_flockers():
-    game, seen = GAMES["flockers-wild-blind"], Counter()
+    game, seen = wild(blind_draw=True, display=2, track=6, eagle="optional"), Counter()
     options = game.options
     for state in (state for seed in range(25) for state in walk(game, seed, explicit=True)):
         view = state.view(1)

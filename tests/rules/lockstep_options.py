@@ -35,19 +35,29 @@ EVENTFUL = {
         {"players": 4, "setup": "000000111111222222333333", "max_turns": 1},
         {"players": 4, "setup": "000001111112222223333330", "max_turns": 3},
         {"players": 3, "setup": "000000011111111222222220", "max_turns": 4},
+        {"players": 3, "setup": "random", "max_turns": 2, "at_limit": "largest"},
     ],
     "seeds": [
         {"players": 4, "ground": "dgdggaggrggg", "height": 4, "wind_shadow": True},
         {"players": 4, "ground": "g" * 64, "height": 14, "wind_shadow": True, "no_repeat": True},
+        {"players": 4, "ground": "ggggg", "height": 5, "die": [-1, 0, 1], "choke": "late"},
+        {"players": 3, "ground": "g" * 9, "die": [-1, 1], "wind_shadow": True, "choke": "none"},
     ],
     "flockers": [
         {**BUSY, "track": 2, "players": 3},
         {**BUSY, "track": 4, "blind_draw": True},
         {**BUSY, "track": 10, "players": 3, "display": 1, "max_turns": 30},
+        {**BUSY, "track": 6, "hand": 7, "eagle": "optional", "tie_break": ["fewest_birds"]},
         {"track": 1, "max_turns": 3},
         {"geese": [{"goose": "white", "copies": 30}]},
     ],
 }
+
+
+def house_rules(**values):
+    """Some of these options, or none."""
+    return st.fixed_dictionaries({}, optional=values)
+
 
 turn_limits = st.sampled_from([1000, 40, 12, 3, 1])
 
@@ -58,12 +68,14 @@ def ducks_options(draw):
     blocks = sorted("0123"[:players] * (24 // players))
     rotated = st.integers(0, 23).map(lambda by: blocks[by:] + blocks[:by])
     rings = (rotated | st.permutations(blocks)).map("".join)
-    return {
+    options = {
         "players": players,
         "setup": draw(st.sampled_from(["place", "random"]) | rings),
         "advanced": players == 3 and draw(st.booleans()),
         "max_turns": draw(turn_limits),
     }
+    goals = st.none() if options["advanced"] else st.integers(3, 24 // players)
+    return options | draw(house_rules(goal=goals, at_limit=st.just("largest")))
 
 
 @st.composite
@@ -72,12 +84,22 @@ def seeds_options(draw):
     ground = draw(st.lists(st.sampled_from("ggdra"), min_size=width, max_size=width))
     ground[draw(st.integers(0, width - 1))] = "g"
     flags = ["simultaneous", "wind_shadow", "no_repeat", "double_catch"]
-    return {
-        "players": draw(st.integers(1, 4)),
+    options = {
+        "players": (players := draw(st.integers(1, 4))),
         "ground": "".join(ground),
         "height": draw(st.integers(2, 6) | st.integers(2, 16)),
         **{flag: draw(st.booleans()) for flag in flags},
     }
+    faces = st.integers(-6, 12) | st.integers(-1, 3)
+    columns = st.integers(0, width - 1) | st.integers(0, 1)
+    rules = house_rules(
+        die=st.lists(faces, min_size=1, max_size=36) | st.sampled_from(["d8", "2d6", "3d2"]),
+        catch=st.just(2) if options["double_catch"] else st.integers(0, 6),
+        avoid=st.integers(0, 6),
+        start=st.lists(columns, min_size=players, max_size=players),
+        choke=st.sampled_from(["late", "none"]),
+    )
+    return options | draw(rules)
 
 
 @st.composite
@@ -122,6 +144,15 @@ def flockers_options(draw):
         "bust_loses": draw(st.booleans()),
         "max_turns": draw(turn_limits),
     }
+    tests = st.sampled_from(["most_birds", "fewest_birds", "most_of_a_type", "not_bust"])
+    options |= draw(
+        house_rules(
+            hand=st.integers(3, 7),
+            bust_at=st.integers(4, 7),
+            eagle=st.just("optional"),
+            tie_break=st.lists(tests, unique=True),
+        )
+    )
     if draw(st.integers(0, 5)) == 5:
         return options
     # With few kinds of terrain, icons match often and flights are long.
@@ -130,7 +161,7 @@ def flockers_options(draw):
     land = [draw(terrain_rows(terrains, 2)), *draw(st.lists(terrain_rows(terrains, 1), max_size=6))]
     return {
         **options,
-        "geese": draw(decks(geese, 12 * players + display + 1, 128)),
+        "geese": draw(decks(geese, (7 + options.get("hand", 5)) * players + display + 1, 128)),
         "terrain": draw(decks(land, track, 64)),
     }
 

@@ -27,7 +27,7 @@ def with_terrain(load, **row):
 
 def test_the_defaults_of_ducks(load):
     defaults = {"players": 2, "setup": "place", "advanced": False, "max_turns": 1000}
-    assert load("ducks").options == defaults
+    assert load("ducks").options == {**defaults, "goal": None, "at_limit": "truncate"}
 
 
 def test_the_defaults_of_seeds(load):
@@ -39,6 +39,11 @@ def test_the_defaults_of_seeds(load):
         "wind_shadow": False,
         "no_repeat": False,
         "double_catch": False,
+        "die": [1, 2, 3, 4, 5, 6],
+        "catch": 2,
+        "avoid": 2,
+        "start": None,
+        "choke": "all",
     }
 
 
@@ -52,6 +57,10 @@ def test_the_defaults_of_flockers(load):
         "blind_draw": False,
         "bust_loses": False,
         "max_turns": 1000,
+        "hand": 5,
+        "bust_at": 7,
+        "eagle": "forced",
+        "tie_break": ["most_birds", "most_of_a_type"],
     }
 
 

@@ -121,7 +121,10 @@ export interface SeedsView extends CommonView {
 }
 
 export type SeedsMove = CommonMove &
-  ({ kind: "pick"; orientation: Orientation; reach: Square[] } | { kind: "roll"; die: number });
+  (
+    | { kind: "pick"; orientation: Orientation; dice: number[]; reach: Square[] }
+    | { kind: "roll"; die: number }
+  );
 
 export type SeedsEffect =
   | { type: "pick"; seat: number; orientation: Orientation | "?" }
@@ -159,7 +162,7 @@ export interface FlockersView extends CommonView {
   game: "flockers";
   phase:
     | ("start" | "terrain" | "deal" | "display" | "decoy")
-    | ("play" | "activate" | "promote" | "shed" | "fox" | "drift" | "take" | "over");
+    | ("play" | "activate" | "promote" | "shed" | "fox" | "eagle" | "drift" | "take" | "over");
   turns: number;
   active: number | null;
   triggered_by: number | null;
@@ -195,6 +198,7 @@ export type FlockersMove = CommonMove &
     | { kind: "graze" | "lead"; use: Use; card: number }
     | { kind: "shed" | "fox" | "draw" | "place"; card: number }
     | { kind: "take"; card: number | null }
+    | { kind: "eagle"; discard: boolean }
     | { kind: "done" }
   );
 

@@ -39,6 +39,9 @@ export const ducks = {
       "You may not drop it in line with where it lies now. Those cells are dark and crossed.",
       `A colour wins as soon as it is gathered, even on someone else's turn. If several gather at
         once, whoever dropped the breadcrumb chooses among them.`,
+      ...(game.options.at_limit === "largest"
+        ? [`If nobody has won after ${game.options.max_turns} breadcrumbs, the largest group wins.`]
+        : []),
     ];
   },
 

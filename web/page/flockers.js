@@ -16,8 +16,17 @@ const PROMPTS = {
   promote: "Choose the bird that takes the lead.",
   shed: "You may also shed birds that show the graze icon.",
   fox: "A fox! Choose the bird that it takes.",
+  eagle: "An eagle! Give it all your grey and yellow birds, or keep them.",
   drift: "The wind blows you on. Choose an area of the next card.",
   take: "Take a goose into your hand.",
+};
+
+/** @type {Record<string, string>} */
+const TIE_BREAKS = {
+  most_birds: "the larger V",
+  fewest_birds: "the smaller V",
+  most_of_a_type: "the most birds of one type",
+  not_bust: "whoever is not bust",
 };
 
 const seatName = (/** @type {number} */ seat) => `Seat ${seat}`;
@@ -56,11 +65,15 @@ export const flockers = {
   rules({ options }) {
     const refill = options.blind_draw ? "a face-up goose, or one from the deck" : "a face-up goose";
     const bust = options.bust_loses ? " and cannot win" : "";
+    const tests = /** @type {string[]} */ (options.tie_break).map((test) => TIE_BREAKS[test]);
+    const ties = tests.length ? `go to ${tests.join(", then to ")}` : "are shared";
+    const eagle = options.eagle === "optional" ? ", if you let it" : "";
     return [
       `Fly furthest along the path. When someone reaches card ${options.track}, everyone else has
-        one last turn. Ties go to the larger V, then to the most birds of one type.`,
+        one last turn. Ties ${ties}.`,
       `On your turn, add a goose from your hand to your V, use its actions if you like, and take
-        ${refill}. End a turn with seven birds and you are bust: you never move again${bust}.`,
+        ${refill}. End a turn with ${options.bust_at} birds and you are bust: you never move
+        again${bust}.`,
       `A card's bonus is at its foot. It works while your V has that many birds of the card's own
         type.`,
       `Fly: read the terrain icons from your lead bird down one branch. Each must match an area of
@@ -68,7 +81,7 @@ export const flockers = {
       `Navigate: add a terrain card to the path. Graze: discard a bird, and then any others that
         show the graze icon. Swap: exchange two of your birds. Lead: use your lead bird's actions.`,
       `Mind where you stop. A fox takes a bird of your choice. An eagle takes all your grey and
-        yellow birds. Wind blows you on one card. A decoy shuffles your V.`,
+        yellow birds${eagle}. Wind blows you on one card. A decoy shuffles your V.`,
     ];
   },
 
@@ -93,6 +106,8 @@ export const flockers = {
         const card = { label: `path card ${move.to}`, at: terrain(view.path[move.to - 1]) };
         return [[verb, { ...card, confirm: true }, { label: `Stop on the ${stop(move)}` }]];
       }
+      case "eagle":
+        return [[{ label: move.discard ? "Give up the juveniles" : "Keep the juveniles" }]];
       case "drift":
         return [[{ label: `Drift to the ${stop(move)}` }]];
       case "navigate":

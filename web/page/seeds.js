@@ -11,6 +11,13 @@ const FATES = {
   choked: "is choked",
   lost: "is lost on the highway",
 };
+/** @type {Record<string, string>} */
+const CHOKING = {
+  all: "Seeds that land on the same square choke one another, however long apart they arrive.",
+  late: `Seeds that land on one square together choke one another. A seed that lands where another
+    lies chokes alone.`,
+  none: "Seeds may share a square. If they share the furthest one, they win together.",
+};
 const seatName = (/** @type {number} */ seat) => `Seat ${seat}`;
 
 /** The middle of a square. @param {Board} board @param {Square} square */
@@ -28,15 +35,24 @@ export const seeds = {
   seatName,
 
   rules({ options }) {
-    const caught = options.double_catch ? "twice the wind" : "the wind plus 2";
+    const caught = options.double_catch ? "twice the wind" : `the wind plus ${options.catch}`;
+    const die = /** @type {number[]} */ (options.die);
+    const start = /** @type {number[] | null} */ (options.start);
     return [
-      `You are a maple seed. Land alone on good soil, further from the tree than anyone else, and
+      `You are a maple seed. Land on good soil, further from the tree than anyone else, and
         you win. Fly past the last column and you are lost on the highway.`,
       `Each round everyone picks how to fall${options.simultaneous ? ", in secret" : ""}. Then one
-        die gives the wind for all.`,
+        die, with the faces ${die.join(", ")}, gives the wind for all.`,
       `Normal: drift as far as the wind, and drop one row. Catch: drift ${caught}, and keep your
-        height. Avoid: drift the wind less 2, never backward, and drop two rows.`,
-      "Seeds that land on the same square choke one another, however long apart they arrive.",
+        height. Avoid: drift the wind less ${options.avoid}, never against it, and drop two rows.`,
+      ...(die.some((face) => face <= 0)
+        ? [
+            `A roll below 0 blows toward the tree, and a 0 moves nobody sideways. Neither gives lift,
+              so Catch then drops one row.`,
+          ]
+        : []),
+      CHOKING[String(options.choke)],
+      ...(start ? [`From seat 0 on, the seeds start in columns ${start.join(", ")}.`] : []),
       ...(options.wind_shadow ? ["A seed just downwind of another gets half the wind."] : []),
       ...(options.no_repeat ? ["You may not make the same pick twice running."] : []),
     ];
@@ -57,10 +73,11 @@ export const seeds = {
     if (far.length) board.arrow([{ x: start.x + 10, y: start.y + 8 }, far[0]], { gap: 12 });
     // Rolls that end on one square share a tag. Tags go on two lines, to fit narrow columns.
     points.forEach(({ x, y }, n) => {
-      const same = points.flatMap((other, die) => (other.x === x && other.y === y ? die + 1 : []));
-      const words = same.length > 1 ? `${same[0]}–${same.at(-1)}` : `${n + 1}`;
-      const lift = (same.at(-1) ?? 0) % 2 ? 11 : -11;
-      if (same[0] === n + 1) board.tag({ x, y: y + lift }, words, 13).classList.add("reach");
+      const same = move.dice.filter((_, at) => points[at].x === x && points[at].y === y);
+      const dash = same[0] < 0 ? "…" : "–";
+      const words = same.length > 1 ? `${same[0]}${dash}${same.at(-1)}` : `${same[0]}`;
+      const lift = (n + same.length) % 2 ? 11 : -11;
+      if (same[0] === move.dice[n]) board.tag({ x, y: y + lift }, words, 13).classList.add("reach");
     });
   },
 

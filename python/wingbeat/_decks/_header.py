@@ -7,12 +7,11 @@ from difflib import get_close_matches
 from wingbeat._decks._sheet import Row, Sheet, column_letters
 from wingbeat._errors import OptionError
 from wingbeat._native import FOR_COPIES, LIKE_COPIES, Flockers
+from wingbeat._text.options import is_deck
 from wingbeat._text.wording import listing, quote
 
 # Each deck's columns, as the core names them.
-COLUMNS = {
-    deck: list(rows[0]) for deck, rows in Flockers().options.items() if isinstance(rows, list)
-}
+COLUMNS = {deck: list(rows[0]) for deck, rows in Flockers().options.items() if is_deck(rows)}
 COPIES = "copies"  # The one column that may be left out.
 SEARCHED_ROWS = 100
 

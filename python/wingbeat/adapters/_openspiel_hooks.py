@@ -8,11 +8,12 @@ from wingbeat.games import load_part
 from wingbeat.views import Event
 
 Sampler: TypeAlias = Callable[[], float]
+Codec: TypeAlias = tuple[Callable[[Any], Any], Callable[[Any], Any]]
 
 
 class Hooks(NamedTuple):
-    # For each option that OpenSpiel cannot carry as it is, functions to its text and back.
-    codecs: Mapping[str, tuple[Callable[[Any], str], Callable[[str], Any]]] = {}
+    # For each option that OpenSpiel cannot carry as it is, functions to its parameter and back.
+    codecs: Mapping[str, Codec] = {}
     # Given a match, its actions and one seat's events: new outcomes for its hidden draws, by step.
     resample_draws: Callable[[Match, Sequence[int], list[Event], Sampler], dict[int, int]] = (
         lambda *_: {}

@@ -3,13 +3,14 @@
 import argparse
 import os
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from wingbeat import Game, OptionError, load_game, read_deck
 from wingbeat._bots.files import read_bot
 from wingbeat._decks._path import split_sheet
 from wingbeat._native import GAMES
+from wingbeat._text.options import is_deck, read_value, spell_value
 from wingbeat._text.wording import listing, quote, suggestion
 from wingbeat.cli._parser import Parser, output_file, whole_number
 from wingbeat.cli._scheduler import add_scheduler_argument
@@ -55,8 +56,10 @@ def add_game_arguments(parser: Parser, *, required: bool = True) -> None:
             kind = {"action": _Switch}
         elif isinstance(default, int):
             kind = {"type": whole_number, "metavar": "N"}
-        elif isinstance(default, list):
+        elif is_deck(default):
             kind = {"metavar": "FILE"}
+        elif default is None or isinstance(default, list):
+            kind = {"type": partial(read_value, default=default), "metavar": option.upper()}
         else:
             kind = {"type": type(default), "metavar": option.upper()}
         shown = dict.fromkeys(map(_show, defaults.values()))
@@ -78,7 +81,7 @@ def _game(name: str) -> str:
 def _show(default: object) -> str:
     if isinstance(default, bool):
         return "on" if default else "off"
-    return "built in" if isinstance(default, list) else str(default)
+    return "built in" if is_deck(default) else spell_value(default).strip("[]")
 
 
 def given_options(args: argparse.Namespace) -> dict[str, Any]:
@@ -92,7 +95,7 @@ def make_game(name: str, options: dict[str, Any]) -> Game:
     own = [option for option, defaults in _defaults().items() if name in defaults]
     read = dict(options)
     for option, value in options.items():
-        if option in own and isinstance(_defaults()[option][name], list):
+        if option in own and is_deck(_defaults()[option][name]):
             file, sheet = split_sheet(str(value))
             read[option] = read_deck(file, option, sheet=sheet)
         elif option not in own and option in _defaults():
@@ -105,7 +108,7 @@ def make_game(name: str, options: dict[str, Any]) -> Game:
 
 def deck_paths(game: Game, given: dict[str, Any]) -> dict[str, str]:
     """Those of the given options that are decks."""
-    return {name: path for name, path in given.items() if isinstance(game.options[name], list)}
+    return {name: path for name, path in given.items() if is_deck(game.options[name])}
 
 
 def add_run_arguments(
@@ -198,8 +201,10 @@ def option_value(game: str, name: str, text: str) -> Any:
         return _SWITCHES[text.lower()]
     if isinstance(default, int):
         return whole_number(text)
-    # Not every shell expands the tilde in geese=~/mine.csv.
-    return os.path.expanduser(text) if isinstance(default, list) else text  # noqa: PTH111
+    if is_deck(default):
+        # Not every shell expands the tilde in geese=~/mine.csv.
+        return os.path.expanduser(text)  # noqa: PTH111
+    return text if isinstance(default, str) else read_value(text, default)
 
 
 class _Switch(argparse.Action):

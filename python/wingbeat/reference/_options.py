@@ -43,5 +43,18 @@ def text(name: str, value: object) -> str:
     return value
 
 
+def word(name: str, value: object, *allowed: str) -> str:
+    given = text(name, value)
+    if given not in allowed:
+        raise OptionError(unknown(name, given, allowed))
+    return given
+
+
+def items(name: str, value: object) -> list[object]:
+    if not isinstance(value, list | tuple):
+        raise TypeError(f"{name} must be a list, not {value!r}")
+    return list(value)
+
+
 def turn_limit(value: object) -> int:
     return integer("max_turns", value, 1, 2**32 - 1)

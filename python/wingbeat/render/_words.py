@@ -1,13 +1,17 @@
 """The sentences that describe a view, completed by each game's `words`."""
 
+import re
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Any, TypeAlias
 
+from wingbeat._native import load_game
 from wingbeat._text.wording import count, listing
 from wingbeat.games import load_part
 from wingbeat.views import Event, View
 
 Options: TypeAlias = Mapping[str, Any]
+_ROOM = 48  # The letters that a heading has for its variants.
 
 
 def seat_name(view: View, seat: int) -> str:
@@ -35,8 +39,20 @@ def facts(view: View, options: Options) -> str:
     """How far the game has come, and the variants in force."""
     own = load_part(view["game"], "words")
     parts = [count(len(view["scores"]), "player"), *own.progress(view, options)]
-    parts += [name.replace("_", " ") for name in own.VARIANTS if options.get(name)]
-    return ", ".join(parts)
+    variants = [
+        (name if value is True else f"no {name}" if value == [] else f"{name} {value}")
+        for name, value in options.items()
+        if name not in own.SHOWN and value != _defaults(view["game"])[name]
+    ]
+    variants = [re.sub(r"[][',]", "", words).replace("_", " ") for words in variants]
+    if len(", ".join(variants)) > _ROOM:
+        variants = [count(len(variants), "house rule")]
+    return ", ".join(parts + variants)
+
+
+@cache
+def _defaults(game: str) -> Options:
+    return load_game(game).options
 
 
 def status(view: View) -> str:

@@ -7,4 +7,6 @@ GUIDE = (
 OPTION_HELP = {
     "setup": "how the ducks get onto the ring: place, random, or 24 seat digits",
     "advanced": "with three players, all 8 ducks must join, not just 7",
+    "goal": "the size of group that finishes, in place of the published one",
+    "at_limit": "at max_turns: truncate, or largest to let the largest group win",
 }

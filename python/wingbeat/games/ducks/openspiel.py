@@ -7,4 +7,9 @@ def _encode(setup: str) -> str:
     return f"ring:{setup}" if setup.isdigit() else setup
 
 
-HOOKS = Hooks({"setup": (_encode, lambda text: text.removeprefix("ring:"))})
+HOOKS = Hooks(
+    {
+        "setup": (_encode, lambda text: text.removeprefix("ring:")),
+        "goal": (lambda goal: goal or 0, lambda goal: goal or None),  # 0 is the published goal.
+    }
+)

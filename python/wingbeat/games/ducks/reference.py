@@ -6,7 +6,15 @@ from typing import Any, Literal
 
 from wingbeat._errors import OptionError
 from wingbeat.reference._base import CHANCE, TERMINAL, Game, State
-from wingbeat.reference._options import flag, integer, text, turn_limit, unknown, with_defaults
+from wingbeat.reference._options import (
+    flag,
+    integer,
+    text,
+    turn_limit,
+    unknown,
+    with_defaults,
+    word,
+)
 from wingbeat.views import DucksView
 
 COLOURS = ["white", "black", "red", "blue"]
@@ -85,16 +93,30 @@ class Ducks(Game):
     name = "ducks"
 
     def __init__(self, given: Mapping[str, object]) -> None:
-        options = with_defaults(given, players=2, setup="place", advanced=False, max_turns=1000)
+        options = with_defaults(
+            given,
+            players=2,
+            setup="place",
+            advanced=False,
+            max_turns=1000,
+            goal=None,
+            at_limit="truncate",
+        )
         self.players = integer("players", options["players"], 2, 4)
         self.setup = text("setup", options["setup"])
         self.advanced = flag("advanced", options["advanced"])
         self.max_turns = turn_limit(options["max_turns"])
         self.ducks_each = len(RING) // self.players
         self.ducks_to_finish = 7 if self.players == 3 and not self.advanced else self.ducks_each
+        self.at_limit = word("at_limit", options["at_limit"], "truncate", "largest")
+        self.goal = None
+        if options["goal"] is not None:
+            self.goal = self.ducks_to_finish = integer("goal", options["goal"], 3, self.ducks_each)
 
         if self.advanced and self.players != 3:
             raise OptionError(f"advanced needs 3 players, not {self.players}")
+        if self.advanced and self.goal is not None:
+            raise OptionError("give goal or advanced, not both")
         if self.setup.isdigit():
             digits = [str(seat) for seat in range(self.players)]
             if sorted(self.setup) != sorted(digits * self.ducks_each):
@@ -112,6 +134,8 @@ class Ducks(Game):
             "setup": self.setup,
             "advanced": self.advanced,
             "max_turns": self.max_turns,
+            "goal": self.goal,
+            "at_limit": self.at_limit,
         }
 
     def num_distinct_actions(self) -> int:
@@ -136,7 +160,7 @@ class DucksState(State):
         self.mover = 0
         self.turns = 0
         self.finishers: list[int] = []
-        self.winner: int | None = None
+        self.won: list[int] = []
         if game.setup.isdigit():
             self.pond = {cell: int(digit) for cell, digit in zip(RING, game.setup, strict=True)}
             self.phase = "breadcrumb"
@@ -149,7 +173,7 @@ class DucksState(State):
         return self.mover
 
     def winners(self) -> list[int]:
-        return [] if self.winner is None else [self.winner]
+        return list(self.won)
 
     def scores(self) -> list[int]:
         return [largest_group(self._ducks(seat)) for seat in range(self.game.players)]
@@ -200,13 +224,13 @@ class DucksState(State):
     def _play(self, words: list[str]) -> None:
         match words:
             case ["winner", colour]:
-                self.winner = COLOURS.index(colour)
+                self.won = [COLOURS.index(colour)]
                 self.phase = "over"
             case [colour, cell]:
                 self._place(COLOURS.index(colour), cell)
             case [cell]:
                 self._feed(cell)
-                self._judge()
+                self._check_goal()
 
     def _place(self, colour: int, cell: str) -> None:
         self.pond[cell] = colour
@@ -221,13 +245,16 @@ class DucksState(State):
             swimmers = [self.pond.pop(cell) for cell in line if cell in self.pond]
             self.pond.update(zip(line, swimmers, strict=False))
 
-    def _judge(self) -> None:
-        goal = self.game.ducks_to_finish
-        self.finishers = [seat for seat, score in enumerate(self.scores()) if score >= goal]
+    def _check_goal(self) -> None:
+        goal, scores = self.game.ducks_to_finish, self.scores()
+        self.finishers = [seat for seat, score in enumerate(scores) if score >= goal]
         if len(self.finishers) > 1:
             self.phase = "winner"
         elif self.finishers:
-            self.phase, self.winner = "over", self.finishers[0]
+            self.phase, self.won = "over", self.finishers
+        elif self.turns == self.game.max_turns and self.game.at_limit == "largest":
+            self.won = [seat for seat, score in enumerate(scores) if score == max(scores)]
+            self.phase = "over"
         elif self.turns == self.game.max_turns:
             self.phase, self._truncated = "over", True
         else:

@@ -4,7 +4,8 @@ from wingbeat._text.wording import count, listing
 from wingbeat.render._words import Options
 from wingbeat.views import DucksView
 
-VARIANTS = ("advanced",)
+# The options that a view shows in any case. A heading names the others that are changed.
+SHOWN = ("players", "setup", "max_turns", "goal")
 DUCKS = ("white", "black", "red", "blue")
 POND = tuple(
     tuple(f"{letter}{n + 1}" for n in range(9 - abs(row - 4)))

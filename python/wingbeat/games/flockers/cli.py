@@ -1,7 +1,7 @@
 """The command line's help."""
 
 GUIDE = (
-    "Race your token along the path without growing your V to seven birds. Numbers within a move "
+    "Race your token along the path without growing your V until it is bust. Numbers within a move "
     "name cards: 'play 17 left' adds card 17 to the left branch, 'main' and 'bonus' use a card's "
     "actions, and 'take' refills your hand."
 )
@@ -12,4 +12,8 @@ OPTION_HELP = {
     "display": "how many geese lie face up",
     "blind_draw": "a hand may also be refilled from the deck",
     "bust_loses": "a bust seat cannot win",
+    "hand": "how many cards a hand holds",
+    "bust_at": "a seat is bust with this many birds",
+    "eagle": "forced, or optional to let a seat keep its juveniles",
+    "tie_break": "none, or some of most_birds, fewest_birds, most_of_a_type and not_bust",
 }

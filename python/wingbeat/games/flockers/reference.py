@@ -16,20 +16,24 @@ from wingbeat.games.flockers.reference_decks import (
 )
 from wingbeat.games.flockers.reference_flock import BRANCHES, LEAD, Flock
 from wingbeat.reference._base import CHANCE, TERMINAL, Game, State
-from wingbeat.reference._options import flag, integer, turn_limit, with_defaults
+from wingbeat.reference._options import flag, integer, items, turn_limit, with_defaults, word
 from wingbeat.views import FlockersView
 
 ChancePhase: TypeAlias = Literal["start", "terrain", "deal", "display", "decoy"]
-SeatPhase: TypeAlias = Literal["play", "activate", "promote", "shed", "fox", "drift", "take"]
+SeatPhase: TypeAlias = Literal[
+    "play", "activate", "promote", "shed", "fox", "eagle", "drift", "take"
+]
 CHANCE_PHASES = ("start", "terrain", "deal", "display", "decoy")
 
-HAND_SIZE = 5
 FACE_UP_TERRAIN = 3
 FULL_V = 7
+TIE_BREAKS = ("most_birds", "fewest_birds", "most_of_a_type", "not_bust")
 
 # Where each kind of action begins among the ids, and each kind of effect within "main" and "bonus".
 USES = {"main": 15, "bonus": 79}
 DONE, SHED, FOX, PROMOTE, DRIFT, TAKE, TAKE_DECK = 143, 144, 151, 158, 160, 164, 169
+PLAYS = [0, 3, 6, 9, 12, 170, 173]  # by slot
+EAGLE_DISCARD, EAGLE_KEEP = 176, 177
 FLY = {"left": 0, "right": 16}
 NAVIGATE, GRAZE, SWAP, LEAD_EFFECT = 32, 35, 42, 63
 PAIRS = list(combinations(range(FULL_V), 2))
@@ -49,6 +53,10 @@ class Flockers(Game):
             blind_draw=False,
             bust_loses=False,
             max_turns=1000,
+            hand=5,
+            bust_at=FULL_V,
+            eagle="forced",
+            tie_break=["most_birds", "most_of_a_type"],
         )
         self.players = integer("players", options["players"], 2, 5)
         self.geese = read_geese(options["geese"])
@@ -58,8 +66,15 @@ class Flockers(Game):
         self.blind_draw = flag("blind_draw", options["blind_draw"])
         self.bust_loses = flag("bust_loses", options["bust_loses"])
         self.max_turns = turn_limit(options["max_turns"])
+        self.hand = integer("hand", options["hand"], 3, 7)
+        self.bust_at = integer("bust_at", options["bust_at"], 4, FULL_V)
+        self.eagle = word("eagle", options["eagle"], "forced", "optional")
+        tests = items("tie_break", options["tie_break"])
+        self.tie_break = [word("each item of tie_break", test, *TIE_BREAKS) for test in tests]
 
-        needed = 12 * self.players + self.display + 1
+        if len(set(self.tie_break)) < len(tests):
+            raise OptionError(f"tie_break must list different tests, not {tests}")
+        needed = (FULL_V + self.hand) * self.players + self.display + 1
         if len(self.geese) < needed:
             raise OptionError(
                 f"geese has {len(self.geese)} cards, but {self.players} players "
@@ -83,10 +98,16 @@ class Flockers(Game):
             "blind_draw": self.blind_draw,
             "bust_loses": self.bust_loses,
             "max_turns": self.max_turns,
+            "hand": self.hand,
+            "bust_at": self.bust_at,
+            "eagle": self.eagle,
+            "tie_break": list(self.tie_break),
         }
 
     def num_distinct_actions(self) -> int:
-        return TAKE_DECK + 1
+        if self.eagle == "optional":
+            return EAGLE_KEEP + 1
+        return max(TAKE_DECK + 1, PLAYS[self.hand - 1] + 3)
 
     def max_chance_outcomes(self) -> int:
         return max(len(self.geese), len(self.terrain))
@@ -138,13 +159,26 @@ class FlockersState(State):
         if not self.is_terminal() or self.is_truncated():
             return []
         ranks = {
-            seat: (flock.token, len(flock.v), max(self._types(flock).values(), default=0))
+            seat: [flock.token, *(self._measures(flock)[test] for test in self.game.tie_break)]
             for seat, flock in enumerate(self.flocks)
             if not (flock.bust and self.game.bust_loses)
         }
         return [seat for seat, rank in ranks.items() if rank == max(ranks.values())]
 
+    def _measures(self, flock: Flock) -> dict[str, int]:
+        """How a flock does in each tie-break. More is better."""
+        return {
+            "most_birds": len(flock.v),
+            "fewest_birds": -len(flock.v),
+            "most_of_a_type": max(self._types(flock).values(), default=0),
+            "not_bust": not flock.bust,
+        }
+
     # What the cards say
+
+    def _juveniles(self) -> list[int]:
+        birds = self.flock.birds().values()
+        return [card for card in birds if self.game.geese[card].type in JUVENILES]
 
     def _types(self, flock: Flock) -> Counter[str]:
         return Counter(self.game.geese[card].type for card in flock.birds().values())
@@ -192,7 +226,7 @@ class FlockersState(State):
                 return {card - 1: f"place {card}" for card in self.unplaced}
             case "play":
                 return {
-                    3 * slot + ["lead", "left", "right"].index(side): f"play {card} {side}"
+                    PLAYS[slot] + ["lead", "left", "right"].index(side): f"play {card} {side}"
                     for slot, card in enumerate(sorted(self.flock.hand))
                     for side in self.flock.open_sides()
                 }
@@ -205,6 +239,8 @@ class FlockersState(State):
                 return {**sheds, DONE: "done"}
             case "fox":
                 return {FOX + place: f"fox {card}" for place, card in self.flock.birds().items()}
+            case "eagle":
+                return {EAGLE_DISCARD: "eagle discard", EAGLE_KEEP: "eagle keep"}
             case "drift":
                 areas = self._areas(self.flock.token + 1)
                 return {DRIFT + TERRAINS.index(area): f"drift {area}" for area in areas}
@@ -276,6 +312,8 @@ class FlockersState(State):
                 self._carry_on()
             case ["shed" | "fox", card]:
                 self._discard([int(card)])
+            case ["eagle", choice]:
+                self._discard(self._juveniles() if choice == "discard" else [])
             case ["promote", side]:
                 self.flock.promote(side)
                 self._carry_on()
@@ -314,7 +352,7 @@ class FlockersState(State):
 
     def _set_up(self) -> None:
         """Move to the next step of the setup."""
-        short = [seat for seat, flock in enumerate(self.flocks) if len(flock.hand) < HAND_SIZE]
+        short = [seat for seat, flock in enumerate(self.flocks) if len(flock.hand) < self.game.hand]
         if self.terrain_deck and len(self.terrain_display) < FACE_UP_TERRAIN:
             self.phase = "terrain"
         elif short:
@@ -364,8 +402,10 @@ class FlockersState(State):
         match self._areas(flock.token)[area]:
             case "fox":
                 self.phase = "fox"
+            case "eagle" if self.game.eagle == "optional" and self._juveniles():
+                self.phase = "eagle"
             case "eagle":
-                self._discard([card for card in birds if self.game.geese[card].type in JUVENILES])
+                self._discard(self._juveniles())
             case "wind" if flock.token < len(self.path):
                 self.phase = "drift"
             case "decoy":
@@ -403,7 +443,7 @@ class FlockersState(State):
 
         if self.activations:
             self.phase = "activate"
-        elif len(self.flock.v) == FULL_V:
+        elif len(self.flock.v) == self.game.bust_at:
             self.flock.bust = True
             self._end_turn()
         elif self.triggered_by is None:

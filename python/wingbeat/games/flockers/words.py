@@ -7,7 +7,8 @@ from wingbeat.games.flockers.cards import Decks
 from wingbeat.render._words import Options
 from wingbeat.views import FlockersView, FlockView
 
-VARIANTS = ("blind_draw", "bust_loses")
+# The options that a view shows in any case. A heading names the others that are changed.
+SHOWN = ("players", "geese", "terrain", "track", "display", "max_turns")
 _TASKS = {
     "start": "turn up the path's first card",
     "terrain": "turn up a terrain card",
@@ -19,6 +20,7 @@ _TASKS = {
     "promote": "promote the left or the right branch",
     "shed": "shed a grazing bird, or be done",
     "fox": "give a bird to the fox",
+    "eagle": "give the juveniles to the eagle, or keep them",
     "drift": "drift with the wind to the next card",
     "take": "take a goose",
 }

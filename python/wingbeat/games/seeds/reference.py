@@ -1,16 +1,30 @@
 """Seeds."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import product
 from typing import Any, Literal, TypeAlias
 
 from wingbeat._errors import OptionError
 from wingbeat.reference._base import CHANCE, TERMINAL, Game, State
-from wingbeat.reference._options import flag, integer, text, with_defaults
+from wingbeat.reference._options import flag, integer, items, text, with_defaults, word
 from wingbeat.views import SeedsView, SeedView
 
 Orientation: TypeAlias = Literal["normal", "catch", "avoid"]
 ORIENTATIONS: list[Orientation] = ["normal", "catch", "avoid"]
+
+
+def read_die(value: object) -> list[int]:
+    if isinstance(value, str):
+        dice = re.fullmatch(r"([0-9]*)d([0-9]+)", value.strip().lower())
+        count, sides = (int(dice[1] or 1), int(dice[2])) if dice else (0, 0)
+        if not 1 <= count * sides <= 12:
+            raise OptionError(f"die must be dice such as '2d6' that sum to 12 or less: {value!r}")
+        value = sorted(map(sum, product(range(1, sides + 1), repeat=count)))
+    faces = [integer("each item of die", face, -6, 12) for face in items("die", value)]
+    integer("the number of faces of die", len(faces), 1, 36)
+    return faces
 
 
 class Seeds(Game):
@@ -26,6 +40,11 @@ class Seeds(Game):
             wind_shadow=False,
             no_repeat=False,
             double_catch=False,
+            die="d6",
+            catch=2,
+            avoid=2,
+            start=None,
+            choke="all",
         )
         self.players = integer("players", options["players"], 1, 4)
         self.ground = text("ground", options["ground"])
@@ -34,6 +53,11 @@ class Seeds(Game):
         self.wind_shadow = flag("wind_shadow", options["wind_shadow"])
         self.no_repeat = flag("no_repeat", options["no_repeat"])
         self.double_catch = flag("double_catch", options["double_catch"])
+        self.die = read_die(options["die"])
+        self.faces = sorted(set(self.die))
+        self.catch = integer("catch", options["catch"], 0, 6)
+        self.avoid = integer("avoid", options["avoid"], 0, 6)
+        self.choke = word("choke", options["choke"], "all", "late", "none")
 
         if not 2 <= len(self.ground) <= 64:
             raise OptionError(f"ground must have 2 to 64 letters, not {len(self.ground)}")
@@ -41,6 +65,14 @@ class Seeds(Game):
             raise OptionError(f"ground {self.ground!r} may hold only the letters d, r, a and g")
         if "g" not in self.ground:
             raise OptionError(f"ground {self.ground!r} needs at least one good square, g")
+        if self.double_catch and self.catch != 2:
+            raise OptionError(f"catch must be 2 with double_catch, not {self.catch}")
+        self.start = None
+        if options["start"] is not None:
+            columns, last = items("start", options["start"]), len(self.ground) - 1
+            self.start = [integer("each item of start", column, 0, last) for column in columns]
+            if len(self.start) != self.players:
+                raise OptionError(f"start must have a column for each of the {self.players} seats")
 
     @property
     def options(self) -> dict[str, Any]:
@@ -52,13 +84,18 @@ class Seeds(Game):
             "wind_shadow": self.wind_shadow,
             "no_repeat": self.no_repeat,
             "double_catch": self.double_catch,
+            "die": list(self.die),
+            "catch": self.catch,
+            "avoid": self.avoid,
+            "start": self.start and list(self.start),
+            "choke": self.choke,
         }
 
     def num_distinct_actions(self) -> int:
         return len(ORIENTATIONS)
 
     def max_chance_outcomes(self) -> int:
-        return 6
+        return len(self.faces)
 
     def new_initial_state(self) -> "SeedsState":
         return SeedsState(self)
@@ -71,6 +108,7 @@ class Seed:
     column: int = 0
     orientation: Orientation | None = None  # of its last move
     pick: Orientation | None = None  # for the coming roll
+    choked: bool = False
 
 
 class SeedsState(State):
@@ -78,7 +116,7 @@ class SeedsState(State):
 
     def __init__(self, game: Seeds) -> None:
         self.game = game
-        self.seeds = [Seed() for _ in range(game.players)]
+        self.seeds = [Seed(column=column) for column in game.start or [0] * game.players]
 
     def current_player(self) -> int:
         for seat, seed in enumerate(self.seeds):
@@ -98,7 +136,7 @@ class SeedsState(State):
         scores = self.scores()
         if not self.is_terminal() or max(scores) == 0:
             return []
-        return [scores.index(max(scores))]
+        return [seat for seat, score in enumerate(scores) if score == max(scores)]
 
     def returns(self) -> list[float]:
         if self.game.players == 1:
@@ -113,8 +151,7 @@ class SeedsState(State):
             return "air"
         if seed.where == "highway":
             return "lost"
-        landed = [other.column for other in self.seeds if other.where == "ground"]
-        if landed.count(seed.column) > 1:
+        if seed.choked:
             return "choked"
         return "seedling" if self.game.ground[seed.column] == "g" else "barren"
 
@@ -122,13 +159,16 @@ class SeedsState(State):
         if self.is_terminal():
             return {}
         if self.is_chance_node():
-            return {die - 1: f"roll {die}" for die in range(1, 7)}
+            return {outcome: f"roll {face}" for outcome, face in enumerate(self.game.faces)}
         last = self.seeds[self.current_player()].orientation
         return {
             action: orientation
             for action, orientation in enumerate(ORIENTATIONS)
             if not (self.game.no_repeat and orientation == last)
         }
+
+    def _weight(self, outcome: int) -> int:
+        return self.game.die.count(self.game.faces[outcome])
 
     def _objection(self, text: str) -> str | None:
         if self.current_player() >= 0 and text in ORIENTATIONS:
@@ -138,29 +178,42 @@ class SeedsState(State):
     def _play(self, words: list[str]) -> None:
         if words[0] == "roll":
             # Every seed's wind is settled before any seed moves.
-            winds = {seed: self._wind(seed, int(words[1])) for seed in self._flying()}
+            roll = int(words[1])
+            winds = {seed: self._wind(seed, roll) for seed in self._flying()}
             for seed, wind in winds.items():
-                self._blow(seed, wind)
+                self._blow(seed, wind, roll)
+            self._choke({"all": self.seeds, "late": list(winds), "none": []}[self.game.choke])
         else:
             pick = next(orientation for orientation in ORIENTATIONS if orientation == words[0])
             self.seeds[self.current_player()].pick = pick
 
-    def _wind(self, seed: Seed, die: int) -> int:
-        sheltered = any(
-            (other.row, other.column) == (seed.row, seed.column - 1) for other in self._flying()
-        )
-        return die // 2 if self.game.wind_shadow and sheltered else die
+    def _choke(self, at_risk: list[Seed]) -> None:
+        landed = [seed.column for seed in self.seeds if seed.where == "ground"]
+        for seed in at_risk:
+            if seed.where == "ground" and landed.count(seed.column) > 1:
+                seed.choked = True
 
-    def _blow(self, seed: Seed, wind: int) -> None:
+    def _wind(self, seed: Seed, roll: int) -> int:
+        upwind = (seed.row, seed.column - 1 if roll > 0 else seed.column + 1)
+        sheltered = any((other.row, other.column) == upwind for other in self._flying())
+        return abs(roll) // 2 if self.game.wind_shadow and sheltered else abs(roll)
+
+    def _blow(self, seed: Seed, wind: int, roll: int) -> None:
         seed.orientation, seed.pick = seed.pick, None
         if seed.orientation == "normal":
-            seed.column += wind
+            distance = wind
             seed.row += 1
         elif seed.orientation == "catch":
-            seed.column += 2 * wind if self.game.double_catch else wind + 2
+            distance = 2 * wind if self.game.double_catch else wind + self.game.catch
+            seed.row += 0 if roll > 0 else 1
         else:
-            seed.column += max(wind - 2, 0)
+            distance = max(wind - self.game.avoid, 0)
             seed.row += 2
+
+        if roll > 0:
+            seed.column += distance
+        elif roll < 0:
+            seed.column = max(seed.column - distance, 0)
 
         if seed.column >= len(self.game.ground):
             seed.where = "highway"

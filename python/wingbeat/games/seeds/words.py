@@ -3,7 +3,8 @@
 from wingbeat.render._words import Options
 from wingbeat.views import SeedsView, SeedView
 
-VARIANTS = ("wind_shadow", "no_repeat", "double_catch")
+# The options that a view shows in any case. A heading names the others that are changed.
+SHOWN = ("players", "ground", "height", "simultaneous")
 GROUNDS = {"d": "dry", "r": "gravel", "a": "asphalt", "g": "good"}
 seat_name = "Seat {}".format
 
@@ -41,7 +42,8 @@ def seed_notes(seed: SeedView, score: int) -> str:
     """A flying seed's last and next orientations, or another's score."""
     if seed["status"] != "air":
         return f"score {score}"
-    notes = [f"last {seed['orientation']}" if seed["orientation"] else "at the tree"]
+    first = "at its start" if seed["column"] else "at the tree"
+    notes = [f"last {seed['orientation']}" if seed["orientation"] else first]
     if seed["pick"]:
         notes.append("pick sealed" if seed["pick"] == "?" else f"picked {seed['pick']}")
     return ", ".join(notes)

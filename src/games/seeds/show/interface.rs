@@ -38,7 +38,7 @@ pub(super) fn parts(game: &Seeds, position: &Position, action: Action) -> Value 
     let reach = game.die.outcomes().map(|(outcome, _)| {
         square(game.blow(seed, outcome, game.shadowed(position, outcome).contains(seat)).0)
     });
-    json!({ "kind": "pick", "orientation": ORIENTATIONS[action], "reach": reach.collect::<Value>() })
+    json!({ "kind": "pick", "orientation": ORIENTATIONS[action], "dice": game.die.faces, "reach": reach.collect::<Value>() })
 }
 
 pub(super) fn effects(
