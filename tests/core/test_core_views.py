@@ -18,6 +18,7 @@ from core_games import (
     some,
     viewers,
     walk,
+    wild,
 )
 from core_tensors import (
     ACTIONS,

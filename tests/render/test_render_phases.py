@@ -25,6 +25,8 @@ GAMES = {
     "flockers": ("flockers", {}),
     "flockers-3": ("flockers", {"players": 3, "track": 1, "display": 1, "max_turns": 5}),
     "flockers-big": ("flockers", {**BIG_TABLE, "blind_draw": True, "bust_loses": True}),
+    "flockers-house": ("flockers", {**BIG_TABLE, "hand": 7, "eagle": "optional", "bust_at": 6}),
+    "seeds-house": ("seeds", {"die": [-2, 0, 3, 6], "start": [0, 5], "choke": "late"}),
 }
 
 
