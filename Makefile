@@ -4,7 +4,7 @@ PYTHON ?= python3
 VENV := .venv
 DEMO := .venv-demo
 BENCH := .venv-bench
-EXTRAS := dask,gymnasium,openspiel,pettingzoo,plot,rgb,xlsx
+EXTRAS := dask,gymnasium,openspiel,pettingzoo,plot,rgb,tune,xlsx
 WHEEL := build/wheel/built
 SOURCES := Cargo.toml Cargo.lock pyproject.toml \
 	$(shell find src python -type f ! -name '*.pyc' ! -name '*.so' ! -path '*/_web/*')

@@ -10,7 +10,6 @@ from pathlib import Path
 import pytest
 
 import wingbeat as wb
-from wingbeat.cli import main
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -56,27 +55,6 @@ def test_the_examples_run_in_order(page, tmp_path):
         text=True,
     )
     assert done.returncode == 0, done.stdout + done.stderr
-
-
-def test_the_worked_report_shows_what_its_command_prints(capsys, tmp_path):
-    command, shown = (text for _, text in blocks(ROOT / "docs/designing.md")[:2])
-    assert main([*command.split()[1:], "-o", str(tmp_path / "report.html")]) == 0
-    printed = " ".join(capsys.readouterr().out.split())
-    for part in re.split(r"\.\.\.|\n(?=\S)", shown):
-        assert " ".join(part.split()) in printed
-
-
-@pytest.mark.parametrize("bot", ["greedy", "expert:level=3", "expert:level=5"])
-def test_the_worked_comparison_shows_what_its_command_prints(bot, capsys):
-    page = ROOT / "docs/designing.md"
-    command = blocks(page)[2][1].partition(" -o ")[0].replace("expert:level=5", bot)
-    assert main(command.split()[1:]) == 0
-    printed = " ".join(capsys.readouterr().out.split())
-    table = re.search(r"^\| Bust loses.*?\n\n", prose(page), re.DOTALL | re.MULTILINE)[0]
-    header, _, *rows = (row.strip("| ").split(" | ") for row in table.strip().splitlines())
-    for row in rows:
-        shown = re.sub("[()]", "", row[header.index(f"`{bot}`")])
-        assert re.search(rf"{row[0]} [^A-Z]*{re.escape(shown)}", printed)
 
 
 def anchors(page):

@@ -16,6 +16,7 @@ import pytest
 import wingbeat as wb
 from wingbeat.cli import main
 from wingbeat.lab import compare, report
+from wingbeat.lab._study import study_of
 
 DECK = "goose,action,terrain,spot,bonus,copies\nwhite,fly,lake,,,20\nblue,navigate,,2,fly,20\n"
 LAND = "forest,lake,mountain,field,copies\nx,x,x,x,30\n"
@@ -52,6 +53,9 @@ def test_json_and_csv_need_no_matplotlib(run, monkeypatch):
         f"report flockers {QUICK} --no-across --no-ladder --card-bots greedy --card-games 3",
         f"sweep seeds {QUICK} --vary height=4..8:2 no-repeat bots=random,greedy --target lost=7%",
         f'sweep flockers {QUICK} --vary "geese=built-in,it\'s $a deck.csv" --track 2',
+        f"tune seeds {QUICK} --vary ground.letters=dg height=4..6 --target 'lost<5%' --trials 4",
+        "duel seeds --bots greedy random --elo 50",
+        "compare seeds --vs height=5 --games 40 --across-games 35",
         f"compare seeds {QUICK} --vs bots=mcts:iterations=5,greedy --vs players=2",
     ],
 )
@@ -142,11 +146,21 @@ def test_each_vs_changes_the_first_setting(run):
         ("sweep flockers --vary track=1..x", "'x' is not a whole number"),
         ("sweep flockers --vary track=1..3,2", "'2' twice"),
         ("sweep flockers --vary track=19..21", "track=21: "),
-        ("sweep flockers --vary max_turns=1..9e99", "up to 1,000 settings"),
+        ("sweep flockers --vary max_turns=1..9e99", "up to 1,000 values"),
         ("sweep flockers --vary max_turns=1..99 track=1..20", "up to 1,000 settings"),
         ("sweep flockers --vary track=1,2 --target lenght=3", "did you mean 'length'"),
         ("sweep flockers --vary track=1,2 --target busts=10", "0.25 is 25%"),
-        ("sweep flockers --vary track=1,2 --target length=nan", "FIGURE=NUMBER"),
+        ("sweep flockers --vary track=1,2 --target length=nan", "a number, a limit or a range"),
+        ("sweep flockers --vary track=1,2 --target length", "FIGURE=VALUE"),
+        ("sweep flockers --vary track=1,2 --target length=9..4", "must go upwards"),
+        ("sweep flockers --vary geese.copies=0..2", "only a tuning"),
+        ("tune flockers --vary track=1,2", "--target"),
+        ("tune flockers --vary geese.copies.colour=0,1 --target busts=0", "no column 'colour'"),
+        ("tune flockers --vary track.copies=0,1 --target busts=0", "DECK.copies"),
+        ("tune flockers --vary track=21,22 --target busts=0", "can be played: track"),
+        ("tune flockers --vary geese.copies=0,1 --target busts=0 --decks no", "No such file"),
+        ("duel ducks --bots greedy", "needs two bots"),
+        ("duel ducks --bots greedy random --elo 0", "elo must be above 0"),
         ("compare ducks", "--vs"),
         ("compare ducks --vs --players 3", "expected at least one argument"),
         ("compare ducks --vs player=3", "did you mean 'players'"),
@@ -167,7 +181,11 @@ def test_bad_input_is_refused_before_the_games(run, line, message):
 
 def test_bots_go_back_to_their_default(run):
     data = json.loads(run(f"wingbeat compare seeds {QUICK} --vs bots= --vs height=5 --json"))
-    assert [setting["bots"][0] for setting in data["settings"]] == ["random", "greedy", "random"]
+    assert [setting["bots"][0] for setting in data["settings"]] == [
+        "random",
+        study_of("seeds").player,
+        "random",
+    ]
 
 
 def save_workbook():

@@ -11,7 +11,7 @@ import pytest
 
 import wingbeat as wb
 from wingbeat import _native
-from wingbeat.lab import _budget, _survey, report
+from wingbeat.lab import _survey, report
 
 GAMES = 120
 SETTINGS = [
@@ -68,11 +68,11 @@ def test_totals_are_those_of_simulate(case):
     assert sum(row["games"] for row in endings["by_rule"]) == GAMES - results.truncated
 
 
-def test_length_leaves_truncated_games_out(case):
+def test_length_counts_truncated_games_as_far_as_they_went(case):
     data, _, games, _ = case
     lengths = {k: length(*game) for k, game in enumerate(games) if not game[1].is_truncated()}
-    found, values = data["length"], list(lengths.values())
-    assert dict(found["histogram"]) == Counter(values)
+    found, values = data["length"], [length(*game) for game in games]
+    assert dict(found["histogram"]) == Counter(lengths.values())
     assert found["median"] == median_low(values)
     mean, margin = fmean(values), 1.959964 * stdev(values) / len(values) ** 0.5
     assert found["mean"]["interval"] == pytest.approx([mean - margin, mean + margin])
@@ -89,6 +89,27 @@ def test_choices(case):
     counts = [len(view["legal"]) for decisions, _ in games for view, _ in decisions]
     assert dict(data["choices"]["histogram"]) == Counter(counts)
     assert data["choices"]["mean"] == pytest.approx(fmean(counts))
+
+
+def kind_of(view, text):
+    if view["game"] == "seeds":
+        return text
+    if view["game"] == "flockers":
+        return text.split()[1] if text.startswith(("main", "bonus")) else None
+    if view["phase"] == "breadcrumb":
+        row, place = ord(text[0]) - ord("e"), int(text[1]) - 1
+        column = place - 4 + max(-row, 0)
+        return ["inner", "inner", "middle", "outer", "outer"][
+            max(abs(row), abs(column), abs(row + column))
+        ]
+    return None
+
+
+def test_kinds_of_action(case):
+    data, _, games, _ = case
+    kinds = Counter(filter(None, (kind_of(*step) for decisions, _ in games for step in decisions)))
+    found = {n[7:]: row["value"] for n, row in data["figures"].items() if n.startswith("action_")}
+    assert found == pytest.approx({kind: times / kinds.total() for kind, times in kinds.items()})
 
 
 def ending(decisions, end):
@@ -235,12 +256,12 @@ def test_a_report_is_json_pickles_and_replays_its_games():
     result = report(wb.Ducks(setup="random"), 200, "random", None, ladder=[], across_games=2)
     data = result.to_dict()
     assert json.loads(json.dumps(data, allow_nan=False)) == data
-    assert (data["format"], data["version"]) == ("wingbeat-report", 1)
+    assert (data["format"], data["version"]) == ("wingbeat-report", 3)
     again, longest = pickle.loads(pickle.dumps(result)), data["length"]["longest"]
     assert again == result
     assert again.match(longest["game"]).view()["turns"] == longest["length"]
-    result._data["version"] = 2
-    with pytest.raises(wb.FormatError, match="version 2"):
+    result._data["version"] = 4
+    with pytest.raises(wb.FormatError, match="version 4"):
         pickle.loads(pickle.dumps(result))
 
 
@@ -258,17 +279,8 @@ def test_progress_counts_each_stage_to_its_end():
         "first breadcrumbs": (20, 20),
         "across": (60, 60),
         "ladder": (12, 12),
+        "habits": (36, 36),
     }
-
-
-def test_defaults_follow_the_bots_and_the_options():
-    def default(game, bots):
-        run = _survey.Run.checked(game, bots, 0, 1, None)
-        return _budget.default_games(run)
-
-    short, long = wb.Seeds(), wb.Seeds(players=4, height=12, ground="g" * 64)
-    assert default(long, "random") >= default(short, "greedy") > default(long, "greedy")
-    assert default(long, "greedy") > default(short, ["greedy", "mcts"])
 
 
 @pytest.mark.parametrize(

@@ -31,6 +31,10 @@ JOBS = {
     "compare": lambda **how: lab.compare([SEEDS, wb.Seeds(players=3)], 500, **how),
     "sweep": lambda **how: lab.sweep(SEEDS, {"height": [4, 5, 6]}, {"lost": 0}, 400, **how),
     "tournament": lambda **how: lab.tournament(SEEDS, BOTS, 600, **how),
+    "duel": lambda **how: lab.duel(SEEDS, "greedy", "random", elo=2, **how),
+    "tune": lambda **how: lab.tune(
+        SEEDS, {"height": [4, 5, 6]}, {"lost": 0}, "random", 4, games=400, **how
+    ),
 }
 
 

@@ -7,7 +7,7 @@ import pytest
 
 import wingbeat as wb
 from browser import chromium, page  # noqa: F401
-from wingbeat.lab import compare, report, sweep, tournament
+from wingbeat.lab import compare, duel, report, sweep, tournament, tune
 
 # ruff: noqa: F811
 
@@ -44,7 +44,8 @@ def test_a_page_shows_the_reports_figures(page, tmp_path, game, own, charts):
         game, 2000, "random", ladder=["random", "greedy"], ladder_games=5, across_games=30
     )
     data, text = result.to_dict(), show(page, result, tmp_path)
-    titles = [*COMMON, "Does it hold for better players?", "Skill against luck", *own, "Repeat it"]
+    titles = [*COMMON, "Does it hold for other players?", "Skill against luck"]
+    titles += ["Kinds of action", *own, "Every figure", "Repeat it"]
     assert page.locator("h2").all_inner_texts() == titles
     assert page.locator("figure[aria-label] svg").count() == charts
     assert page.locator("#command").text_content() == result.command
@@ -80,6 +81,8 @@ def test_a_users_text_stays_text(page, tmp_path):
         report(seeds, 5, bot, ladder=[bot, "random", bot]),
         compare({MARKUP: seeds, "<b>": (wb.Seeds(height=5), bot)}, 40),
         tournament(seeds, {MARKUP: "random", "<b>": bot}, 4),
+        duel(seeds, bot, "random", games=4),
+        tune(seeds, {"height": {MARKUP: 4}}, {"length": 5}, trials=1, games=4),
         sweep(seeds, {"height": {MARKUP: 4, "<b>": 5}}, {"length": 5}, 40),
         sweep(seeds, {"height": {MARKUP: 4, "<b>": 5}, "players": [1, 2]}, games=4),
     ):

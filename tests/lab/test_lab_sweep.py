@@ -15,6 +15,10 @@ from wingbeat.lab import compare, report, sweep, tournament
 QUICK = {"bots": "random", "games": 800}
 
 
+def said(result):
+    return " ".join(str(result).split())
+
+
 def test_the_closest_setting_wins_and_gets_the_games():
     vary = {"height": range(3, 10), "players": [2, 3]}
     aim = report(wb.Seeds(height=6, players=3), **QUICK, ladder=[], across=[]).to_dict()
@@ -55,13 +59,50 @@ def test_an_impossible_combination_is_skipped_and_told():
     assert "1 setting cannot be played, as players=3 bots=perfect" in str(result)
 
 
-def test_a_setting_without_the_figure_comes_last():
+def test_a_setting_whose_games_were_cut_off_comes_last_and_says_why():
     result = sweep(wb.Ducks(setup="01" * 12), {"max_turns": [1, 500]}, {"length": 1}, 40, "random")
-    assert [(row["max_turns"], row["miss"] is None) for row in result.rows] == [
-        (500, False),
-        (1, True),
+    assert [(row["max_turns"], row["doubt"]) for row in result.rows] == [
+        (500, None),
+        (1, "100.0% of games were cut off"),
     ]
-    assert "No setting gave" in str(sweep(wb.Ducks(), {"max_turns": [1]}, {"length": 1}, 2))
+    assert result.rows[1]["miss"] == 0
+    assert "No setting meets the targets. The closest, max_turns=500, misses length" in said(result)
+    alone = sweep(wb.Ducks(), {"max_turns": [1]}, {"length": 1}, 2, "random")
+    assert "No setting meets the targets soundly" in said(alone)
+
+
+@pytest.mark.parametrize(
+    ("target", "low", "high"),
+    [("<5", 0, 5), (">=6.5", 6.5, 99), ("4.5..5.9", 4.5, 5.9), (" 450% .. 5.9", 4.5, 5.9)],
+)
+def test_a_limit_or_a_range_that_is_met_misses_by_nothing(target, low, high):
+    vary, game = {"height": range(3, 9)}, wb.Seeds(ground="g" * 64)
+    lengths = {row["height"]: row["length"] for row in sweep(game, vary, None, **QUICK).rows}
+    rows = sweep(game, vary, {"length": target}, **QUICK).rows
+    assert {row["miss"] == 0 for row in rows} == {True, False}
+    assert all((row["miss"] == 0) == (low <= row["length"] <= high) for row in rows)
+    assert low <= lengths[rows[0]["height"]] <= high
+
+
+@pytest.mark.parametrize(
+    "game", [wb.Ducks(max_turns=6), wb.Seeds(), wb.Flockers(max_turns=3)], ids=repr
+)
+def test_every_figure_of_a_report_is_a_target_of_the_same_name(game):
+    figures = report(game, 30, across=[], ladder_games=4).to_dict()["figures"]
+    assert {"skill", "unfairness", "length_median"} <= figures.keys()
+    assert any(name.startswith("always_") for name in figures)
+    [row] = sweep(game, {"players": [2]}, dict.fromkeys(figures, ">0"), 30).rows
+    played_apart = ("skill", "always_")  # The report gave these fewer games.
+    for name, figure in figures.items():
+        assert name.startswith(played_apart) or row[name] == pytest.approx(figure["value"]), name
+        assert row[name] is not None
+
+
+def test_an_answer_that_another_player_overturns_says_so_first():
+    result = sweep(wb.Seeds(), {"height": [6]}, {"no_winner": "<0.9"}, 400, "random")
+    assert "Answer Depends on skill. With random: height=6 meets the target." in said(result)
+    result = sweep(wb.Seeds(), {"height": [6]}, {"length": "<9"}, 400, "random")
+    assert "Answer height=6 meets the target." in said(result)
 
 
 def test_numpy_values_are_taken_as_pythons_are():
@@ -89,7 +130,7 @@ def test_numpy_values_are_taken_as_pythons_are():
         ({"height": []}, None, wb.OptionError, "no values"),
         ({"height": itertools.count()}, None, wb.OptionError, "up to 1,000"),
         ({"height": range(10**30)}, None, wb.OptionError, "up to 1,000"),
-        ({"height": [4]}, {"length": "5"}, TypeError, "must be a number"),
+        ({"height": [4]}, {"length": None}, TypeError, "must be a number"),
         ({"height": [4]}, {"length": float("nan")}, wb.OptionError, "must be from"),
         ({"height": [4]}, {"length": 10**400}, wb.OptionError, "must be from"),
     ],

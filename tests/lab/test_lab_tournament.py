@@ -98,7 +98,7 @@ def test_a_bot_from_a_file_plays_in_every_command(run):
     ):
         assert "my bots.py:first" in run(f"wingbeat {line} --games 5 --json")
     assert "did you mean 'first'" in run("wingbeat simulate seeds --bots 'my bots.py:frist'", 2)
-    assert "holds a bot" in run(f"wingbeat report seeds --bots {spec} --csv 'my bots.py'", 2)
+    assert "was read as a bot" in run(f"wingbeat report seeds --bots {spec} --csv 'my bots.py'", 2)
     Path("bad.py").write_text("1 / 0")
     assert "bad.py failed as it was loaded" in run("wingbeat simulate seeds --bots bad.py:x", 2)
 

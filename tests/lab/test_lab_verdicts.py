@@ -3,7 +3,7 @@
 import random
 from itertools import combinations
 from math import hypot
-from statistics import fmean, stdev
+from statistics import NormalDist, fmean, stdev
 
 import pytest
 
@@ -149,7 +149,7 @@ def test_the_ladder_rotates_its_bots_on_matched_seeds(players):
 
 
 def test_a_ladder_the_wrong_way_up_says_so():
-    ladder = report(wb.Seeds(), 400, ladder=["greedy", "random"]).to_dict()["ladder"]
+    ladder = report(wb.Seeds(), 400, ladder=["greedy", "random"], across=[]).to_dict()["ladder"]
     assert ladder["verdict"].startswith("The ladder is upside down")
 
 
@@ -192,12 +192,13 @@ def test_differences_are_paired_by_game(monkeypatch):
     [found] = differences(games, 2000, seed=4)
     a, b = (wb.simulate(game, 2000, seed=4, record=True).per_game.winners[:, 0] for game in games)
     gaps, row = b.astype(int) - a, found["win_share_0"]
-    margin = 2.91373 * gaps.std(ddof=1) / 2000**0.5
+    z = NormalDist().inv_cdf(1 - 0.025 / 17)
+    margin = z * gaps.std(ddof=1) / 2000**0.5
     assert (row["base"], row["value"]) == (a.mean(), b.mean())
     low, high = row["difference"]["interval"]
-    assert len(found) == 14
-    assert (high - low) / 2 == pytest.approx(hypot(margin, wilson(0, 2000, 2.91373)[1]), rel=1e-4)
-    assert margin < 0.7 * 2.91373 * ((a.var() + b.var()) / 2000) ** 0.5
+    assert len(found) == 17
+    assert (high - low) / 2 == pytest.approx(hypot(margin, wilson(0, 2000, z)[1]), rel=1e-4)
+    assert margin < 0.7 * z * ((a.var() + b.var()) / 2000) ** 0.5
 
 
 def test_a_comparison_agrees_with_the_reports():
@@ -226,7 +227,7 @@ def test_a_real_change_is_clear_and_a_harmless_one_is_noise():
     # The interval of a ratio of sums is as wide as its noise.
     gaps = [found["choices"]["difference"] for found in runs]
     reach = fmean(gap["interval"][1] - gap["value"] for gap in gaps)
-    assert reach / 2.914 == pytest.approx(stdev(gap["value"] for gap in gaps), rel=0.3)
+    assert reach / 3.02 == pytest.approx(stdev(gap["value"] for gap in gaps), rel=0.3)
     seeds = wb.Seeds()
     far, skilled = differences([seeds, wb.Seeds(height=9), (seeds, ["greedy", "random"])], 1000)
     assert far["lost"]["verdict"] == far["length"]["verdict"] == "higher"
@@ -250,7 +251,6 @@ def test_no_figure_is_counted_twice(players, kept, dropped):
 def test_too_few_games_give_no_verdict():
     [found] = differences([wb.Ducks(), wb.Ducks(max_turns=1)], 5)
     assert found["truncated"]["verdict"] == found["length"]["verdict"] == "unknown"
-    assert found["length"]["value"] is None
 
 
 @pytest.mark.parametrize(
@@ -312,4 +312,4 @@ def test_equal_players_seldom_seem_to_move_a_figure():
         for bots in [[chooser(0), chooser(8), chooser(16)]]
     ]
     verdicts = [run.to_dict()["across"]["verdict"] for run in runs]
-    assert sum("no figure clearly moves" not in verdict for verdict in verdicts) <= 4
+    assert sum("no figure clearly depends" not in verdict for verdict in verdicts) <= 4

@@ -26,7 +26,9 @@ _COMMANDS = {
     "report": "write a page on a game's balance, length, luck and cards",
     "compare": "play settings on matched seeds, and say how they differ",
     "sweep": "try every combination of some options, and rank them by your targets",
+    "tune": "search many options, or a deck, for the least change that meets your targets",
     "tournament": "rate bots, your own among them, by strength and cost",
+    "duel": "test whether a new bot is stronger than an old one",
     "decks": "write out the default decks of Flockers, to edit",
 }
 

@@ -7,19 +7,9 @@ from typing import Any
 from wingbeat import OptionError, load_game
 from wingbeat._text.wording import quote
 from wingbeat.cli import _lab
-from wingbeat.cli._options import (
-    add_game_arguments,
-    add_run_arguments,
-    deck_paths,
-    given_options,
-    make_game,
-    option_name,
-    option_value,
-)
+from wingbeat.cli._options import deck_paths, given_options, make_game, option_name, option_value
 from wingbeat.cli._parser import Parser
 from wingbeat.lab import compare
-
-_DEFAULT_BOTS = "greedy"
 
 
 def configure(parser: Parser) -> None:
@@ -28,7 +18,7 @@ def configure(parser: Parser) -> None:
         "The flags give the first setting, and each --vs another, as changes to it. For example: "
         "wingbeat compare flockers --players 3 --vs geese=mine.csv --vs track=8 bust_loses=on"
     )
-    add_game_arguments(parser)
+    _lab.add_arguments(parser, "each figure of each setting")
     parser.add_argument(
         "--vs",
         action="append",
@@ -38,8 +28,8 @@ def configure(parser: Parser) -> None:
         help="a setting to compare with the first: any of the game's options, or bots=BOT,BOT; "
         "NAME= puts an option back to its default",
     )
-    add_run_arguments(parser, default_games=_lab.DEFAULT_GAMES, default_bots=_DEFAULT_BOTS)
-    _lab.add_output_arguments(parser, "each figure of each setting")
+    text = "other bots to check the verdicts with (default: a weaker and a stronger expert)"
+    _lab.add_stage_arguments(parser, "across", text, "setting with each")
 
 
 def run(args: argparse.Namespace) -> None:
@@ -49,7 +39,7 @@ def run(args: argparse.Namespace) -> None:
     for changes in all_changes:
         try:
             options = _changed(args.game, base, changes)
-            bots = options.pop("bots", _DEFAULT_BOTS)
+            bots = options.pop("bots", None)
             game = make_game(args.game, options)
         except (OptionError, argparse.ArgumentTypeError) as error:
             place = f"--vs {quote(' '.join(changes))}: " if changes else ""
@@ -57,7 +47,7 @@ def run(args: argparse.Namespace) -> None:
         settings.append((game, bots))
         decks.append(deck_paths(game, options))
     files = [path for paths in decks for path in paths.values()]
-    _lab.run(args, partial(compare, settings), decks, files)
+    _lab.run(args, partial(compare, settings, **_lab.stage(args, "across")), decks, files)
 
 
 def _changed(game: str, base: dict[str, Any], changes: list[str]) -> dict[str, Any]:

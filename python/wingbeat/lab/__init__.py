@@ -1,17 +1,23 @@
-"""Balance reports, comparisons, sweeps and tournaments, for game designers."""
+"""Balance reports, comparisons, sweeps, tunings, tournaments and duels, for game designers."""
 
 from wingbeat.lab._compare import Comparison, compare
+from wingbeat.lab._duel import Duel, duel
 from wingbeat.lab._report import Report, report
 from wingbeat.lab._sweep import Sweep, sweep
 from wingbeat.lab._tournament import Tournament, tournament
+from wingbeat.lab._tune import Tuning, tune
 
 __all__ = [
     "Comparison",
+    "Duel",
     "Report",
     "Sweep",
     "Tournament",
+    "Tuning",
     "compare",
+    "duel",
     "report",
     "sweep",
     "tournament",
+    "tune",
 ]

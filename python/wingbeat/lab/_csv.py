@@ -10,11 +10,11 @@ from shutil import copyfileobj
 from tempfile import TemporaryFile
 from typing import Any, TextIO
 
-from wingbeat._native import WIN, Draft, survey, write_file
+from wingbeat._native import WIN, Draft, write_file
 from wingbeat._text.wording import printable
 from wingbeat.lab._stats import Json
 from wingbeat.lab._study import Study
-from wingbeat.lab._survey import Rows, Run, win_parts
+from wingbeat.lab._survey import Rows, Run, names_of, win_parts
 
 
 def check_writable(path: str | os.PathLike[str]) -> None:
@@ -46,7 +46,7 @@ def opened(target: Any) -> Iterator[Any]:
 
 def game_writer(file: TextIO, run: Run, study: Study) -> Callable[[Rows], None]:
     """A function that writes the rows of each part of the games in turn."""
-    players, endings = len(run.bots), [*survey(run.job(0, 0))["endings"], "truncated"]
+    players, endings = len(run.bots), names_of(run.game.name)["endings"]
     parts = [win_parts(winners, players) for winners in range(1 << players)]
     wins = [[f"{row[seat] / WIN:.6g}" for row in parts] for seat in range(players)]
 

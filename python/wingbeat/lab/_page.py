@@ -4,10 +4,12 @@ from base64 import b64encode
 from pathlib import PurePath
 
 from wingbeat import load_game
+from wingbeat._text.options import is_deck
 from wingbeat._text.templates import render_template
 from wingbeat._text.wording import count, game_title
 from wingbeat.lab import _charts as charts
 from wingbeat.lab import _words as words
+from wingbeat.lab._repeat import value_text
 from wingbeat.lab._stats import Json
 
 
@@ -25,5 +27,7 @@ def render_page(template: str, data: Json, **values: object) -> str:
         charts=charts,
         words=words,
         count=count,
+        is_deck=is_deck,
+        value_text=value_text,
         **values,
     )

@@ -7,46 +7,41 @@ from fractions import Fraction
 from math import hypot, inf, sqrt
 from typing import Any, NamedTuple
 
+from wingbeat import Game
 from wingbeat._native import WIN, Job, survey
 from wingbeat._run.cluster import Check, Counted, Task
 from wingbeat._text.intervals import Z95, wilson
+from wingbeat.lab._figures import catalog
 from wingbeat.lab._stats import MIN_GAMES, Json, bonferroni_z, bounded_mean, ratio, side
 from wingbeat.lab._study import Study, study_of
-from wingbeat.lab._survey import Rows, Run, by_rows, rows_of, win_parts_by_game
+from wingbeat.lab._survey import Rows, Run, by_rows, names_of, rows_of, win_parts_by_game
 
 
 class Metric(NamedTuple):
     """A figure: the sum of `numerator` over the games, divided by the sum of `denominator`."""
 
-    label: str
-    kind: str  # "share", "edge" (a difference of shares) or "number"
     numerator: Any
     denominator: Any = 1
 
 
-def metrics(rows: Rows, players: int, study: Study, endings: list[str]) -> dict[str, Metric]:
-    """Each figure's parts, by game."""
-    parts = win_parts_by_game(rows["winners"], players)
+def metrics(rows: Rows, game: Game) -> dict[str, Metric]:
+    """The parts, by game, of each figure that is a ratio of sums."""
+    study, players, names = study_of(game.name), game.num_players(), names_of(game.name)
+    parts, endings = win_parts_by_game(rows["winners"], players), names["endings"]
     prize, ended = parts.sum(axis=1), rows["ending"] != endings.index("truncated")
-    found = {
-        f"win_share_{seat}": Metric(f"Seat {seat} wins", "share", parts[:, seat], WIN)
-        for seat in range(players)
-    }
+    found = {f"win_share_{seat}": Metric(parts[:, seat], WIN) for seat in range(players)}
     if players > 1:
         for name, seat in (("first", 0), ("last", -1)):
-            label, edge = f"The {name} seat's edge", players * parts[:, seat] - prize
-            found[f"{name}_seat_edge"] = Metric(label, "edge", edge, players * WIN)
-    found["no_winner"] = Metric("Games with no winner", "share", (prize == 0) & ended)
-    found["shared_win"] = Metric("Shared wins", "share", (parts > 0).sum(axis=1) > 1)
-    found["truncated"] = Metric("Truncated games", "share", ~ended)
-    found["length"] = Metric(f"Length in {study.unit}s", "number", rows["length"] * ended, ended)
-    found["choices"] = Metric("Choices a decision", "number", rows["choices"], rows["decisions"])
-    for name, label in study.endings.items():
-        found[f"ending_{name}"] = Metric(label, "share", rows["ending"] == endings.index(name))
-    for name, (label, per_seat, is_share) in study.measures.items():
-        kind = "share" if is_share else "number"
-        found[name] = Metric(label, kind, rows[name], players if per_seat else 1)
-    return found
+            found[f"{name}_seat_edge"] = Metric(players * parts[:, seat] - prize, players * WIN)
+    found["no_winner"] = Metric((prize == 0) & ended)
+    found["shared_win"] = Metric((parts > 0).sum(axis=1) > 1)
+    found["truncated"] = Metric(~ended)
+    found["length"] = Metric(rows["length"])
+    found["choices"] = Metric(rows["choices"], rows["decisions"])
+    found |= {f"ending_{n}": Metric(rows["ending"] == endings.index(n)) for n in study.endings}
+    found |= {n: Metric(rows[n], players if m.per_seat else 1) for n, m in study.measures.items()}
+    actions = [f"action_{kind}" for kind in names["kinds"]]
+    return found | {name: Metric(rows[name], sum(rows[n] for n in actions)) for name in actions}
 
 
 def redundant_metrics(study: Study, players: set[int]) -> set[str]:
@@ -54,28 +49,17 @@ def redundant_metrics(study: Study, players: set[int]) -> set[str]:
     return {*study.redundant_metrics(max(players)), *(["last_seat_edge"] if players == {2} else [])}
 
 
-def _measure(job: Job, check: Check | None = None) -> tuple[dict[str, Metric], Any]:
-    """Play a job, and give its figures' parts and its games by their set of winners."""
-    found, players = survey(job, rows=True, progress=check), job.game.num_players()
-    study, endings = study_of(job.game.name), [*found["endings"], "truncated"]
-    winners = found["parts"][0]["tables"].get("winners")
-    return metrics(rows_of(found, players), players, study, endings), winners
+def paired_task(runs: Sequence[Run], games: int) -> Task:
+    return by_rows(count_figures, [(run.game, run.bots) for run in runs], runs[0], games)
 
 
-def figures_of(run: Run) -> dict[str, Metric]:
-    """The figures that a setting has, for their labels and kinds."""
-    return _measure(run.job(0, 0))[0]
-
-
-def paired_task(runs: Sequence[Run], games: int, first: int = 0) -> Task:
-    return by_rows(count_figures, [(r.game, r.bots) for r in runs], runs[0].seed, games, first)
-
-
-def count_figures(jobs: list[Job], check: Check) -> Counted:
+def count_figures(jobs: list[Job], check: Check, varied: bool) -> Counted:
     """For each setting, its winners, and the sums of the figures that it shares with the first."""
     settings, base = [], None
     for job in jobs:
-        own, winners = _measure(job, check)
+        found = survey(job, rows=True, detail=True, varied=varied, progress=check)
+        own = metrics(rows_of(found, job.game.num_players(), True), job.game)
+        winners = found["parts"][0]["tables"]["winners"]
         base = base or own
         sums = {name: _gram(base[name], metric) for name, metric in own.items() if name in base}
         settings.append({"figures": sums, "winners": winners})
@@ -95,7 +79,7 @@ def _gram(base: Metric, other: Metric) -> Any:
 
 def pairs_of(run: Run, sums: Json) -> dict[str, Paired]:
     """A setting's figures, from its part of what `count_figures` gave."""
-    known = figures_of(run)
+    known = catalog(run.game)
     return {name: Paired(known[name], gram) for name, gram in sums["figures"].items()}
 
 
@@ -124,10 +108,10 @@ def differences(runs: Sequence[Run], sums: list[Json]) -> tuple[list[Json], int]
 class Paired:
     """One figure in two settings. Game k of one is paired with game k of the other."""
 
-    def __init__(self, metric: Metric, gram: list[list[int]]) -> None:
+    def __init__(self, figure: Json, gram: list[list[int]]) -> None:
         import numpy as np
 
-        self._label, self._kind = metric.label, metric.kind
+        self._label, self._kind = figure["label"], figure["kind"]
         self._sums: Any = np.array(gram, dtype=object)
 
     def estimate(self, z: float = Z95) -> Json:

@@ -2,14 +2,24 @@
 
 import csv
 import io
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from wingbeat import load_game
 from wingbeat._bots.files import can_be_typed, names_file
 from wingbeat._decks._path import split_sheet
+from wingbeat._text.options import is_deck
 from wingbeat._text.wording import deck_line, listing, shell_line
 from wingbeat.lab._stats import Json
+
+
+def value_text(value: Any) -> str:
+    """An option's value as it is typed. Commas part values, so slashes join a list."""
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    if isinstance(value, list) and value:
+        return "/".join(map(str, value)) + "/" * (len(value) == 1 and isinstance(value[0], int))
+    return "none" if value is None or value == [] else str(value)
 
 
 class Command:
@@ -18,19 +28,18 @@ class Command:
     def __init__(self, verb: str, game: str) -> None:
         self.defaults = load_game(game).options
         self.words = ["wingbeat", verb, game]
+        self._bots: set[str] = set()
         self._files: dict[str, str] = {}
         self._unsaved: list[str] = []
         self._decks: list[Json] = []
 
     def text(self, option: str, value: Any, paths: Mapping[str, str]) -> str:
         """An option's value as it is typed. The built-in deck is typed as nothing."""
-        if isinstance(value, bool):
-            return "on" if value else "off"
-        if not isinstance(value, list):
-            return str(value)
+        if not is_deck(value):
+            return value_text(value)
         if value == self.defaults[option] and option not in paths:
             return ""
-        table = _deck_csv(value)
+        table = deck_csv(value)
         path = paths.get(option) or self._name(option, table)
         # One workbook may hold both decks.
         self._files[path if self._files.get(path, table) == table else f"{path} ({option})"] = table
@@ -58,12 +67,25 @@ class Command:
                 text = self.text(option, value, paths)
                 self.words += [f"--{flag}={text}"] if text[0] == "-" else [f"--{flag}", text]
 
-    def add_run(self, data: Json, bots: Sequence[str]) -> None:
-        self.words += ["--bots", *bots, "--games", str(data["games"]), "--seed", str(data["seed"])]
+    def add_bots(self, flag: str, bots: Sequence[str]) -> None:
+        self.words += [flag, *self.named(bots)]
 
-    def finish(self, bots: Iterable[str], seed: int) -> Json:
+    def add_stage(self, name: str, stage: Json | None) -> None:
+        """The flags of `across` or the ladder."""
+        if stage:
+            self.add_bots(f"--{name}", stage["bots"])
+            self.words += [f"--{name}-games", str(stage["games"])]
+        else:
+            self.words.append(f"--no-{name}")
+
+    def named(self, bots: Sequence[str]) -> Sequence[str]:
+        """Note that the command names these bots."""
+        self._bots.update(bots)
+        return bots
+
+    def finish(self, seed: int) -> Json:
         """The command, what else it takes to repeat the run, and each deck's file by name."""
-        notes, names = [], set(bots)
+        notes, names = [], self._bots
         functions = sorted(name for name in names if not can_be_typed(name))
         if functions:
             notes.append(
@@ -91,8 +113,8 @@ def deck_lines(data: Json) -> list[str]:
 
 
 def python_lines(report: Json, k: int) -> list[str]:
-    """A program that writes the page of a report's game `k`, or none if a bot was a function."""
-    if any(names_file(bot) or not can_be_typed(bot) for bot in report["bots"]):
+    """A program that writes the page of a report's game `k`, if `simulate` can play it."""
+    if report.get("varied") or any(names_file(b) or not can_be_typed(b) for b in report["bots"]):
         return []
     defaults = load_game(report["game"]).options
     options = {name: repr(v) for name, v in report["options"].items() if v != defaults[name]}
@@ -115,7 +137,7 @@ def bot_words(bots: Sequence[str]) -> list[str]:
     return list(bots[:1] if len(set(bots)) == 1 else bots)
 
 
-def _deck_csv(rows: list[Json]) -> str:
+def deck_csv(rows: list[Json]) -> str:
     text = io.StringIO()
     writer = csv.DictWriter(text, list(rows[0]), lineterminator="\n")
     writer.writeheader()

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from math import sqrt
+from itertools import combinations
+from math import ceil, floor, sqrt
 from statistics import NormalDist
 from typing import Any, TypeAlias
 
@@ -11,6 +12,9 @@ from wingbeat._text.intervals import Z95, wilson
 Json: TypeAlias = dict[str, Any]
 
 MIN_GAMES = 30  # Fewer games than this say too little about their own variance.
+UNKNOWN: Json = {"value": None, "interval": None}
+# A gap that matters to a designer: of shares, so many points, and of numbers, this part of them.
+_LARGE = {"share": 0.05, "edge": 0.02, "number": 0.1}
 
 
 def bonferroni_z(tests: int) -> float:
@@ -48,12 +52,20 @@ def bounded_mean(
     return {"value": float(value), "interval": [float(low + width * Fraction(e)) for e in ends]}
 
 
-def mean(games: int, total: int, squares: int, scale: int = 1) -> Json:
+def mean_within(
+    span: tuple[Fraction, Fraction], games: int, total: int, squares: int, scale: int, z: float
+) -> Json:
+    """The mean of a quantity within `span`, counted in parts of `scale`."""
+    value, variance = ratio(games, games, games, total, total, squares)
+    return bounded_mean(value / scale, variance / scale**2, games, span, z)
+
+
+def mean(games: int, total: int, squares: int, scale: int = 1, z: float = Z95) -> Json:
     """The mean of a quantity that is never negative, counted in parts of `scale`."""
     if games < MIN_GAMES:
         return {"value": total / games / scale if games else None, "interval": None}
     value, variance = ratio(games, games, games, total, total, squares)
-    centre, margin = float(value / scale), Z95 * sqrt(variance) / scale
+    centre, margin = float(value / scale), z * sqrt(variance) / scale
     return {"value": centre, "interval": [max(0.0, centre - margin), centre + margin]}
 
 
@@ -65,11 +77,9 @@ def sums(histogram: Sequence[int]) -> tuple[int, int, int]:
     return count, total, squares
 
 
-def mean_share(histogram: Sequence[int], whole: int) -> Json:
+def mean_share(histogram: Sequence[int], whole: int, z: float = Z95) -> Json:
     """The mean share of `whole` items a game, from a histogram of games by the count of items."""
-    games, total, squares = sums(histogram)
-    value, variance = ratio(games, games, games, total, total, squares)
-    return bounded_mean(value / whole, variance / whole**2, games, (Fraction(0), Fraction(1)), Z95)
+    return mean_within((Fraction(0), Fraction(1)), *sums(histogram), whole, z)
 
 
 def quantile(histogram: Mapping[int, int], fraction: Fraction) -> int | None:
@@ -80,6 +90,34 @@ def quantile(histogram: Mapping[int, int], fraction: Fraction) -> int | None:
         if left <= 0:
             return value
     return None
+
+
+def quantile_estimate(histogram: Mapping[int, int], fraction: Fraction, z: float) -> Json:
+    """A quantile, with the interval that the ranks around it give."""
+    games = sum(histogram.values())
+    rank, margin = fraction * games, z * sqrt(games * fraction * (1 - fraction))
+    ranks = max(floor(rank - margin), 1), min(ceil(rank + margin) + 1, games)
+    ends = [quantile(histogram, Fraction(r, games)) for r in ranks] if games >= MIN_GAMES else None
+    return {"value": quantile(histogram, fraction), "interval": ends}
+
+
+def is_large(estimates: Sequence[Json], kind: str) -> bool:
+    """Whether the estimates lie far enough apart to matter."""
+    values = [estimate["value"] for estimate in estimates if estimate["value"] is not None] or [0]
+    return bool(max(values) - min(values) > _LARGE[kind] * (max(values) if kind == "number" else 1))
+
+
+def are_apart(one: Json, other: Json) -> bool:
+    """Whether two intervals do not meet."""
+    if not (one["interval"] and other["interval"]):
+        return False
+    first, second = sorted([one["interval"], other["interval"]])
+    return bool(first[1] < second[0])
+
+
+def differ(estimates: Sequence[Json], kind: str) -> bool:
+    """Whether any two estimates are clearly apart, by enough to matter."""
+    return any(are_apart(*pair) and is_large(pair, kind) for pair in combinations(estimates, 2))
 
 
 def side(estimate: Json, level: float = 0.0) -> str:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import operator
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, SupportsIndex, TypeAlias
+from functools import cache
+from typing import TYPE_CHECKING, Any, NamedTuple, SupportsIndex, TypeAlias
 
 from wingbeat import Game, OptionError, _native
 from wingbeat._run.cluster import Check, Counted, Task
@@ -20,10 +20,10 @@ Rows: TypeAlias = "dict[str, NDArray[np.int64]]"
 
 CHUNK = 1 << 15  # The most games whose rows are held at once.
 MAX_BOTS = 64
+_SAMPLE = 2048  # The first games of a run, among which repeats are looked for.
 
 
-@dataclass(frozen=True)
-class Run:
+class Run(NamedTuple):
     """Games to play, with every argument checked."""
 
     game: Game
@@ -31,6 +31,7 @@ class Run:
     seed: int
     games: int
     threads: Any
+    varied: bool = False  # Whether chance makes the first few decisions.
 
     @classmethod
     def checked(cls, game: Game, bots: Any, seed: Any, games: Any, threads: Any) -> Run:
@@ -48,7 +49,8 @@ class Run:
 
     def seated(self, bots: Any) -> Run:
         """The same games with other bots, if they can play them."""
-        return Run.checked(self.game, bots, self.seed, self.games, self.threads)
+        run = Run.checked(self.game, bots, self.seed, self.games, self.threads)
+        return run._replace(varied=self.varied)
 
     def about(self) -> dict[str, Any]:
         """What tells these games from others, for a checkpoint."""
@@ -81,77 +83,144 @@ def plain(value: Any) -> Any:
 
 
 def by_rows(
-    play: Callable[..., Counted], tables: Any, seed: int, seeds: int, first: int = 0
+    play: Callable[..., Counted], tables: Any, run: Run, seeds: int, first: int = 0, **settings: Any
 ) -> Task:
     """A task that works from a row for each game, and so takes a chunk at a time."""
-    return Task(play, tables, seed, seeds, first, largest_part=CHUNK)
+    return Task(play, tables, run.seed, seeds, first, {"varied": run.varied, **settings}, CHUNK)
+
+
+@cache
+def names_of(game: str) -> dict[str, list[str]]:
+    """A game's `endings`, truncation last; its `measures`; and its `kinds` of action."""
+    found = _native.survey(_native.Job(_native.load_game(game), "random", 0, 0, 0, 1))
+    names = {key: list(found[key]) for key in ("endings", "measures", "kinds")}
+    return names | {"endings": [*names["endings"], "truncated"]}
+
+
+def kinds_of(game: Game) -> list[str]:
+    return names_of(game.name)["kinds"]
 
 
 class Counts:
-    """The totals of some games. Whatever is about length leaves truncated games out."""
+    """The totals of some games."""
 
-    def __init__(self, run: Run, games: int, sums: dict[str, Any]) -> None:
-        empty = _native.survey(run.job(0, 0))
+    def __init__(self, game: Game, games: int, sums: dict[str, Any]) -> None:
         shortest, longest, truncated = (sums[name] and sums[name]["least"] for name in _EXTREMES)
-        self.games = games
-        self.endings: list[str] = [*empty["endings"], "truncated"]
-        self.about = empty["about"]  # What the entries of the game's own tables stand for.
-        self.tables: dict[str, list[int]] = sums["tables"]
+        survey = _native.survey(_native.Job(game, "random", 0, 0, 0, 1))
+        self.games, empty = games, survey["parts"][0]["tables"]
+        self.about = survey["about"]  # What the entries of the game's own tables stand for.
+        self.distinct = distinct(sums["seen"], games)
+        self.tables: dict[str, list[int]] = {
+            name: [table.get(str(index), 0) for index in range(len(empty[name]))]
+            for name, table in sums["tables"].items()
+        }
+        self.kinds: list[list[int]] | None = sums["kinds"]  # For each, the sums that `ratio` takes.
+        # These three leave truncated games out. The last two are a length and a game's number.
         self.lengths = Counter({int(length): times for length, times in sums["lengths"].items()})
-        # A length and a game's number. Ties go to the lowest number.
         self.shortest = shortest
         self.longest = longest and (-longest[0], longest[1])
         self.first_truncated: int | None = truncated
 
+    @property
+    def widening(self) -> float:
+        """What an interval's z must be multiplied by, for a repeated game to count once."""
+        return float((self.games / self.distinct) ** 0.5)
+
 
 _EXTREMES = ("shortest", "longest", "first_truncated")
+_COMMON_TABLES = ("winners", "endings", "choices", "length", "truncated_length")
+
+
+def survey_task(run: Run, games: int, first: int = 0, **how: bool) -> Task:
+    """A task for `count_games`."""
+    task = by_rows(count_games, [(run.game, run.bots)], run, games, first, **how)
+    if not (how.get("rows") or how.get("detail")):
+        task = task._replace(largest_part=10**15)
+    return task._replace(repeats=len(run.bots) if how.get("experiment") else 1)
 
 
 def survey(
     runner: Runner, stage: str, run: Run, keep: Callable[[Rows], object] | None = None, **how: bool
 ) -> Counts | None:
     """Count the games, or as many as come before a stop. `keep` gets their rows."""
-    task = Task(count_games, [(run.game, run.bots)], run.seed, run.games, settings=how)
-    if keep is not None:
-        task = task._replace(settings={"rows": True}, largest_part=CHUNK)
-    if how.get("experiment"):
-        task = task._replace(repeats=len(run.bots))
+    task = survey_task(run, run.games, rows=keep is not None, **how)
     [(games, sums, _)] = runner.play(stage, [task], keep)
-    return Counts(run, games, sums) if games else None
+    return Counts(run.game, games, sums) if games else None
 
 
-def count_games(jobs: list[_native.Job], check: Check, **how: bool) -> Counted:
-    found = _native.survey(jobs[0], progress=check, **how)
+def count_games(
+    jobs: list[_native.Job],
+    check: Check,
+    rows: bool = False,
+    detail: bool = False,
+    repeats: bool = False,
+    brief: bool = False,
+    **how: Any,
+) -> Counted:
+    """A survey's sums. `detail` adds the kinds of action, and with it `repeats` adds the games'
+    digests. `brief` leaves out the tables that no named figure needs.
+    """
+    [job] = jobs
+    found = _native.survey(job, rows=rows or detail, detail=detail, progress=check, **how)
     [part] = found["parts"]
     longest = part["longest"] and [-part["longest"][0], part["longest"][1]]
     extremes = (part["shortest"] and list(part["shortest"]), longest, part["first_truncated"])
-    sums = {
-        "tables": part["tables"],
+    wanted = (*_COMMON_TABLES, *found["measures"]) if brief else part["tables"]
+    tables = {name: part["tables"][name] for name in wanted}
+    sums: dict[str, Any] = {
+        "tables": {name: {str(i): n for i, n in enumerate(t) if n} for name, t in tables.items()},
         "lengths": {str(length): times for length, times in part["lengths"].items()},
+        "kinds": None,
+        "seen": None,
         **{
             n: None if v is None else {"least": v} for n, v in zip(_EXTREMES, extremes, strict=True)
         },
     }
-    return sums, rows_of(found, jobs[0].game.num_players()) if "rows" in part else None
+    table = rows_of(found, job.game.num_players(), detail) if "rows" in part else {}
+    if detail:
+        kinds = [table.pop(f"action_{kind}") for kind in found["kinds"]]
+        digests = table.pop("digest")
+        n: Any = sum(kinds)
+        sums["kinds"] = [[int(s.sum()) for s in (n, n * n, y, n * y, y * y)] for y in kinds]
+        sums["seen"] = sample(digests, job.first) if repeats else None
+    return sums, table if rows else None
 
 
-def rows_of(found: dict[str, Any], players: int) -> Rows:
+def sample(digests: NDArray[np.int64], first: int) -> dict[str, int]:
+    """How often each game came, among those of these that are early enough in the run."""
+    return dict(Counter(f"{d >> 24:x}" for d in digests[: max(_SAMPLE - first, 0)].tolist()))
+
+
+def distinct(seen: dict[str, int] | None, games: int) -> int:
+    """How many of the games differ. Past the sample, new ones come at Good and Turing's rate."""
+    if not seen:
+        return games
+    sampled, once = sum(seen.values()), list(seen.values()).count(1)
+    return len(seen) + (games - sampled) * once // sampled
+
+
+def rows_of(found: dict[str, Any], players: int, detail: bool = False) -> Rows:
     """The columns of a native survey, with the games in order."""
     import numpy as np
 
     names = [*found["columns"], *(f"score_{seat}" for seat in range(players)), *found["measures"]]
+    names += ["digest", *(f"action_{kind}" for kind in found["kinds"])] if detail else []
     rows = found["parts"][0]["rows"].reshape(-1, len(names))
     return dict(zip(names, rows[np.argsort(rows[:, 0])].T, strict=True))
 
 
-def play_for_wins(job: _native.Job, check: Check) -> tuple[NDArray[np.int64], int]:
-    """Each game's `win_parts`, and the number of truncated games."""
-    import numpy as np
+class Wins(NamedTuple):
+    parts: NDArray[np.int64]  # Each game's `win_parts`.
+    truncated: int
+    digests: Any  # By game, with `detail`.
+    work: list[int]  # If `metered`: each seat's nanoseconds, decisions, searches and slices.
 
-    totals, players = job.run(True, check), job.game.num_players()
-    assert totals["per_game"] is not None
-    winners = totals["per_game"]["winners"] @ (1 << np.arange(players))
-    return win_parts_by_game(winners, players), totals["truncated"]
+
+def play_for_wins(job: _native.Job, check: Check, **how: Any) -> Wins:
+    found, players = _native.survey(job, rows=True, progress=check, **how), job.game.num_players()
+    rows, tables = rows_of(found, players, how.get("detail", False)), found["parts"][0]["tables"]
+    parts = win_parts_by_game(rows["winners"], players)
+    return Wins(parts, tables["endings"][-1], rows.get("digest"), tables.get("work", []))
 
 
 def win_parts(winners: int, players: int) -> list[int]:

@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from wingbeat._text.wording import columns, count, game_title, printable
+from wingbeat._text.wording import columns, count, game_title, listing, printable
 from wingbeat.lab import _charts as charts
 from wingbeat.lab import _words as words
 from wingbeat.lab._page import render_page
 from wingbeat.lab._repeat import deck_lines
 from wingbeat.lab._stats import Json
 
-_HEAD = ["", "Bot", "Elo", "95% interval", "CPU µs a decision"]
+_HEAD = ["", "Bot", "Elo", "95% interval", "µs a decision"]
 
 
 def _summary(data: Json) -> str:
@@ -17,10 +17,6 @@ def _summary(data: Json) -> str:
         f"{count(len(data['bots']), 'bot')}, {count(data['games'], 'game')} a pairing, "
         f"matched from seed {data['seed']}"
     )
-
-
-def _elo(value: float) -> str:
-    return f"{value:+z,.0f}".replace("-", "−")
 
 
 def _time(microseconds: float | None) -> str:
@@ -34,8 +30,8 @@ def _ratings(data: Json) -> list[list[str]]:
         [
             str(place),
             printable(row["bot"]),
-            words.value(row["elo"], _elo),
-            words.interval(row["elo"], _elo),
+            words.value(row["elo"], words.elo),
+            words.interval(row["elo"], words.elo),
             _time(row["microseconds"]),
         ]
         for place, row in enumerate(data["ratings"], 1)
@@ -50,19 +46,25 @@ def _cross_table(data: Json) -> list[list[Json | None]]:
 def _method(data: Json) -> str:
     cut = sum(score["truncated"] for row in data["scores"].values() for score in row.values()) // 2
     played = data["games"] * len(data["bots"]) * (len(data["bots"]) - 1) // 2
+    apart = [name for name in data["bots"] if name not in (data.get("anchor") or data["bots"])]
+    without = f", leaving out {listing(apart, 'and')}, too far off to place well" if apart else ""
+    scores = (score for row in data["scores"].values() for score in row.values())
+    fewest = min(score.get("distinct_games", data["games"]) for score in scores)
+    repeated = f" One pairing had only {count(fewest, 'distinct game')}." * (fewest < data["games"])
     return (
         "A score is the share of the wins that a row's bot takes against a column's. A game with "
         f"no winner counts as half; {words.percent(cut / played)} of games were truncated. Ratings "
-        "have a mean of 0, and their intervals count seeds."
+        f"have a mean of 0{without}. Intervals count distinct seeds.{repeated}"
     )
 
 
 def lines(data: Json) -> list[str]:
     ratings = _ratings(data)
-    head = ["", "Score against", *(row[0] for row in ratings)]
-    cross = [
-        [*row[:2], *(words.value(score) if score else "" for score in scores)]
-        for row, scores in zip(ratings, _cross_table(data), strict=True)
+    pairs = [
+        [row[1], other[1], words.value(score), words.interval(score)]
+        for place, (row, scores) in enumerate(zip(ratings, _cross_table(data), strict=True), 1)
+        for other, score in zip(ratings[place:], scores[place:], strict=True)
+        if score
     ]
     return [
         f"{game_title(data['game'])}: {_summary(data)}",
@@ -70,14 +72,14 @@ def lines(data: Json) -> list[str]:
         "",
         *columns([_HEAD, *ratings], "><>>>"),
         "",
-        *columns([head, *cross], "><" + ">" * len(ratings)),
+        *columns([["Bot", "Against", "Score", "95% interval"], *pairs], "<<>>"),
         "",
-        *words.paragraph(_method(data)),
+        *words.paragraph(_method(data) + f" {words.VARIED}" * data.get("varied", False)),
     ]
 
 
 def page(data: Json) -> str:
-    description = "Each bot's rating against its CPU time a decision, labelled by its place"
+    description = "Each bot's rating against its time a decision, labelled by its place"
     return render_page(
         "tournament.html",
         data,
@@ -101,7 +103,7 @@ def _draw(axes: Any, ratings: list[Json]) -> None:
             axes.plot(cost, row["elo"]["value"], "o", color=colour)
             point = (cost, row["elo"]["value"])
             axes.annotate(str(place), point, (6, -3), textcoords="offset points")
-    axes.set(xscale="log", xlabel="CPU microseconds a decision", ylabel="Elo")
+    axes.set(xscale="log", xlabel="microseconds a decision", ylabel="Elo")
     axes.xaxis.set_major_formatter(lambda value, _: _time(value))
     axes.xaxis.set_minor_formatter(lambda value, _: "")
     if cheapest < float("inf"):

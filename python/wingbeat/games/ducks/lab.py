@@ -4,7 +4,7 @@ from math import sqrt
 from types import MappingProxyType
 from typing import Any
 
-from wingbeat import Ducks
+from wingbeat import Ducks, Game
 from wingbeat._extras import require
 from wingbeat._run.runner import Runner
 from wingbeat.games.ducks.words import POND
@@ -12,7 +12,7 @@ from wingbeat.lab import _charts as charts
 from wingbeat.lab import _stats as stats
 from wingbeat.lab import _words as words
 from wingbeat.lab._stats import Json
-from wingbeat.lab._study import Costs, Study
+from wingbeat.lab._study import Costs, Finding, Study
 from wingbeat.lab._survey import Counts, Run, survey
 
 # Each cell's centre, in the order of action ids. Neighbours are 1 apart.
@@ -33,9 +33,12 @@ class _Ducks(Study):
         }
     )
     named_measures = MappingProxyType({"first_breadcrumb": tuple(_CENTRES)})
-    greedy_games = 8_000
-    # Levels above 4 also play longer games, which these figures allow for.
-    costs = Costs(15, 5, [0.8, 0.8, 2, 30, 350, 3_000, 9_000, 27_000, 80_000, 240_000])
+    actions = "Breadcrumbs"
+    levels = (3, 5, 6)
+    costs = Costs(20, 120, 220, 3)
+
+    def has_chance(self, game: Game) -> bool:
+        return bool(game.options["setup"] == "random")
 
     def figures(self, run: Run, counts: Counts, runner: Runner) -> Json:
         # A bot throws where the ring suits it, which would flatter its favourite cells.
@@ -54,20 +57,20 @@ class _Ducks(Study):
             cells.append({**row, "verdict": stats.side(share, overall)})
         return {"overall": stats.share(sum(won), counts.games), "first_breadcrumbs": cells}
 
-    def findings(self, report: Json) -> list[tuple[str, str]]:
+    def findings(self, report: Json) -> list[Finding]:
         if not report["ducks"]:
             return []
         cells, overall = _ranked(report), words.value(report["ducks"]["overall"])
         better, worse = (sum(c["verdict"] == side for c in cells) for side in ("higher", "lower"))
-        text = f"After a first breadcrumb thrown at random, seat 0 wins {overall}. "
+        text = f"After a random first breadcrumb, these bots' seat 0 wins {overall}. "
         if not better and not worse:
-            return [("Opening", f"{text}No cell is clearly better or worse than that.")]
+            return [Finding("Opening", f"{text}No cell clearly differs.", is_main=False)]
         best, worst = (f"{c['cell']} ({words.value(c['share'])})" for c in (cells[0], cells[-1]))
         text += (
             f"Cells clearly better than that: {better}; clearly worse: {worse}. They run from "
             f"{best} down to {worst}."
         )
-        return [("Opening", text)]
+        return [Finding("Opening", text, is_main=False)]
 
     def page_values(self, report: Json) -> Json:
         if not report["ducks"]:

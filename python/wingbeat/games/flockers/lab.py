@@ -8,7 +8,7 @@ from wingbeat.lab import _charts as charts
 from wingbeat.lab import _stats as stats
 from wingbeat.lab import _words as words
 from wingbeat.lab._stats import Json
-from wingbeat.lab._study import Costs, Measure, Study
+from wingbeat.lab._study import Costs, Finding, Measure, Study
 from wingbeat.lab._survey import Counts, Run
 
 
@@ -26,11 +26,13 @@ class _Flockers(Study):
             "distance": Measure("Distance flown", True, False),
             "furthest": Measure("The leader's distance", False, False),
             "level": Measure("Games level at the front", False, True),
+            "tie_breaks": Measure("Games that go to a tie-break", False, True),
         }
     )
-    greedy_games = 4_000
-    costs = Costs(10, 2, [0.4, 1, 1.3, 1.4, 7, 200, 800, 3_000, 10_000, 40_000])
-    card_bot = "expert:level=4"
+    actions = "Effects"
+    levels = (3, 5, 6)
+    costs = Costs(25, 35, 350, 5)
+    card_level = 4
 
     def redundant_metrics(self, players: int) -> list[str]:
         return ["furthest"] if players == 1 else []
@@ -63,18 +65,23 @@ class _Flockers(Study):
     def card_rows(self, report: Json, deck: str) -> list[Json]:
         return lab_cards.rows(report, deck)
 
-    def findings(self, report: Json) -> list[tuple[str, str]]:
+    def findings(self, report: Json) -> list[Finding]:
         own = report["flockers"]
         race = (
-            f"{words.value(own['busts'])} of flocks go bust. A flock flies "
-            f"{words.value(own['distance'], words.number)} cards on average, and the leader "
-            f"{words.value(own['furthest'], words.number)}, on a track of "
+            f"A flock flies {words.value(own['distance'], words.number)} cards on average, and the "
+            f"leader {words.value(own['furthest'], words.number)}, on a track of "
             f"{report['options']['track']}."
         )
         ties = words.value(own.get("tie_breaks", own["level"]))
-        race += f" {ties} of games go to a tie-break."
-        found = [("The race", race), ("Cards", lab_cards.cards_text(report))]
-        return [*found, ("Terrain", lab_cards.terrain_text(own))] if "trials" in own else found
+        found = [
+            Finding("Busts", f"{words.value(own['busts'])} of flocks go bust.", ["busts"]),
+            Finding("Ties", f"{ties} of games go to a tie-break.", ["tie_breaks"]),
+            Finding("Cards", lab_cards.cards_text(report), is_main=False),
+            Finding("The race", race, ["distance", "furthest"], False),
+        ]
+        if "trials" in own:
+            found.append(Finding("Terrain", lab_cards.terrain_text(own), is_main=False))
+        return found
 
     def page_values(self, report: Json) -> Json:
         cards, traits = (lab_cards.ranked(report["flockers"][name]) for name in ("cards", "traits"))

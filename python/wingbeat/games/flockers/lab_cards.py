@@ -151,7 +151,8 @@ def cards_text(report: Json) -> str:
     own = report["flockers"]
     cards = ranked(own["cards"])
     strong, weak = ([c for c in cards if c["verdict"] == side] for side in ("higher", "lower"))
-    text = f"Of {count(len(cards), 'different card')}, "
+    bots = listing(bot_words(own.get("trials", report)["bots"]), "and")
+    text = f"With {bots}, of {count(len(cards), 'different card')}, "
     if strong or weak:
         text += f"clearly strong: {len(strong)}; clearly weak: {len(weak)}."
     else:
@@ -173,8 +174,7 @@ def cards_text(report: Json) -> str:
     if clear:
         text += f" Kinds that stand out, in points: {', '.join(clear)}."
     if trials := own.get("trials"):
-        bots = listing(bot_words(trials["bots"]), "and")
-        text += f" This is from {count(trials['games'], 'paired game')} of {bots}."
+        text += f" This is from {count(trials['games'], 'paired game')}."
     return text
 
 

@@ -4,13 +4,14 @@ from itertools import groupby
 from types import MappingProxyType
 from typing import Any
 
+from wingbeat import Game
 from wingbeat._run.runner import Runner
 from wingbeat.games.seeds.words import GROUNDS
 from wingbeat.lab import _charts as charts
 from wingbeat.lab import _stats as stats
 from wingbeat.lab import _words as words
 from wingbeat.lab._stats import Json
-from wingbeat.lab._study import Costs, Measure, Study
+from wingbeat.lab._study import Costs, Finding, Measure, Study
 from wingbeat.lab._survey import Counts, Run
 
 _FATES = {
@@ -34,8 +35,12 @@ class _Seeds(Study):
     measures = MappingProxyType(
         {name: Measure(label, True, True) for name, (label, _) in _FATES.items()}
     )
-    greedy_games = 1_000_000
-    costs = Costs(0.2, 0.3, [0.05] * 10)
+    actions = "Picks"
+    levels = (3, 5, 6)
+    costs = Costs(0.5, 1, 80, 4)
+
+    def has_chance(self, game: Game) -> bool:
+        return len(set(game.options.get("die", range(6)))) > 1
 
     def redundant_metrics(self, players: int) -> list[str]:
         solo = ["ending_only_seedling", "seedlings"] if players == 1 else []  # Each is a win.
@@ -62,13 +67,13 @@ class _Seeds(Study):
         ]
         return {"seeds": players * run.games, "fates": fates, "landings": landings}
 
-    def findings(self, report: Json) -> list[tuple[str, str]]:
+    def findings(self, report: Json) -> list[Finding]:
         share = {name: words.value(row["share"]) for name, row in report["seeds"]["fates"].items()}
         text = (
             f"Of all seeds, {share['seedlings']} grow, {share['choked']} choke, {share['lost']} "
             f"are lost on the highway, and {share['barren']} lie alone on bad ground."
         )
-        return [("Landings", text)]
+        return [Finding("Landings", text, list(_FATES))]
 
     def page_values(self, report: Json) -> Json:
         own = report["seeds"]
