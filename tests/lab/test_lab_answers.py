@@ -187,6 +187,17 @@ def test_a_habit_plays_as_a_bot_with_that_habit_would(players):
     assert habits["kinds"]["catch"]["verdict"] == "lower"
 
 
+def test_a_few_games_do_not_show_that_a_habit_does_as_well():
+    def verdict(games):
+        found = lab.report(
+            wb.Seeds(), 1, "random", ladder=["random"] * 2, ladder_games=games, across=[]
+        )
+        return found.to_dict()["habits"]["verdict"]
+
+    assert verdict(4).startswith("There are too few games")
+    assert verdict(4000).startswith("No one kind of action does as well")
+
+
 def test_a_pickle_holds_the_documented_data():
     game = wb.Seeds()
     for result in (

@@ -17,6 +17,8 @@ from wingbeat.lab._stats import Json
 from wingbeat.lab._study import study_of
 from wingbeat.lab._survey import Run, by_rows, kinds_of, play_for_wins
 
+_CLOSE = 0.2  # A habit does about as well as its rival if it is surely behind by less than this.
+
 
 class Contest(NamedTuple):
     rival: Any
@@ -145,8 +147,12 @@ def _verdict(rungs: list[Json], steps: int, players: int) -> str:
 def _habits_verdict(kinds: Json, bot: str) -> str:
     name, best = max(kinds.items(), key=lambda item: item[1]["lead"]["value"])
     wins = f"wins {words.value(best['share'])} where {bot} wins {words.value(best['rival_share'])}"
-    if level := [kind for kind, row in kinds.items() if row["verdict"] != "lower"]:
-        how = "beats" if best["verdict"] == "higher" else "is not clearly worse than"
-        names = name if how == "beats" else listing(level)
-        return f"Choosing {names} whenever possible {how} {bot}: always {name} {wins}."
+    if best["verdict"] == "higher":
+        return f"Choosing {name} whenever possible beats {bot}: it {wins}."
+    unsure = {kind: row for kind, row in kinds.items() if row["verdict"] != "lower"}
+    if level := [kind for kind, row in unsure.items() if row["lead"]["interval"][0] > -_CLOSE]:
+        start = f"Choosing {listing(level)} whenever possible does about as well as {bot}"
+        return f"{start}: always {name} {wins}."
+    if unsure:
+        return f"There are too few games to tell if always {listing(unsure)} does as well as {bot}."
     return f"No one kind of action does as well as {bot}. The best, always {name}, {wins}."
