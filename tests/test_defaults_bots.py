@@ -88,7 +88,10 @@ def test_a_replay_is_refused_if_a_bot_has_randomness_of_its_own():
         return dice.choice(state.legal_actions())
 
     game = wb.Ducks(setup="random")
-    for counted in (wb.simulate(game, 20, loose), lab.report(game, 20, loose, ladder=[])):
+    for counted in (
+        wb.simulate(game, 20, loose),
+        lab.report(game, 20, loose, ladder=[], across=[]),
+    ):
         with pytest.raises(wb.OptionError, match=r"loose\(\) .* randomness of its own"):
             counted.match(19)
 

@@ -18,6 +18,9 @@ NEW_DEFAULTS = [
     "Match.moves",
     "Match.preview",
     "vector_env",
+    "report",
+    "compare",
+    "sweep",
 ]
 
 

@@ -49,7 +49,7 @@ def test_a_page_shows_the_reports_figures(page, tmp_path, game, own, charts):
     assert page.locator("h2").all_inner_texts() == titles
     assert page.locator("figure[aria-label] svg").count() == charts
     assert page.locator("#command").text_content() == result.command
-    assert data["seats"]["verdict"] in text
+    assert data["seats"]["verdict"][1:] in text  # It may follow a note on skill.
     assert f"Longest: game {data['length']['longest']['game']}" in text
     for row, cells in zip(
         data["seats"]["by_seat"], page.locator("#seats tbody tr").all(), strict=True

@@ -39,9 +39,9 @@ class Report(Result):
     __module__ = "wingbeat.lab"
     _verb = "report"
 
-    def __init__(self, data: Json, bots: Sequence[Any], digest: list[str] | None) -> None:
+    def __init__(self, data: Json, run: Run, digest: list[str] | None = None) -> None:
         super().__init__(data)
-        self._bots, self._digest = bots, digest
+        self._bots, self._digest = run.bots, digest
 
     def __getstate__(self) -> Json:
         return {"data": self._data, "bots": list(self._bots), "digest": self._digest}
@@ -159,7 +159,7 @@ def report(
         with _csv.opened(csv) as file:
             runner = Runner(job, threads, executor, checkpoint, progress)
             data = _play(runner, run, file, stages, trials) | {"names": card_names}
-            result = Report(data, run.bots, None if run.varied else runner.digest())
+            result = Report(data, run, None if run.varied else runner.digest())
             return runner.finish(result)
     except OSError as error:  # The rows can also fail as their file is closed.
         if result is not None:
