@@ -1,15 +1,15 @@
 """AlphaZero on any of the games, in JAX and Optax: `pip install jax optax`.
 
-A search that the network guides plays against itself, and the network learns to predict the
-search's policy and the game's result. Run it again with the same checkpoint to go on.
+A search that the network guides plays against itself, in Rust on every core, and the network learns
+to predict the search's policy and the game's result. Run it again with the same file to go on.
 
-    python examples/alphazero.py ducks --minutes 5 --checkpoint ducks.npz
+    python examples/alphazero.py flockers --minutes 10 --checkpoint net.safetensors
 """
 
 import argparse
 import math
 import time
-from functools import partial
+from itertools import count, pairwise
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -23,122 +23,159 @@ import wingbeat as wb
 Array: TypeAlias = Any
 Layers: TypeAlias = list[tuple[Array, Array]]
 
-# Beginners' games can go on for a long time, and teach little after these turns.
-GAMES = {"ducks": wb.Ducks(max_turns=200), "seeds": wb.Seeds(), "flockers": wb.Flockers()}
+GAMES = {"ducks": wb.Ducks(), "seeds": wb.Seeds(), "flockers": wb.Flockers(observation="features")}
+# Beginners' games of Ducks seldom end, and one with no winner teaches the values nothing.
+PRACTICE = GAMES | {"ducks": wb.Ducks(max_turns=60, at_limit="largest")}
 HIDDEN = (128, 128)
-SIMULATIONS = 16  # in self-play
-CHUNK = 32_768  # rows, which are shuffled and learned from once
+SIMULATIONS = 24  # in self-play
+ROWS = 16_384  # that self-play adds before each update
+KEPT = 8 * ROWS  # the newest rows, which are learned from
 MINIBATCH = 256
-OPTIMIZER = optax.adamw(1e-3, weight_decay=0.01)
+STEPS = ROWS // MINIBATCH  # in an update
+RATE = 2e-3  # at first; it falls to 0 by the end
+LAMBDA = 0.85
+OPTIMIZER = optax.adamw(1.0, weight_decay=0.05)
 
 
-def new_network(game: wb.Game, rng: np.random.Generator) -> Layers:
-    inputs = sum(math.prod(shape) for _, shape, _ in game.observation_layout().values())
-    sizes = [inputs, *HIDDEN, game.num_distinct_actions() + game.num_players()]
-    scales = [0.1, *(math.sqrt(2 / size) for size in HIDDEN[:-1]), 0.01]
+def input_scales(game: wb.Game) -> Array:
+    """What each input is multiplied by while learning. The file's first layer has it built in."""
+    parts = [
+        # A network that ignores the turn limit plays under any.
+        np.full(math.prod(shape), 0 if name == "turns_left" else 1, "f4")
+        for name, (_, shape, _) in game.observation_layout().items()
+    ]
+    return np.concatenate(parts)
+
+
+def new_layers(game: wb.Game, rng: np.random.Generator) -> Layers:
+    sizes = [len(input_scales(game)), *HIDDEN, game.num_distinct_actions() + game.num_players()]
+    spreads = [0.05, *(math.sqrt(2 / size) for size in HIDDEN[:-1]), 0.01]
     return [
-        (rng.normal(0, scale, (size, after)).astype("f4"), np.zeros(after, "f4"))
-        for size, after, scale in zip(sizes[:-1], sizes[1:], scales, strict=True)
+        (rng.normal(0, spread, (outputs, inputs)).astype("f4"), np.zeros(outputs, "f4"))
+        for (inputs, outputs), spread in zip(pairwise(sizes), spreads, strict=True)
     ]
 
 
-@jax.jit
-def forward(layers: Layers, observation: Array, mask: Array) -> tuple[Array, Array]:
-    """Logits by action, and values by seat. The logarithm tames the counts among the flags."""
-    x = jnp.log2(1.0 + observation.astype("f4"))
-    for weights, bias in layers[:-1]:
-        x = jax.nn.relu(x @ weights + bias)
-    logits, values = jnp.split(x @ layers[-1][0] + layers[-1][1], [mask.shape[1]], axis=1)
-    return jnp.where(mask, logits, -1e9), jnp.tanh(values)
-
-
-def evaluate(layers: Layers, observation: Array, mask: Array) -> tuple[Array, Array]:
-    """JAX compiles once for each number of rows, so they are padded to one of a few."""
-    rows = len(mask)
-    padding = ((0, -rows % min(128, 1 << (rows - 1).bit_length())), (0, 0))
-    logits, values = forward(layers, np.pad(observation, padding), np.pad(mask, padding))
-    return np.asarray(logits)[:rows], np.asarray(values)[:rows]
+def losses(layers: Layers, observation: Array, mask: Array, policy: Array, value: Array) -> Array:
+    """The policy's loss and the value's, for the same sums that `wb.Network` does."""
+    x = observation.astype("f4")
+    for weight, bias in layers[:-1]:
+        x = jax.nn.relu(x @ weight.T + bias)
+    logits, values = jnp.split(x @ layers[-1][0].T + layers[-1][1], [mask.shape[1]], axis=1)
+    surprise = optax.softmax_cross_entropy(jnp.where(mask, logits, -1e9), policy)
+    miss = jnp.tanh(values) - jnp.stack([value, -value], axis=1)
+    return jnp.array([surprise.mean(), (miss**2).mean()])
 
 
 @jax.jit
-def learn(layers: Layers, state: Any, batch: tuple[Array, ...]) -> tuple[Layers, Any, Array]:
-    """One step of the optimizer. It also gives the policy's loss and the value's."""
-    observation, mask, policy, returns = batch
+def learn(layers: Layers, state: Any, rate: float, *batch: Array) -> tuple[Layers, Any, Array]:
+    """One step of the optimizer."""
 
-    def loss(layers: Layers) -> tuple[Array, Array]:
-        logits, values = forward(layers, observation, mask)
-        surprise = optax.softmax_cross_entropy(logits, policy).mean()
-        parts = jnp.array([surprise, ((values - returns) ** 2).mean()])
-        return parts.sum(), parts
+    def total(layers: Layers) -> tuple[Array, Array]:
+        both = losses(layers, *batch)
+        return both[0] + VALUE_WEIGHT * both[1], both
 
-    gradients, losses = jax.grad(loss, has_aux=True)(layers)
-    updates, state = OPTIMIZER.update(gradients, state, layers)
-    return optax.apply_updates(layers, updates), state, losses
+    gradients, both = jax.grad(total, has_aux=True)(layers)
+    steps, state = OPTIMIZER.update(gradients, state, layers)
+    return jax.tree.map(lambda own, step: own + rate * step, layers, steps), state, both
 
 
-def score(game: wb.Game, bot: wb.Search, rival: wb.Search | str, games: int) -> str:
+VALUE_WEIGHT = 2.0
+
+
+def value_targets(samples: wb.Samples) -> Array:
+    """TD(λ): the game's result is mostly luck, so it is mixed with the later searches' values."""
+    sign = 1 - 2 * samples.player  # Each game here has two seats, and seat 0's view is used.
+    targets, result, later = (sign * samples.value).tolist(), sign * samples.returns[:, 0], 0.0
+    is_last = np.diff(samples.game, append=-1) != 0
+    for row in reversed(range(len(samples))):
+        later = float(result[row]) if is_last[row] else later
+        targets[row] = later = (1 - LAMBDA) * targets[row] + LAMBDA * later
+    return (sign * np.array(targets)).astype("f4")
+
+
+def score(game: wb.Game, bot: wb.Search, rival: str, games: int, threads: int | None) -> str:
     """The bot's share of the wins from each seat in turn. A game with no winner is split."""
-    seats, won = range(game.num_players()), 0.0
-    for seat in seats:
-        bots = [bot if other == seat else rival for other in seats]
-        results = wb.simulate(game, games // len(seats), bots, seed=2**63)
-        won += results.wins[seat] + (results.truncated + results.no_winner) / len(seats)
-    played = games // len(seats) * len(seats)
-    return f"{won / played:.1%} of {played} games"
+    won = 0.0
+    for seat in (0, 1):
+        bots = [bot if other == seat else rival for other in (0, 1)]
+        results = wb.simulate(game, games // 2, bots, 2**63, threads)
+        won += results.wins[seat] + (results.truncated + results.no_winner) / 2
+    return f"{won / (games // 2 * 2):.1%} of {games // 2 * 2} games"
+
+
+def read_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description="AlphaZero on any of the games.")
+    parser.add_argument("game", choices=list(GAMES))
+    parser.add_argument("--minutes", type=float, default=10, help="how long (default: 10)")
+    parser.add_argument("--updates", type=int, help="stop after this many updates instead")
+    parser.add_argument("--games", type=int, default=400, help="in each test (default: 400)")
+    parser.add_argument("--checkpoint", type=Path, help="the network (default: GAME.safetensors)")
+    parser.add_argument("--threads", type=int, help="for self-play (default: one a core)")
+    parser.add_argument("--seed", type=int, help="(default: a new one each time)")
+    arguments = parser.parse_args()
+    if arguments.games < 2 or not arguments.minutes > 0 or (arguments.seed or 0) < 0:
+        parser.error("--games must be at least 2, --minutes above 0, and --seed at least 0")
+    return arguments
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="AlphaZero on any of the games.")
-    parser.add_argument("game", choices=list(GAMES))
-    parser.add_argument("--minutes", type=float, default=5, help="how long to learn (default: 5)")
-    parser.add_argument("--updates", type=int, help="stop after this many chunks of rows instead")
-    parser.add_argument("--games", type=int, default=400, help="in each test (default: 400)")
-    parser.add_argument("--checkpoint", type=Path, help="a file to keep the network in")
-    parser.add_argument("--seed", type=int, default=0)
-    arguments = parser.parse_args()
-    if arguments.games < 2 or not 0 <= arguments.seed < 2**32:
-        parser.error("--games must be at least 2, and --seed from 0 to 2**32 - 1")
+    arguments = read_arguments()
+    game, threads = PRACTICE[arguments.game], arguments.threads
+    path = arguments.checkpoint or Path(f"{arguments.game}.safetensors")
+    rng, scales = np.random.default_rng(arguments.seed), input_scales(game)
+    layers = new_layers(game, rng)
+    if path.exists():
+        layers = wb.Network.load(path).layers
+        print(f"going on from {path}")
 
-    game, checkpoint = GAMES[arguments.game], arguments.checkpoint
-    layers = untrained = jax.device_put(new_network(game, np.random.default_rng(arguments.seed)))
-    state, done = OPTIMIZER.init(layers), 0
-    if checkpoint and checkpoint.exists():
-        fresh, structure = jax.tree.flatten((layers, state, done))
-        saved = list(np.load(checkpoint).values())
-        if list(map(np.shape, saved)) != list(map(np.shape, fresh)):
-            parser.error(f"{checkpoint} does not hold a network for {arguments.game}")
-        layers, state, done = jax.tree.unflatten(structure, saved)
+    def network() -> wb.Network:
+        return wb.Network([(layers[0][0] * scales, layers[0][1]), *layers[1:]])
 
-    # The search reads `layers` at every call, so games under way go on with the newest network.
-    search = wb.Search(lambda observation, mask: evaluate(layers, observation, mask), SIMULATIONS)
-    seed, began, symmetries = arguments.seed << 31 | int(done), time.monotonic(), game.symmetries()
-    rng = np.random.default_rng(seed)
-    for count, samples in enumerate(wb.collect(game, 10**12, search, seed, rows=CHUNK), 1):
-        losses = []
-        for rows in rng.permutation(CHUNK).reshape(-1, MINIBATCH):
-            cells, actions = symmetries[rng.integers(len(symmetries))]
-            seen = samples.observation[rows][:, cells], samples.mask[rows][:, actions]
-            batch = (*seen, samples.policy[rows][:, actions], samples.returns[rows])
-            layers, state, loss = learn(layers, state, batch)
-            losses.append(loss)
-        done, minutes, mean = done + 1, (time.monotonic() - began) / 60, np.mean(losses, axis=0)
+    state, symmetries = OPTIMIZER.init(layers), game.symmetries()
+    kept: list[Array] = []
+    began, games, done = time.monotonic(), 100, 0.0
+    for update in count(1):
+        bot, seed = wb.Search(network(), SIMULATIONS), rng.integers(2**63)
+        samples = next(wb.collect(game, games, bot, seed, threads, rows=8 * ROWS))
+        new = [samples.observation * scales.astype("u1"), samples.mask, samples.policy]
+        new.append(value_targets(samples))
+        pairs = zip(kept or [part[:0] for part in new], new, strict=True)
+        kept = [np.concatenate([old[len(part) - KEPT :], part]) for old, part in pairs]
+        moves = len(samples) / games
+        games = math.ceil(ROWS / moves)
+
+        history = []
+        for rows in rng.integers(len(kept[0]), size=(STEPS, MINIBATCH)):
+            observation, mask, policy, value = (part[rows] for part in kept)
+            if len(symmetries) > 1:
+                cells, actions = symmetries[rng.integers(len(symmetries))]
+                observation, mask = observation.take(cells, 1), mask.take(actions, 1)
+                policy = policy.take(actions, 1)
+            batch = observation, mask, policy, value
+            layers, state, both = learn(layers, state, RATE * (1 - done), *batch)
+            history.append(both)
+
+        minutes, mean = (time.monotonic() - began) / 60, np.mean(history, axis=0)
         print(
-            f"update {done}, {minutes:.1f} min: policy loss {mean[0]:.3f}, value loss {mean[1]:.3f}"
-            f", {CHUNK / len(np.unique(samples.game)):.0f} moves a game",
+            f"update {update}, {minutes:.1f} min: policy loss {mean[0]:.3f}, "
+            f"value loss {mean[1]:.3f}, {moves:.0f} moves a game",
             flush=True,
         )
-        if checkpoint:
-            draft = checkpoint.with_name(f"{checkpoint.name}.new.npz")
-            np.savez(draft, *jax.tree.leaves((layers, state, done)))
-            draft.replace(checkpoint)
-        if count >= arguments.updates if arguments.updates else minutes >= arguments.minutes:
+        network().save(path)
+        done = update / arguments.updates if arguments.updates else minutes / arguments.minutes
+        if not 0 <= done < 1:
             break
 
-    # Both explore, or every game of Ducks between them would be the same one.
-    trained, beginner = (wb.Search(partial(evaluate, one), 64) for one in (layers, untrained))
-    print("against the untrained network:", score(game, trained, beginner, arguments.games))
-    print("against greedy:", score(game, trained, "greedy", arguments.games))
+    bot = wb.Search(network(), 64)
+    for rival in ("expert:level=5", "greedy"):
+        print(
+            f"against {rival}:", score(GAMES[arguments.game], bot, rival, arguments.games, threads)
+        )
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except wb.WingbeatError as error:
+        raise SystemExit(str(error)) from None

@@ -34,6 +34,9 @@ typedef struct wb_match wb_match;
 // A bot's decision under way.
 typedef struct wb_thinking wb_thinking;
 
+// A small dense network.
+typedef struct wb_network wb_network;
+
 // The current player at a chance step.
 #define WB_CHANCE -1
 
@@ -68,6 +71,15 @@ typedef enum {
   // A bug in the library. Free the handles that the call was given.
   WB_INTERNAL_ERROR = 8,
 } wb_status;
+
+// Your own network. It is given an observation and a mask by action, and writes a logit for each
+// action and a value for each seat, counted from the observer. Both start as 0s. It returns false
+// to end the search with a failure, and must not unwind or change the state that is searched.
+typedef bool (*wb_evaluate)(void *context,
+                            const uint8_t *observation,
+                            const bool *mask,
+                            float *logits,
+                            float *values);
 
 #ifdef __cplusplus
 extern "C" {
@@ -237,6 +249,59 @@ wb_status wb_match_save(const wb_match *table, const char *path);
 
 // Opens a match from a file.
 wb_status wb_match_load(const char *path, wb_match **out);
+
+// Opens a network from the content of a safetensors file.
+wb_status wb_network_new(const uint8_t *bytes, size_t size, wb_network **out);
+
+// Opens a network from a safetensors file.
+wb_status wb_network_load(const char *path, wb_network **out);
+
+// Frees a network, or nothing for NULL.
+void wb_network_free(wb_network *network);
+
+// A network's action for the seat to move. The settings are its search's, as in
+// "simulations=200,method=puct". With "" it runs 64 simulations, and with "simulations=0" it plays
+// its likeliest action.
+wb_status wb_network_step(const wb_network *network,
+                          const char *settings,
+                          const wb_state *state,
+                          uint64_t seed,
+                          int32_t *out);
+
+// Starts the decision that `wb_network_step` would make, to be run in slices.
+wb_status wb_network_think(const wb_network *network,
+                           const char *settings,
+                           const wb_state *state,
+                           uint64_t seed,
+                           wb_thinking **out);
+
+// What a network makes of a state, as the JSON of `wb_bot_analyze`.
+wb_status wb_network_analyze(const wb_network *network,
+                             const char *settings,
+                             const wb_state *state,
+                             uint64_t seed,
+                             char *buffer,
+                             size_t capacity,
+                             size_t *needed);
+
+// As `wb_network_step`, with a search that calls `evaluate` on the calling thread, at most once for
+// the root and once a simulation. `context` is passed on to it, and may be NULL.
+wb_status wb_search_step(wb_evaluate evaluate,
+                         void *context,
+                         const char *settings,
+                         const wb_state *state,
+                         uint64_t seed,
+                         int32_t *out);
+
+// What that search makes of a state, as the JSON of `wb_bot_analyze`. Every call searches again.
+wb_status wb_search_analyze(wb_evaluate evaluate,
+                            void *context,
+                            const char *settings,
+                            const wb_state *state,
+                            uint64_t seed,
+                            char *buffer,
+                            size_t capacity,
+                            size_t *needed);
 
 // A new game, in which chance resolves by itself from the seed. With `explicit_chance` the seed is
 // unused, and the state stops at each chance step for the caller to apply an outcome.

@@ -40,6 +40,7 @@ pub use base::error::{Error, ErrorKind, Result};
 pub use base::monitor::Monitor;
 pub use base::rng::Rng;
 pub use bots::Bot;
+pub use bots::any::AnyBot;
 pub use bots::expert::Expert;
 pub use bots::thinking::Thinking;
 pub use game::analysis::{ActionAnalysis, Analysis};
@@ -56,6 +57,7 @@ pub use run::simulation::Simulation;
 pub use run::tally::TallyOptions;
 pub use search::guided::{Evaluation, Evaluator, Method, Search, SearchResult};
 pub use search::mcts::Mcts;
+pub use search::network::{Layer, Network};
 pub use session::matches::{Event, Match};
 pub use session::state::State;
 

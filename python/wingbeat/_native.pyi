@@ -24,19 +24,24 @@ __all__ = [
     "Game",
     "Job",
     "Match",
+    "Network",
     "Seeds",
     "State",
     "Step",
     "Thinking",
     "__version__",
+    "analyze",
     "check_bot",
     "check_deck_row",
     "closest",
     "decide",
     "kernel",
     "load_game",
+    "replay_varied",
     "restore",
+    "search_settings",
     "survey",
+    "think",
     "write_file",
 ]
 
@@ -137,6 +142,7 @@ class Flockers(Game):
         bust_at: SupportsIndex = 7,
         eagle: str = "forced",
         tie_break: Sequence[str] = ("most_birds", "most_of_a_type"),
+        observation: str = "cards",
     ) -> Self: ...
 
 @final
@@ -237,6 +243,21 @@ class Bot:
 class Thinking:
     def run(self, seconds: float | None = None) -> bool: ...
     def best(self) -> int: ...
+
+@final
+class Network:
+    __hash__: ClassVar[None]  # type: ignore[assignment]
+    def __new__(cls, layers: Iterable[tuple[ArrayLike, ArrayLike]]) -> Self: ...
+    @staticmethod
+    def load(path: _Path) -> Network: ...
+    def save(self, path: _Path) -> None: ...
+    @property
+    def layers(self) -> list[tuple[NDArray[np.float32], NDArray[np.float32]]]: ...
+    def __call__(
+        self, observation: ArrayLike, mask: ArrayLike
+    ) -> tuple[NDArray[np.float32], NDArray[np.float32]]: ...
+    def __eq__(self, other: object, /) -> bool: ...
+    def _to_bytes(self) -> bytes: ...
 
 @final
 class Step:
@@ -352,6 +373,9 @@ class Draft:
 
 def check_bot(bot: _Bot) -> None: ...
 def decide(bot: _Bot, state: State, seed: SupportsIndex | None) -> int: ...
+def analyze(bot: _Bot, state: State, seed: SupportsIndex | None) -> Analysis: ...
+def think(bot: _Bot, state: State, seed: SupportsIndex | None) -> Thinking: ...
+def search_settings(text: str) -> dict[str, Any]: ...
 def closest(given: str, known: Iterable[str]) -> str | None: ...
 def load_game(name: str, **options: Any) -> Game: ...
 def kernel() -> str: ...

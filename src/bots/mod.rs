@@ -1,5 +1,6 @@
 //! Bots for any [`Game`].
 
+pub(crate) mod any;
 pub(crate) mod consult;
 pub(crate) mod expert;
 mod perfect;
@@ -97,16 +98,7 @@ impl Bot {
     /// `action`, `text`, `probability`, `value` and `visits`.
     pub fn analyze_json(&self, state: &State, seed: u64, monitor: &dyn Monitor) -> Result<Value> {
         let analysis = with_game!(state.game(), game => self.analysis(game, game.narrow(state.position()), seed, monitor))?;
-        let actions = analysis.actions.iter().map(|option| {
-            Ok(json!({
-                "action": option.action,
-                "text": state.action_to_string(option.action)?,
-                "probability": option.probability,
-                "value": option.value,
-                "visits": option.visits,
-            }))
-        });
-        Ok(json!({ "values": analysis.values, "actions": actions.collect::<Result<Vec<_>>>()? }))
+        analysis_json(state, &analysis)
     }
 
     fn analysis<G: Engine>(
@@ -205,11 +197,43 @@ impl Bot {
     }
 }
 
+fn analysis_json(state: &State, analysis: &Analysis) -> Result<Value> {
+    let actions = analysis.actions.iter().map(|option| {
+        Ok(json!({
+            "action": option.action,
+            "text": state.action_to_string(option.action)?,
+            "probability": option.probability,
+            "value": option.value,
+            "visits": option.visits,
+        }))
+    });
+    Ok(json!({ "values": analysis.values, "actions": actions.collect::<Result<Vec<_>>>()? }))
+}
+
+/// A decision, with what a learner is told of it.
+pub(crate) struct Decision {
+    pub(crate) plan: Plan,
+    /// A search's target by action id, or nothing.
+    pub(crate) policy: Vec<f32>,
+    /// The mover's expected return, or NaN.
+    pub(crate) value: f32,
+}
+
+impl From<Plan> for Decision {
+    #[inline]
+    fn from(plan: Plan) -> Self {
+        Self { plan, policy: Vec::new(), value: f32::NAN }
+    }
+}
+
 /// What a network makes of many positions.
+#[derive(Default)]
 pub(crate) struct Answers {
     pub(crate) actions: Vec<Action>,
     /// If it searched: its targets, with a row for each position and a column for each action id.
     pub(crate) policy: Vec<f32>,
+    /// Likewise, each mover's expected return.
+    pub(crate) values: Vec<f32>,
 }
 
 /// What can sit in a seat: a [`Bot`], or a function or network from another language.
@@ -222,6 +246,17 @@ pub(crate) trait Agent<G: Game>: Sync {
         word: u64,
         monitor: &dyn Monitor,
     ) -> Result<Plan>;
+
+    /// As [`decide`](Self::decide), where the game is played for training data.
+    fn demonstrate(
+        &self,
+        game: &G,
+        position: &G::Position,
+        word: u64,
+        monitor: &dyn Monitor,
+    ) -> Result<Decision> {
+        self.decide(game, position, word, monitor).map(Decision::from)
+    }
 
     /// For an agent that is best asked about many games at once: a number that it shares only with
     /// the seats in which the same network plays.
@@ -240,7 +275,7 @@ pub(crate) trait Agent<G: Game>: Sync {
         let each = positions.iter().zip(words);
         let actions = each
             .map(|(position, &word)| self.decide(game, position, word, monitor).map(Plan::first));
-        Ok(Answers { actions: actions.collect::<Result<_>>()?, policy: Vec::new() })
+        Ok(Answers { actions: actions.collect::<Result<_>>()?, ..Answers::default() })
     }
 
     /// Whether it is [`Bot::Random`], for which games have a faster path.
@@ -268,6 +303,28 @@ impl<G: Engine> Agent<G> for Bot {
             Some(action) => action.into(),
             None => self.search(game, position, false, word, monitor)?.plan(game),
         })
+    }
+
+    fn demonstrate(
+        &self,
+        game: &G,
+        position: &G::Position,
+        word: u64,
+        monitor: &dyn Monitor,
+    ) -> Result<Decision> {
+        if let Some(action) = self.decide_at_once(game, position, word)? {
+            return Ok(Plan::from(action).into());
+        }
+        let thinker = self.search(game, position, false, word, monitor)?;
+        let plan = thinker.plan(game);
+        // An answer that the game now keeps has no value when it is looked up, so it has none here.
+        if self.decide_at_once(game, position, word)?.is_some() {
+            return Ok(plan.into());
+        }
+        // A move that needed no thought, such as a forced one, may have no value.
+        let actions = thinker.analysis(game).map_or(Vec::new(), |analysis| analysis.actions);
+        let value = actions.iter().find(|own| own.action == plan.first()).and_then(|own| own.value);
+        Ok(Decision { value: value.map_or(f32::NAN, |value| value as f32), ..plan.into() })
     }
 
     fn is_random(&self) -> bool {

@@ -69,23 +69,24 @@ impl<'a, G: Game> Queue<'a, G> {
     }
 
     /// Asks each network, and shows `answered` each row with its action, and with its policy by
-    /// action id if the network searches. False if no decision was waiting.
+    /// action id and its value if the network searches. False if no decision was waiting.
     #[inline(always)]
     pub(crate) fn answer(
         &mut self,
         game: &G,
         monitor: &dyn Monitor,
-        mut answered: impl FnMut(usize, Action, &[f32]),
+        mut answered: impl FnMut(usize, Action, (&[f32], f32)),
     ) -> Result<bool> {
         let mut any = false;
         for Line { agent, rows, positions, words } in
             self.lines.iter_mut().filter(|line| !line.rows.is_empty())
         {
-            let Answers { actions, policy } = agent.decide_many(game, positions, words, monitor)?;
+            let Answers { actions, policy, values } =
+                agent.decide_many(game, positions, words, monitor)?;
             let width = policy.len() / rows.len();
-            let mut targets = policy.chunks(width.max(1));
+            let mut targets = policy.chunks(width.max(1)).zip(values);
             for (&row, action) in rows.iter().zip(actions) {
-                answered(row, action, targets.next().unwrap_or_default());
+                answered(row, action, targets.next().unwrap_or((&[], f32::NAN)));
             }
             rows.clear();
             positions.clear();

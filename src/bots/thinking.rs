@@ -43,18 +43,16 @@ impl Bot {
     /// Starts the decision that [`step`](Self::step) would make, to be run in slices.
     pub fn think(&self, state: &State, seed: u64) -> Result<Thinking> {
         let word = Rng::apart(seed, Purpose::Decision).word();
-        let (best, thinker) = with_game!(state.game(), game => {
+        with_game!(state.game(), game => {
             let position = game.narrow(state.position());
-            match self.decide_at_once(game, position, word)? {
-                Some(action) => (action, None),
+            Ok(match self.decide_at_once(game, position, word)? {
+                Some(action) => Thinking::over(state, action),
                 None => {
                     let thinker = self.start(game, position, false, word)?;
-                    (thinker.plan(game).first(), Some(Box::new(thinker) as Box<dyn Any + Send>))
+                    Thinking::new(state, game, thinker, self.time().unwrap_or(Duration::MAX))
                 }
-            }
-        });
-        let time = self.time().unwrap_or(Duration::MAX);
-        Ok(Thinking { game: state.game().clone(), thinker, time, best })
+            })
+        })
     }
 }
 
@@ -70,6 +68,22 @@ pub(crate) fn slice(seconds: f64) -> Result<Duration> {
 }
 
 impl Thinking {
+    /// `game` is the one inside the state's.
+    pub(super) fn new<G: 'static>(
+        state: &State,
+        game: &G,
+        thinker: Box<dyn Thinker<G>>,
+        time: Duration,
+    ) -> Self {
+        let best = thinker.plan(game).first();
+        Self { game: state.game().clone(), thinker: Some(Box::new(thinker)), time, best }
+    }
+
+    /// A decision that is made already.
+    pub(super) fn over(state: &State, best: Action) -> Self {
+        Self { game: state.game().clone(), thinker: None, time: Duration::ZERO, best }
+    }
+
     /// Thinks for about this long. True once the bot's budget is spent. Unless that is in seconds,
     /// the final choice does not depend on how the work was sliced.
     pub fn run(&mut self, time: Duration, monitor: &dyn Monitor) -> Result<bool> {

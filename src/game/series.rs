@@ -60,6 +60,9 @@ pub(crate) trait Observer<P> {
     /// game's decisions through [`decisions`](Self::decisions).
     const SEES_STEPS: bool = true;
 
+    /// Whether it makes training data, for which bots give their estimates and searches explore.
+    const LEARNS: bool = false;
+
     /// There were `count` decisions that each had this many `choices`.
     #[inline(always)]
     fn decisions(&mut self, _notes: &mut Self::Notes, _choices: usize, _count: u64) {}
@@ -76,9 +79,10 @@ pub(crate) trait Observer<P> {
     ) {
     }
 
-    /// The coming decision is a network's. If it searched, `policy` has its target by action id.
+    /// What the mover thinks of the coming decision: a search's target by action id, or nothing, and
+    /// its expected return, or NaN.
     #[inline(always)]
-    fn policy(&mut self, _notes: &mut Self::Notes, _policy: &[f32]) {}
+    fn estimate(&mut self, _notes: &mut Self::Notes, _estimate: (&[f32], f32)) {}
 
     /// Chance gives `outcome`.
     #[inline(always)]

@@ -3,12 +3,16 @@
 use super::lockstep::Lockstep;
 use super::simulation::Simulation;
 use crate::base::bitset::Action;
+use crate::base::cpu::{Cpu, with_kernel};
 use crate::base::error::{Result, in_range};
 use crate::base::memory::{self, Guard};
 use crate::base::monitor::Monitor;
+use crate::base::workers;
+use crate::bots::consult::Consultation;
 use crate::bots::queue::Queue;
 use crate::bots::{Agent, agents, seat_agents};
 use crate::game::inputs::Inputs;
+use crate::game::playout::Ongoing;
 use crate::game::series::{Observer, Series};
 use crate::games::any::{AnyGame, Member, with_game};
 use std::any::Any;
@@ -28,6 +32,8 @@ pub struct Samples {
     pub policy: Vec<f32>,
     /// The game's final returns, counted from the mover.
     pub returns: Vec<f32>,
+    /// The mover's return as its bot estimated it, or NaN for a bot with no estimate.
+    pub value: Vec<f32>,
     /// Whether a turn limit ended the game.
     pub truncated: Vec<bool>,
     /// The mover's seat.
@@ -41,6 +47,8 @@ struct Trace<P> {
     positions: Vec<P>,
     /// For each: its seat, its action, and where its search's target ends in `targets`.
     moves: Vec<(u8, u8, u32)>,
+    /// For each: the mover's estimate.
+    values: Vec<f32>,
     /// The actions that have a share in a target, with their shares.
     targets: Vec<(u8, f32)>,
     /// About how many bytes all that takes.
@@ -49,7 +57,8 @@ struct Trace<P> {
 
 impl<P> Default for Trace<P> {
     fn default() -> Self {
-        Self { positions: Vec::new(), moves: Vec::new(), targets: Vec::new(), bytes: 0 }
+        let (positions, moves, values, targets) = Default::default();
+        Self { positions, moves, values, targets, bytes: 0 }
     }
 }
 
@@ -75,7 +84,7 @@ impl<P> Finished<P> {
         let more = trace.moves.len().max(16);
         trace.positions.reserve_exact(more);
         trace.moves.reserve_exact(more);
-        let bytes = trace.moves.capacity() * (size_of::<P>() + 8) + 16 * trace.targets.len();
+        let bytes = trace.moves.capacity() * (size_of::<P>() + 12) + 16 * trace.targets.len();
         self.held.fetch_add(bytes as u64 - trace.bytes, Relaxed);
         trace.bytes = bytes as u64;
     }
@@ -84,7 +93,11 @@ impl<P> Finished<P> {
 impl<P: Copy> Observer<P> for Finished<P> {
     type Notes = Trace<P>;
 
-    fn policy(&mut self, trace: &mut Trace<P>, policy: &[f32]) {
+    const LEARNS: bool = true;
+
+    #[inline(always)]
+    fn estimate(&mut self, trace: &mut Trace<P>, (policy, value): (&[f32], f32)) {
+        trace.values.push(value);
         let shares = policy.iter().enumerate().filter(|&(_, &share)| share > 0.0);
         trace.targets.extend(shares.map(|(action, &share)| (action as u8, share)));
     }
@@ -117,8 +130,9 @@ impl<P: Copy> Finished<P> {
         let (players, actions) = (game.num_players(), game.num_distinct_actions());
         let (mut positions, mut policy) = (Vec::with_capacity(rows), vec![0.0; rows * actions]);
         let (mut action, mut player) = (Vec::with_capacity(rows), Vec::with_capacity(rows));
-        let (mut returns, mut truncated, mut numbers) =
-            (Vec::with_capacity(rows * players), Vec::new(), Vec::new());
+        let (mut returns, mut value) =
+            (Vec::with_capacity(rows * players), Vec::with_capacity(rows));
+        let (mut truncated, mut numbers) = (Vec::new(), Vec::new());
         while let Some((number, end, trace)) = self.games.front().filter(|_| action.len() < rows) {
             let span = self.given..trace.moves.len().min(self.given + rows - action.len());
             let result = game.returns(end).map(|value| value as f32);
@@ -135,6 +149,7 @@ impl<P: Copy> Finished<P> {
                 returns.extend(result[seat..players].iter().chain(&result[..seat]));
             }
             positions.extend_from_slice(&trace.positions[span.clone()]);
+            value.extend_from_slice(&trace.values[span.clone()]);
             truncated.resize(action.len(), game.is_truncated(end));
             numbers.resize(action.len(), *number as i64);
             self.given = span.end;
@@ -150,6 +165,7 @@ impl<P: Copy> Finished<P> {
             action,
             policy,
             returns,
+            value,
             truncated,
             player,
             game: numbers,
@@ -248,14 +264,26 @@ impl Collector {
                 .play(game, &seats, finished, monitor, |finished| finished.rows >= self.rows)?;
             series.numbers.start = series.numbers.end;
         }
+        let threads = workers::count(self.simulation.threads)?;
         while finished.rows < self.rows && !series.numbers.is_empty() {
             // About enough games to fill the chunk, but not many more than the guess rests on.
             let wanted = (self.rows - finished.rows) as u64 * seen.0 / seen.1.max(1);
-            let Series { numbers, .. } = series;
-            let games = (wanted.min(16 * seen.0) + 8).min(numbers.end - numbers.start);
-            let part = self.simulation.part(numbers.start, games);
-            let parts =
-                part.observe(game, agents, monitor, || Finished::new(finished.held.clone()))?;
+            let Series { numbers, seed } = series;
+            let games =
+                (wanted.min(16 * seen.0) + 8 * threads as u64).min(numbers.end - numbers.start);
+            let (span, seed) = (numbers.start..numbers.start + games, *seed);
+            let new = || Finished::new(finished.held.clone());
+            let parts = workers::share(span, threads, monitor, new, |numbers, own, monitor| {
+                let mut agents = Consultation::new(&seats, monitor);
+                with_kernel!(Cpu::best(), kernel => {
+                    for number in numbers {
+                        let mut one = Ongoing::new(game, seed, number);
+                        while agents.advance(game, kernel, &mut one, own)? {}
+                        one.finish(own);
+                    }
+                    Ok(())
+                })
+            })?;
             let mut played: Vec<_> = parts.into_iter().flat_map(|part| part.games).collect();
             played.sort_unstable_by_key(|game| game.0);
             let rows: usize = played.iter().map(|game| game.2.moves.len()).sum();

@@ -4,7 +4,7 @@ use crate::base::cpu::{Cpu, with_kernel};
 use crate::base::error::Result;
 use crate::base::monitor::{self, Monitor};
 use crate::bots::Agent;
-use crate::bots::consult::consult;
+use crate::bots::consult::Consultation;
 use crate::bots::queue::Queue;
 use crate::game::engine::Engine;
 use crate::game::playout::Ongoing;
@@ -35,7 +35,7 @@ impl<P, N: Default> Lockstep<P, N> {
         is_enough: impl Fn(&O) -> bool,
     ) -> Result<bool> {
         let Self { series, games } = self;
-        let (mut queue, mut decide) = (Queue::new(seats), consult(game, seats, monitor));
+        let (mut queue, mut others) = (Queue::new(seats), Consultation::new(seats, monitor));
         let mut begin = || Some(Ongoing::new(game, series.seed, series.numbers.next()?));
         games.extend(std::iter::from_fn(&mut begin).take(WIDTH - games.len()));
         with_kernel!(Cpu::best(), kernel => {
@@ -45,7 +45,7 @@ impl<P, N: Default> Lockstep<P, N> {
                 while let Some(one) = games.get_mut(row) {
                     if let Turn::Seat(seat) = game.turn(&one.position) && queue.serves(seat) {
                         row += 1;
-                    } else if !one.advance(game, kernel, observer, &mut decide)? {
+                    } else if !others.advance(game, kernel, one, observer)? {
                         let ended = match begin() {
                             Some(new) => std::mem::replace(one, new),
                             None => games.swap_remove(row),
@@ -64,9 +64,9 @@ impl<P, N: Default> Lockstep<P, N> {
                         queue.offer(seat, row, &one.position, { one.seats[seat] }.word());
                     }
                 }
-                queue.answer(game, monitor, #[inline(always)] |row, action, policy| {
+                queue.answer(game, monitor, #[inline(always)] |row, action, estimate| {
                     let one = &mut games[row];
-                    observer.policy(&mut one.notes, policy);
+                    observer.estimate(&mut one.notes, estimate);
                     let step = one.advance(game, kernel, observer, |_, _, _| Ok(action));
                     debug_assert!(matches!(step, Ok(true)));
                 })?;

@@ -7,6 +7,7 @@ use crate::base::cpu::{Cpu, Portable, with_kernel};
 use crate::base::error::{Result, in_range};
 use crate::base::monitor::Monitor;
 use crate::base::workers;
+use crate::bots::any::AnyBot;
 use crate::bots::consult::consult;
 use crate::bots::queue::Queue;
 use crate::bots::{Agent, Bot, agents, seat_agents};
@@ -39,18 +40,25 @@ pub struct Simulation {
     seed: u64,
     pub(super) threads: Option<usize>,
     record: bool,
-    pub(super) bots: Vec<Bot>,
+    pub(super) bots: Vec<AnyBot>,
 }
 
 impl Simulation {
     /// This many games between random bots, from seed 0, on all the cores that the process may use.
     pub fn new(games: u64) -> Self {
-        Self { games, first: 0, seed: 0, threads: None, record: false, bots: vec![Bot::Random] }
+        Self {
+            games,
+            first: 0,
+            seed: 0,
+            threads: None,
+            record: false,
+            bots: vec![Bot::Random.into()],
+        }
     }
 
-    /// One bot for all seats, or one a seat.
-    pub fn bots(self, bots: impl IntoIterator<Item = Bot>) -> Self {
-        Self { bots: bots.into_iter().collect(), ..self }
+    /// One bot for all seats, or one a seat: each a [`Bot`], or an [`AnyBot`] to seat a network.
+    pub fn bots(self, bots: impl IntoIterator<Item = impl Into<AnyBot>>) -> Self {
+        Self { bots: bots.into_iter().map(Into::into).collect(), ..self }
     }
 
     /// The seed from which every game's generators come.
@@ -81,11 +89,6 @@ impl Simulation {
     /// Plays game `number` again, alone, as a match.
     pub fn replay(&self, game: &AnyGame, number: u64, monitor: &dyn Monitor) -> Result<Match> {
         with_game!(game, own => replay(game, own, &agents(&self.bots), self.seed, number, monitor))
-    }
-
-    /// The same run, with only these games.
-    pub(super) fn part(&self, first: u64, games: u64) -> Self {
-        Self { first, games, ..self.clone() }
     }
 
     pub(crate) fn series(&self) -> Result<Series> {

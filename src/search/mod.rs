@@ -5,4 +5,5 @@ pub(crate) mod budget;
 pub(crate) mod guided;
 mod information;
 pub(crate) mod mcts;
+pub(crate) mod network;
 mod table;

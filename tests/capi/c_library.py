@@ -22,7 +22,13 @@ _SCALARS = {
     "size_t": ctypes.c_size_t,
     "uint8_t": ctypes.c_uint8,
     "uint64_t": ctypes.c_uint64,
+    "wb_evaluate": ctypes.c_void_p,
 }
+EVALUATE = ctypes.CFUNCTYPE(
+    ctypes.c_bool,
+    ctypes.c_void_p,
+    *map(ctypes.POINTER, [ctypes.c_uint8, ctypes.c_bool, ctypes.c_float, ctypes.c_float]),
+)
 
 CONSTANTS = {name: int(value) for name, value in re.findall(r"(WB_\w+) (?:= )?(-?\d+)", _CODE)}
 # By function that returns a status: each parameter's type, stars and name.

@@ -4,7 +4,10 @@ import ctypes
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from c_library import CONSTANTS, DECLARED, FUNCTIONS, CallError
+from c_library import CONSTANTS, DECLARED, EVALUATE, FUNCTIONS, CallError
+
+import wingbeat as wb
+from networks.network_games import random_network
 
 pytestmark = pytest.mark.timeout(300, func_only=True)  # the first build may take longer
 
@@ -32,6 +35,11 @@ class Scene:
         self.good |= {"path": path, "seat": 0, "action": 1, "seed": 5, "since": 0}
         self.good |= {"explicit_chance": False, "revision": 1, "seconds": 0.001}
         self.good |= {"thinking": c.bot_think("expert", self.state, 0)}
+        self.network_path = folder / "net.safetensors"
+        random_network(wb.Seeds()).save(self.network_path)
+        file = self.network_path.read_bytes()
+        self.good |= {"bytes": file, "size": len(file), "network": c.network_new(file, len(file))}
+        self.good |= {"settings": "", "evaluate": EVALUATE(lambda *_: True), "context": None}
 
     def saves(self):
         return {
@@ -41,6 +49,7 @@ class Scene:
 
     def call(self, name, changes):
         known = {**self.good, **self.c.outputs(name), "json": self.saves().get(name.split("_")[1])}
+        known |= {"path": str(self.network_path)} if "network" in name else {}
         known |= changes
         self.c.invoke(name, [known[parameter] for *_, parameter in FUNCTIONS[name]])
         return known
@@ -62,7 +71,7 @@ def scene(c, tmp_path):
 
 
 def test_no_function_escapes_these_tests():
-    frees = {"wb_game_free", "wb_state_free", "wb_match_free", "wb_thinking_free"}
+    frees = {f"wb_{kind}_free" for kind in ("game", "state", "match", "thinking", "network")}
     assert DECLARED - FUNCTIONS.keys() == {
         "wb_version",
         "wb_last_error",
@@ -71,7 +80,10 @@ def test_no_function_escapes_these_tests():
     }
 
 
-@pytest.mark.parametrize(("name", "pointer"), parameters(lambda _, stars, __: stars))
+@pytest.mark.parametrize(
+    ("name", "pointer"),
+    parameters(lambda _, stars, name: name == "evaluate" or (stars and name != "context")),
+)
 def test_null_pointers(scene, name, pointer):
     scene.refuses(name, {pointer: None}, f"^WB_NULL_POINTER: {pointer} must not be NULL$")
 
@@ -133,6 +145,9 @@ def test_short_buffers(c, scene, name):
         ("wb_match_play_at", {"revision": 2**64 - 1}, "ILLEGAL_ACTION: .*is at revision 1"),
         ("wb_thinking_run", {"seconds": float("nan")}, "BAD_OPTION: seconds must be"),
         ("wb_bot_analyze", {"spec": "random"}, "BAD_OPTION: the random bot makes no analysis"),
+        ("wb_network_new", {"size": 100}, "BAD_FORMAT: it is damaged"),
+        ("wb_network_load", {"path": "no/such"}, "IO_ERROR: no/such"),
+        ("wb_network_step", {"settings": "explore=3"}, "BAD_OPTION: explore must be true or"),
         ("wb_bot_step", {"spec": "mcts:iterations=0"}, "BAD_OPTION: iterations must be"),
     ],
 )

@@ -39,7 +39,7 @@ def test_games_with_different_options_differ():
 def test_each_option_alone_makes_another_game(name):
     game = wb.load_game(name, players=3)
     others = {"setup": "random", "goal": 5, "at_limit": "largest", "start": [0, 1, 2]}
-    others |= {"choke": "late", "eagle": "optional"}
+    others |= {"choke": "late", "eagle": "optional", "observation": "features"}
     for key, value in game.options.items():
         if key in others:
             other = others[key]

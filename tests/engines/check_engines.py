@@ -8,6 +8,7 @@ import pytest
 
 import wingbeat as wb
 from capi.c_library import DECLARED, ROOT, example_matches, prefix, run
+from networks.network_games import random_network
 
 __all__ = ["prefix"]
 
@@ -67,7 +68,9 @@ def test_csharp_declares_the_whole_header():
 
 def test_csharps_other_calls_equal_pythons(prefix, tmp_path):
     path = tmp_path / "partie é.json"
-    found = json.loads(csharp(prefix, "tests/engines/Checks")(path).stdout)
+    network = random_network(wb.Flockers(players=3))
+    network.save(file := tmp_path / "net.safetensors")
+    found = json.loads(csharp(prefix, "tests/engines/Checks")(path, file).stdout)
     match, bot = wb.Match.load(path), wb.Bot("expert:level=4")
     game, state = match.game, match.state
     first, stepped = state.legal_actions()[0], state.clone()
@@ -81,7 +84,10 @@ def test_csharps_other_calls_equal_pythons(prefix, tmp_path):
     assert found["json"] == [
         *(game.options, game.components(), match.moves(0), match.preview(first, 0), match.view(1)),
         *(match.events(2, 3), state.determinize(1, 9).view(0), bot.analyze(state, 2)),
+        wb.Search(network).analyze(state, 2),
     ]
+    bots = wb.Search(network, 300), wb.Policy(network)
+    assert found["network"] == [bot.step(state, 4) for bot in bots]
     odds = [odds for _, odds in game.new_initial_state(explicit_chance=True).chance_outcomes()]
     assert found["numbers"] == [
         match.revision(0),

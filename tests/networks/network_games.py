@@ -1,5 +1,7 @@
 """Networks that need no training, and treat their rows independently."""
 
+from itertools import pairwise
+
 import numpy as np
 
 import wingbeat as wb
@@ -26,6 +28,24 @@ class Hashed:
     def __call__(self, observation, mask):
         outputs = (observation @ self.weights) % 97 / 48 - 1
         return outputs[:, : mask.shape[1]], outputs[:, mask.shape[1] :] / 2
+
+
+def random_layers(game, hidden=(70, 20), seed=0):
+    """Layers that fit a game, and whose outputs are about as large as a trained network's."""
+    highs = np.concatenate(
+        [np.full(np.prod(shape), high) for _, shape, high in game.observation_layout().values()]
+    )
+    sizes = [len(highs), *hidden, game.num_distinct_actions() + game.num_players()]
+    rng, layers = np.random.default_rng(seed), []
+    for inputs, outputs in pairwise(sizes):
+        spread = (2 / inputs) ** 0.5 if layers else 0.2 / highs
+        weight = rng.normal(size=(outputs, inputs)) * spread
+        layers.append((weight.astype("f4"), rng.normal(0, 0.1, outputs).astype("f4")))
+    return layers
+
+
+def random_network(game, seed=0):
+    return wb.Network(random_layers(game, seed=seed))
 
 
 def batch_of(states):

@@ -38,7 +38,7 @@ def test_the_result_is_well_formed_and_blind_to_secrets_and_dice(game, method):
     assert same(search.run(batch_of(others), seed=1), out)
     assert all((a[0] == b[0]).all() for a, b in zip(seen, calls[len(seen) :], strict=True))
     assert not same(search.run(batch, seed=2), out)
-    assert search.step(states[0], seed=1) == out.action[0]
+    assert wb.Search(network, 24, method=method, explore=True).step(states[0], 1) == out.action[0]
 
 
 def wins_now(state):
@@ -63,7 +63,7 @@ def test_it_finds_forced_wins_in_ducks(method):
         if not wins_now(state) and forces(state, wb.Bot("expert").step(state, 0)):
             puzzles.append(state)
     assert len(puzzles) >= 5
-    out = wb.Search(uniform, 3000, method=method).run(batch_of(puzzles), seed=0)
+    out = wb.Search(uniform, 3000, method=method, explore=False).run(batch_of(puzzles), seed=0)
     assert out.value == pytest.approx(1)
     assert np.mean([forces(*pair) for pair in zip(puzzles, out.action, strict=True)]) > 0.7
 
@@ -108,6 +108,50 @@ def test_it_follows_good_values_against_a_misleading_prior(method):
 
     out = wb.Search(evaluate, 16, method=method, explore=False).run(batch_of([state]))
     assert out.action == out.policy.argmax() == good
+
+
+@each_method
+def test_noise_in_the_values_does_not_overrule_a_prior_unless_they_are_scaled_up(method):
+    game = wb.Ducks(setup="random")
+    states, noise = [game.new_initial_state(seed) for seed in range(40)], Hashed(game)
+
+    def evaluate(observation, mask):
+        first = np.arange(mask.shape[1]) == mask.argmax(axis=1)[:, None]
+        return first * 2.0, noise(observation, mask)[1] / 10
+
+    def follows(**settings):
+        search = wb.Search(evaluate, 64, method=method, explore=False, **settings)
+        actions = search.run(batch_of(states), seed=0).action
+        return np.mean(actions == [state.legal_actions()[0] for state in states])
+
+    assert follows(value_scale=500) < 0.7 < 0.95 < follows()
+
+
+@pytest.mark.parametrize("simulations", [5, 16, 33, 50])
+def test_it_plays_one_of_the_most_visited(simulations):
+    game = wb.Ducks()
+    out = wb.Search(Hashed(game), simulations).run(wb.Batch(game, 100), seed=0)
+    assert (out.visits[np.arange(100), out.action] == out.visits.max(axis=1)).all()
+
+
+def test_a_forced_move_costs_one_evaluation():
+    game, calls = wb.Flockers(display=1), []
+    state = next(s for s in walk(game) if s.view()["phase"] == "take")
+    search = wb.Search(lambda *arrays: calls.append(0) or uniform(*arrays), 50)
+    assert ([search.step(state)], len(calls)) == (state.legal_actions(), 1)
+
+
+@over(named=["ducks-random", "seeds-3", "flockers"])
+def test_an_analysis_is_the_search_of_one_row(game):
+    search = wb.Search(Hashed(game), 20, explore=False)
+    for state in some(decisions(game), 5):
+        analysis, out = search.analyze(state, 3), search.run(batch_of([state]), 3)
+        assert [own["action"] for own in analysis["actions"]] == state.legal_actions()
+        for own in analysis["actions"]:
+            assert own["probability"] == out.policy[0, own["action"]]
+            assert own["action"] == out.action[0] or own["visits"] == out.visits[0, own["action"]]
+        assert analysis["values"][state.current_player()] == out.value[0]
+        assert sum(analysis["values"]) == pytest.approx(0, abs=1e-5)
 
 
 def test_a_fixed_network_in_every_seat_still_ends_its_games():
@@ -169,6 +213,9 @@ def test_extreme_numbers_still_give_a_policy(method):
         ({"simulations": 10**7}, wb.OptionError, "simulations must be"),
         ({"method": "gumble"}, wb.OptionError, "did you mean 'gumbel'"),
         ({"explore": "no"}, TypeError, "explore must be True or False"),
+        ({"value_scale": -1}, wb.OptionError, "value_scale must be from 0 to 1000, not -1"),
+        ({"exploration": np.nan}, wb.OptionError, "exploration must be from 0 to 1000, not NaN"),
+        ({"exploration": "much"}, TypeError, "exploration must be a number"),
         ({"evaluate": 3}, TypeError, "evaluate must be a function"),
     ],
 )

@@ -61,6 +61,7 @@ def test_the_defaults_of_flockers(load):
         "bust_at": 7,
         "eagle": "forced",
         "tie_break": ["most_birds", "most_of_a_type"],
+        "observation": "cards",
     }
 
 

@@ -76,9 +76,9 @@ def test_calls_and_refusals(project):
 
 
 def test_it_is_small_and_has_the_librarys_version(project):
-    assert TARBALL.stat().st_size < 500_000
+    assert TARBALL.stat().st_size < 650_000
     package = project.folder / "node_modules" / "wingbeat"
-    assert len(gzip.compress((package / "core_bg.wasm").read_bytes())) < 500_000
+    assert len(gzip.compress((package / "core_bg.wasm").read_bytes())) < 650_000
     assert json.loads((package / "package.json").read_text())["version"] == wb.__version__
 
 

@@ -3,4 +3,4 @@ import init from "./core.js";
 
 await init({ module_or_path: new URL("core_bg.wasm", import.meta.url) });
 
-export { Bot, Game, Match, State, simulate, Thinking } from "./core.js";
+export { Bot, Game, Match, Network, Search, State, simulate, Thinking } from "./core.js";

@@ -4,4 +4,4 @@ import { initSync } from "./core.js";
 
 initSync({ module: readFileSync(new URL("core_bg.wasm", import.meta.url)) });
 
-export { Bot, Game, Match, State, simulate, Thinking } from "./core.js";
+export { Bot, Game, Match, Network, Search, State, simulate, Thinking } from "./core.js";

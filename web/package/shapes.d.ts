@@ -31,6 +31,12 @@ export interface Analysis {
   }[];
 }
 
+/** A logit for each action, and a value for each seat, counted from the observer. */
+export type Evaluate = (
+  observation: Uint8Array,
+  mask: Uint8Array,
+) => { logits: ArrayLike<number>; values: ArrayLike<number> };
+
 export interface Event<E = Effect> {
   index: number;
   /** The seat that acted, or -1 for chance. */

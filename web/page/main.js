@@ -35,6 +35,7 @@ const presenter = /** @type {Presenter} */ ({ ducks, seeds, flockers }[settings.
 const narrow = matchMedia("(max-width: 760px)");
 const still = matchMedia("(prefers-reduced-motion: reduce)");
 
+Table.networks = settings.networks;
 let table = Table.resume(settings);
 /** @type {Board} */
 let board;

@@ -1,10 +1,20 @@
 // A match, who sits at it, and who may look at the screen.
 
-import { Bot, Game, Match } from "#core";
+import { Bot, Game, Match, Network } from "#core";
 
 /** @import { Settings } from "./types.js" */
 
 export class Table {
+  /** The networks that the page carries. @type {Settings["networks"]} */
+  static networks = {};
+
+  /** @param {string} spec */
+  static bot(spec) {
+    if (!Object.hasOwn(Table.networks, spec)) return new Bot(spec);
+    const [file, settings] = Table.networks[spec];
+    return new Network(Uint8Array.from(atob(file), (byte) => byte.charCodeAt(0))).bot(settings);
+  }
+
   /** The person who has taken the device, where several share it and have secrets. */
   holder = -1;
 
@@ -14,7 +24,7 @@ export class Table {
     this.game = match.game;
     const seat = (/** @type {number} */ n) => (n < seats.length ? seats[n] : "expert:level=5");
     this.seats = Array.from({ length: this.game.numPlayers() }, (_, n) => seat(n));
-    this.bots = this.seats.map((spec) => (spec === null ? null : new Bot(spec)));
+    this.bots = this.seats.map((spec) => (spec === null ? null : Table.bot(spec)));
     this.people = [...this.seats.keys()].filter((n) => this.seats[n] === null);
   }
 

@@ -9,6 +9,8 @@ export interface Settings {
   game: string;
   options: Record<string, unknown>;
   seats: (string | null)[];
+  /** By spec: a network's file in base 64, and its search's settings. */
+  networks: Record<string, [string, string]>;
   /** The first game, as a save, if it is not to be a random one. */
   start: string | null;
   /** Tells this page's game in progress from that of any other. */

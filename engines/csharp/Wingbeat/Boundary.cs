@@ -111,6 +111,17 @@ namespace Wingbeat
         }
     }
 
+    internal sealed class NetworkHandle : SafeHandleZeroOrMinusOneIsInvalid
+    {
+        public NetworkHandle() : base(true) { }
+
+        protected override bool ReleaseHandle()
+        {
+            Native.wb_network_free(handle);
+            return true;
+        }
+    }
+
     internal sealed class ThinkingHandle : SafeHandleZeroOrMinusOneIsInvalid
     {
         public ThinkingHandle() : base(true) { }

@@ -29,6 +29,30 @@ namespace Wingbeat
         internal static extern int wb_thinking_best(ThinkingHandle thinking, out int result);
 
         [DllImport(Library, CallingConvention = C)]
+        internal static extern int wb_network_new(byte[] bytes, UIntPtr size, out NetworkHandle result);
+
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern int wb_network_load(byte[] path, out NetworkHandle result);
+
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern int wb_network_step(NetworkHandle network, byte[] settings, StateHandle state, ulong seed, out int result);
+
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern int wb_network_think(NetworkHandle network, byte[] settings, StateHandle state, ulong seed, out ThinkingHandle result);
+
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern int wb_network_analyze(NetworkHandle network, byte[] settings, StateHandle state, ulong seed, [Out] byte[] buffer, UIntPtr capacity, out UIntPtr needed);
+
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern void wb_network_free(IntPtr handle);
+
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern int wb_search_step(IntPtr evaluate, IntPtr context, byte[] settings, StateHandle state, ulong seed, out int result);
+
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern int wb_search_analyze(IntPtr evaluate, IntPtr context, byte[] settings, StateHandle state, ulong seed, [Out] byte[] buffer, UIntPtr capacity, out UIntPtr needed);
+
+        [DllImport(Library, CallingConvention = C)]
         internal static extern int wb_game_new(byte[] name, byte[] options, out GameHandle result);
 
         [DllImport(Library, CallingConvention = C)]

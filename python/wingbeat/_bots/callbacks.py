@@ -1,4 +1,4 @@
-"""What a network returns, as arrays of the right shape. The core checks their numbers."""
+"""What a network is made of, takes and returns, as arrays. The core checks their numbers."""
 
 from __future__ import annotations
 
@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     from typing import Any
 
     from numpy.typing import NDArray
+
+_MOST_SEATS = 8
 
 
 def checked_actions(answer: object, rows: int) -> NDArray[Any]:
@@ -38,7 +40,43 @@ def checked_evaluation(
     return logits, values
 
 
-def _array(name: str, value: object, shapes: list[tuple[int, ...]]) -> NDArray[Any]:
+def checked_layers(layers: Any) -> list[tuple[NDArray[Any], NDArray[Any]]]:
+    """A network's weights and biases."""
+    wanted = "layers must be a list of (weight, bias)"
+    if isinstance(layers, str | dict) or not hasattr(layers, "__iter__"):
+        raise TypeError(f"{wanted}, not {type(layers).__name__}; Network.load opens a file")
+    pairs = []
+    for index, layer in enumerate(layers):
+        if not isinstance(layer, tuple | list) or len(layer) != 2:
+            raise TypeError(f"{wanted}, but item {index} is no such pair")
+        weight, bias = (_numbers(f"layer {index}: a weight or a bias", part) for part in layer)
+        if weight.ndim != 2 or weight.shape[:1] != bias.shape:
+            raise OptionError(
+                f"layer {index}: a weight and its bias must have the shapes (outputs, inputs) and "
+                f"(outputs,), not {weight.shape} and {bias.shape}"
+            )
+        pairs.append((weight, bias))
+    return pairs
+
+
+def checked_inputs(
+    observation: object, mask: object, inputs: int, outputs: int
+) -> tuple[NDArray[Any], NDArray[Any]]:
+    """What a network is called with, as bytes."""
+    seen, legal = _numbers("observation", observation), _numbers("mask", mask)
+    fits = legal.ndim > 0 and seen.shape == (*legal.shape[:-1], inputs)
+    if not (fits and 0 < outputs - legal.shape[-1] <= _MOST_SEATS):
+        raise OptionError(
+            f"the network takes {inputs} inputs a row, and its {outputs} outputs are one for each "
+            f"action and seat, but the shapes given are {seen.shape} and {legal.shape}"
+        )
+    with _numpy().errstate(invalid="ignore"):
+        if seen.dtype != "uint8" and (seen != seen.astype("uint8")).any():
+            raise OptionError("an observation holds whole numbers from 0 to 255, with no scaling")
+    return seen, legal.astype(bool, copy=False).view("uint8")
+
+
+def _numbers(name: str, value: object) -> NDArray[Any]:
     if hasattr(value, "detach"):  # PyTorch's tensors may need a gradient, or be of bfloat16.
         tensor = value.detach().cpu()
         value = tensor.float() if tensor.is_floating_point() else tensor
@@ -47,6 +85,11 @@ def _array(name: str, value: object, shapes: list[tuple[int, ...]]) -> NDArray[A
     if array.dtype.kind not in "biuf" and "float" not in array.dtype.name:
         kind = array.dtype if array.ndim else type(value).__name__
         raise TypeError(f"{name} must be an array of numbers, not {kind}")
+    return array
+
+
+def _array(name: str, value: object, shapes: list[tuple[int, ...]]) -> NDArray[Any]:
+    array = _numbers(name, value)
     if array.shape not in shapes:
         allowed = " or ".join(dict.fromkeys(map(str, shapes[:2])))
         raise OptionError(f"{name} must have shape {allowed}, a row a game, not {array.shape}")

@@ -6,7 +6,7 @@ import sys
 
 from wingbeat import _native
 from wingbeat._bots.callbacks import checked_actions, checked_evaluation
-from wingbeat._native import Batch, Game, Job, State
+from wingbeat._native import Batch, Game, Job, Network, State, Thinking
 
 TYPE_CHECKING = False  # Importing typing would double the time that `import wingbeat` takes.
 if TYPE_CHECKING:
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
     from wingbeat._native import _Bots
+    from wingbeat.views import Analysis
 
     _Observations = NDArray[np.uint8]
     _Masks = NDArray[np.bool_]
@@ -50,6 +51,7 @@ class Samples(SimpleNamespace):
         action: `int64`: the action taken.
         policy: `float32`, by action: a search's target, or else 1 for the action taken.
         returns: `float32`, by seat, counted from the mover: the game's final returns.
+        value: `float32`: the mover's return as its bot estimated it, or NaN if it made no estimate.
         truncated: `bool`: whether `max_turns` ended the game.
         player: `int32`: the mover's seat.
         game: `int64`: the game's number.
@@ -60,6 +62,7 @@ class Samples(SimpleNamespace):
     action: NDArray[np.int64]
     policy: NDArray[np.float32]
     returns: NDArray[np.float32]
+    value: NDArray[np.float32]
     truncated: NDArray[np.bool_]
     player: NDArray[np.int32]
     game: NDArray[np.int64]
@@ -69,11 +72,22 @@ class Samples(SimpleNamespace):
 
 
 class _Network:
-    """A bot that decides for many games in one call. The core calls its `_callback`."""
+    """A bot that asks a network. Unless that is a `Network`, the core calls its `_callback`."""
+
+    spec: str | None = None
+    """The text that named it, if it was read from a file."""
 
     def step(self, state: State, seed: SupportsIndex | None = None) -> int:
         """An action for the seat to move in one state."""
         return _native.decide(self, state, seed)
+
+    def analyze(self, state: State, seed: SupportsIndex | None = None) -> Analysis:
+        """Each seat's expected return, and each action's probability, value and visits."""
+        return _native.analyze(self, state, seed)
+
+    def think(self, state: State, seed: SupportsIndex | None = None) -> Thinking:
+        """With a `Network`, starts the decision that `step` would make, to be run in slices."""
+        return _native.think(self, state, seed)
 
     def __call__(self, state: State, seed: SupportsIndex | None = None) -> int:
         return self.step(state, seed)
@@ -85,12 +99,20 @@ class Policy(_Network):
     The arrays have a row for each game, and `fn` returns an action for each. `seeds` is a `uint64`
     for each decision. If `fn` treats rows independently and takes its randomness from `seeds`,
     then game `k` of a run depends only on the run's seed and `k`.
+
+    Given a `Network` instead, it plays that network's likeliest action, in Rust on every thread.
     """
 
     def __init__(
-        self, fn: Callable[[_Observations, _Masks, NDArray[np.uint64]], ArrayLike]
+        self, fn: Network | Callable[[_Observations, _Masks, NDArray[np.uint64]], ArrayLike]
     ) -> None:
         self.fn = _function("fn", fn)
+
+    def _asked(self) -> object:
+        return self.fn
+
+    def _settings(self) -> str:
+        return "simulations=0"
 
     def _callback(
         self, observation: _Observations, mask: _Masks, seeds: NDArray[np.uint64]
@@ -103,16 +125,23 @@ class Policy(_Network):
 
 
 class Search(_Network):
-    """AlphaZero's search, over many games at once. It sees only each mover's view.
+    """AlphaZero's search. It sees only each mover's view.
 
     Args:
-        evaluate: `evaluate(observation, mask) -> (logits, values)`, a row a game. `values` has a
-            column a seat, counted from the observer. With one or two players it may instead be one
-            number a row, the observer's own. Values are clipped to −1 to 1.
+        evaluate: A `Network`, which runs in Rust on every thread, or a function
+            `(observation, mask) -> (logits, values)`, with a row for each of many games. `values`
+            has a column a seat, counted from the observer. With one or two players it may instead
+            be one number a row, the observer's own. Values are clipped to −1 to 1.
         simulations: For each decision, from 1 to 1,000,000.
         method: "gumbel" (Danihelka et al., 2022) or "puct".
-        explore: Add noise at the root and sample the action, as self-play should.
+        explore: Add noise at the root and sample the action. By default it does so in `collect`
+            and `run`, which make training data, and not where it plays to win.
+        value_scale: How much values count beside priors: by default 0.1, or 1 for "puct".
+        exploration: The Gumbel noise's scale, by default 1, or PUCT's constant, by default 2.5.
     """
+
+    value_scale: float | None = None
+    exploration: float | None = None
 
     def __init__(
         self,
@@ -120,16 +149,19 @@ class Search(_Network):
         simulations: SupportsIndex = 64,
         *,
         method: Literal["gumbel", "puct"] = "gumbel",
-        explore: bool = True,
+        explore: bool | None = None,
+        value_scale: float | None = None,
+        exploration: float | None = None,
     ) -> None:
         self.evaluate = _function("evaluate", evaluate)
         self.simulations, self.method, self.explore = simulations, method, explore
+        self.value_scale, self.exploration = value_scale, exploration
         _native.check_bot(self)
 
     def run(self, batch: Batch, seed: SupportsIndex | None = None) -> SearchResult:
         """Searches every row of a batch, whose games stay as they are.
 
-        The evaluator is called once a round, with a row for each of the batch's. Each call takes
+        A function is called once a round, with a row for each of the batch's. Each call takes
         the batch's next seed, unless one is given.
         """
         if not isinstance(batch, Batch):
@@ -142,10 +174,22 @@ class Search(_Network):
         shape = mask.shape
         return checked_evaluation(self.evaluate(observation, mask), shape, players)
 
+    def _asked(self) -> object:
+        return self.evaluate
+
+    def _changed(self) -> dict[str, object]:
+        """The keywords that are not at their defaults."""
+        names = ["method", "explore", "value_scale", "exploration"]
+        given = {name: getattr(self, name) for name in names}
+        return {name: value for name, value in given.items() if value not in (None, "gumbel")}
+
+    def _settings(self) -> str:
+        given = {"simulations": self.simulations.__index__(), **self._changed()}
+        return ",".join(f"{name}={value}" for name, value in given.items())
+
     def __repr__(self) -> str:
-        method = "" if self.method == "gumbel" else f", method={self.method!r}"
-        explore = "" if self.explore else ", explore=False"
-        return f"Search({_name(self.evaluate)}, {self.simulations}{method}{explore})"
+        changed = "".join(f", {name}={value!r}" for name, value in self._changed().items())
+        return f"Search({_name(self.evaluate)}, {self.simulations}{changed})"
 
 
 def collect(
@@ -157,11 +201,11 @@ def collect(
     *,
     rows: SupportsIndex = 65_536,
 ) -> Iterator[Samples]:
-    """Play the games that `simulate` would, and yield their decisions as training rows.
+    """Play games as `simulate` does, and yield their decisions as training rows.
 
     Each chunk but the last has exactly `rows` rows. A game's rows follow one another, and may run
-    on into the next chunk. Games come in order of number, or as they end if a network plays.
-    Memory does not grow with `games`.
+    on into the next chunk. Games come in order of number, or as they end if a function is
+    asked about many at once. Memory does not grow with `games`. By default a `Search` explores.
     """
     collector = _native.Collector(Job(game, bots, seed, 0, games, threads), rows)
 
@@ -179,6 +223,8 @@ def _function(name: str, value: Any) -> Any:
 
 
 def _name(function: object) -> str:
+    if isinstance(function, Network):
+        return repr(function)
     return getattr(function, "__name__", type(function).__name__)
 
 

@@ -19,7 +19,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 from wingbeat import _native
 from wingbeat._bots.digests import NOTED_GAMES, digest_of
-from wingbeat._bots.files import is_batched, load_bot, origin_of
+from wingbeat._bots.files import is_batched, is_native, load_bot, origin_of
 from wingbeat._errors import WingbeatError
 from wingbeat._run.pools import Pool
 
@@ -153,7 +153,7 @@ def parts(
     cores = _cores() if threads is None else operator.index(threads)
     if pool is not None:
         yield from _pooled_parts(tasks, list(done), pool, threads, tick)
-    elif cores > 1 and all(isinstance(bot, str) for task in tasks for bot in task.bots):
+    elif cores > 1 and all(is_native(bot) for task in tasks for bot in task.bots):
         # Each thread takes whole parts, so that none waits for another's last game.
         with ThreadPoolExecutor(cores) as own:
             yield from _pooled_parts(tasks, list(done), Pool(own), 1, tick)

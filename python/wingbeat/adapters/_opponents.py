@@ -5,6 +5,7 @@ from operator import index
 from typing import Any, Literal, SupportsIndex, TypeAlias
 
 from wingbeat import Batch, Bot, Game, OptionError, State
+from wingbeat._bots.files import read_network
 
 Opponent: TypeAlias = str | Bot | Callable[[State, int], SupportsIndex | str]
 Opponents: TypeAlias = Opponent | Sequence[Opponent]
@@ -65,7 +66,8 @@ def is_random(seat: object) -> bool:
 
 def _as_bot(bot: object) -> Opponent:
     if isinstance(bot, str):
-        return Bot(bot, seed=0)
+        read = read_network(bot)
+        return Bot(read, seed=0) if isinstance(read, str) else read
     if isinstance(bot, Bot) or callable(bot):
         return bot
     raise TypeError(

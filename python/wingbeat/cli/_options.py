@@ -137,6 +137,7 @@ def add_run_arguments(
         default=default_bots.split() if " " in default_bots else default_bots,
         metavar="BOT",
         help=f"{bots}: random, greedy, expert:level=5, mcts:iterations=2000, perfect, "
+        "a network as net.safetensors:simulations=64, "
         f"or your own as file.py:name (default: {default_bots})",
     )
     parser.add_argument(

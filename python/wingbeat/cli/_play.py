@@ -5,12 +5,12 @@ import secrets
 from pathlib import Path
 
 from wingbeat import Bot, Match, OptionError
-from wingbeat._bots.files import names_file
+from wingbeat._bots.files import names_file, read_network
 from wingbeat._native import write_file
 from wingbeat._text.wording import listing, suggestion
 from wingbeat.cli._options import add_game_arguments, flag, given_options, make_game, split_bots
 from wingbeat.cli._parser import Parser, output_file, whole_number
-from wingbeat.cli._play_table import HUMAN, Table
+from wingbeat.cli._play_table import HUMAN, Seat, Table
 from wingbeat.render import playable
 
 _HINT_LEVEL = 10
@@ -25,7 +25,8 @@ def configure(parser: Parser) -> None:
         nargs="+",
         metavar="SEAT",
         help="who plays, for all seats or one a seat: human, or a bot such as expert:level=3, "
-        "random, greedy, mcts or perfect (default: you, against expert)",
+        "random, greedy, mcts, perfect or net.safetensors:simulations=64 (default: you, against "
+        "expert)",
     )
     parser.add_argument("--resume", type=Path, metavar="FILE", help="go on with a saved game")
     parser.add_argument(
@@ -55,8 +56,6 @@ def run(args: argparse.Namespace) -> int:
             f"--seats takes one name for all seats or one for each of the {players}, "
             f"not {len(specs)}"
         )
-    if any(map(names_file, specs)):
-        raise OptionError("--seats takes people and built-in bots, and not a bot from a file")
     seats = [_seat(spec, match) for spec in specs] * (players // len(specs))
     if args.html is None:
         return Table(match, seats, adviser, seed, args.resume).play()
@@ -85,10 +84,17 @@ def _resumed(args: argparse.Namespace) -> Match:
     return match
 
 
-def _seat(spec: str, match: Match) -> Bot | None:
+def _seat(spec: str, match: Match) -> Seat:
     """The bot for a seat, or None for a person."""
     if spec.lower() == HUMAN:
         return None
+    if not isinstance(network := read_network(spec), str):
+        network.think(match.game.new_initial_state(0))  # Refuses a game that it does not fit.
+        return network
+    if names_file(spec):
+        raise OptionError(
+            "--seats takes people, built-in bots and networks, and not a bot from a file of Python"
+        )
     try:
         bot = Bot(spec)
     except OptionError as error:

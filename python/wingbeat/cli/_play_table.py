@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 
-from wingbeat import CHANCE, Bot, IllegalActionError, Match, WingbeatError
+from wingbeat import CHANCE, Bot, IllegalActionError, Match, Policy, Search, WingbeatError
 from wingbeat._text.wording import quote, shell_line, suggestion
 from wingbeat.cli import _play_screen as screen
 from wingbeat.cli._parser import output_file
@@ -20,6 +20,7 @@ HUMAN = "human"
 
 _ALIASES = {"?": "help", "h": "help", "q": "quit", "exit": "quit", "moves": "board"}
 _INTERRUPTED = 130
+Seat = Bot | Policy | Search | None
 
 
 class _Quit(Exception):
@@ -30,7 +31,7 @@ class Table:
     """A match, and who sits where: a bot, or None for a person."""
 
     def __init__(
-        self, match: Match, seats: Sequence[Bot | None], adviser: Bot, seed: int, path: Path | None
+        self, match: Match, seats: Sequence[Seat], adviser: Bot, seed: int, path: Path | None
     ) -> None:
         self._match, self._seats, self._adviser, self._seed = match, seats, adviser, seed
         self._path = path
@@ -84,7 +85,7 @@ class Table:
             print("Type a move or its number, or help, hint, undo, save or quit.")
 
     def _specs(self) -> list[str]:
-        return [HUMAN if bot is None else bot.spec for bot in self._seats]
+        return [HUMAN if bot is None else str(bot.spec) for bot in self._seats]
 
     def _rng(self) -> random.Random:
         """The same at the same point of a game, whatever hints and undos came before."""

@@ -11,6 +11,7 @@ mod boundary;
 mod games;
 mod interface;
 mod matches;
+mod networks;
 mod states;
 
 use std::ffi::c_char;

@@ -13,6 +13,7 @@ use super::watch::Watch;
 use crate::base::error::{Error, Result};
 use crate::base::memory;
 use crate::bots::agents;
+use crate::bots::any::AnyBot;
 use crate::game::observation::Viewer;
 use crate::game::rules::Game;
 use crate::game::show::Show;
@@ -250,8 +251,8 @@ impl PyBatch {
     ) -> PyResult<Bound<'py, PyArray1<i64>>> {
         let player = &Player::new(bot)?;
         let actions = self.decide(bot.py(), seed, |batch, seed, watch| {
-            let seated = Seated { player, game: &self.game, watch };
-            with_game!(&self.game, game => batch.ask(game, &seated, player.object().is_none(), seed, watch))
+            let seated = Seated::new(player, &self.game, watch);
+            with_game!(&self.game, game => batch.ask(game, &seated, player.is_native(), seed, watch))
         })?;
         arrays::array(bot.py(), actions)
     }
@@ -267,6 +268,9 @@ impl PyBatch {
         };
         let py = search.py();
         let found = self.decide(py, seed, |batch, seed, watch| {
+            if let Some(AnyBot::Search(own, _)) = &network.native {
+                return batch.search_with_network(&settings, own, seed, watch);
+            }
             batch.search(
                 &settings,
                 &mut network.evaluator(self.game.num_players(), watch),

@@ -82,7 +82,7 @@ impl PyBot {
         seed: Option<&Bound<'_, PyAny>>,
     ) -> PyResult<PyThinking> {
         let thinking = self.with_seed(state, seed, |state, seed, _| self.bot.think(state, seed))?;
-        Ok(PyThinking { best: thinking.best().into(), thinking: thinking.into() })
+        Ok(thinking.into())
     }
 
     /// The search's visits and values, or the solver's values and probabilities, by action.
@@ -128,6 +128,12 @@ pub(super) struct PyThinking {
     thinking: Mutex<Thinking>,
     /// Kept apart, so that another thread can read it during a run.
     best: AtomicUsize,
+}
+
+impl From<Thinking> for PyThinking {
+    fn from(thinking: Thinking) -> Self {
+        Self { best: thinking.best().into(), thinking: thinking.into() }
+    }
 }
 
 #[pymethods]

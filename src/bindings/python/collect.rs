@@ -35,10 +35,12 @@ impl PyCollector {
         let busy = |_| Error::option("this collection is being run by another thread");
         let (job, collector) = (self.job.get(), &mut *self.collector.try_lock().map_err(busy)?);
         let samples = Watch::run(py, None, |watch| {
-            let seated = Player::seat(&job.players, &job.game, watch);
+            let mut seated = Player::seat(&job.players, &job.game, watch);
+            seated.iter_mut().for_each(|seated| seated.is_training = true);
             with_game!(&job.game, game => collector.next_with(game, &agents(&seated), watch))
         })?;
-        let Some(Samples { inputs, action, policy, returns, truncated, player, game }) = samples
+        let Some(Samples { inputs, action, policy, returns, value, truncated, player, game }) =
+            samples
         else {
             return Ok(None);
         };
@@ -48,6 +50,7 @@ impl PyCollector {
         arrays.set_item("action", array(py, action)?)?;
         arrays.set_item("policy", table(py, policy, inputs.rows)?)?;
         arrays.set_item("returns", table(py, returns, inputs.rows)?)?;
+        arrays.set_item("value", array(py, value)?)?;
         arrays.set_item("truncated", array(py, truncated)?)?;
         arrays.set_item("player", array(py, player)?)?;
         arrays.set_item("game", array(py, game)?)?;

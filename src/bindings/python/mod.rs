@@ -13,6 +13,7 @@ mod game;
 mod json;
 mod lab;
 mod matches;
+mod network;
 mod networks;
 mod players;
 mod simulate;
@@ -74,6 +75,10 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<step::Step>()?;
     module.add_class::<bots::PyBot>()?;
     module.add_class::<bots::PyThinking>()?;
+    module.add_class::<network::PyNetwork>()?;
+    module.add_function(wrap_pyfunction!(network::search_settings, module)?)?;
+    module.add_function(wrap_pyfunction!(players::analyze, module)?)?;
+    module.add_function(wrap_pyfunction!(players::think, module)?)?;
     module.add_class::<collect::PyCollector>()?;
     module.add_function(wrap_pyfunction!(players::check_bot, module)?)?;
     module.add_function(wrap_pyfunction!(players::decide, module)?)?;

@@ -2,15 +2,17 @@
 
 use super::arrays::{self, items};
 use super::convert;
+use super::network::PyNetwork;
 use super::watch::Watch;
 use crate::base::bitset::ActionSet;
-use crate::base::error::{Result, lookup};
+use crate::base::error::Result;
 use crate::bots::Answers;
+use crate::bots::any::AnyBot;
 use crate::game::inputs::{Inputs, write_inputs};
 use crate::game::show::refuse_id;
 use crate::games::any::Member;
 use crate::run::batch::output::check_len;
-use crate::search::guided::{Evaluation, Evaluator, Method, SIMULATIONS, Search};
+use crate::search::guided::{Evaluation, Evaluator, SIMULATIONS, Search};
 use numpy::PyArrayMethods;
 use pyo3::call::PyCallArgs;
 use pyo3::prelude::*;
@@ -21,6 +23,29 @@ pub(super) struct Network {
     pub(super) object: Py<PyAny>,
     /// Its settings, if it is a `Search`.
     pub(super) search: Option<Search>,
+    /// The same bot with no Python in it, if what it asks is a `wingbeat.Network`.
+    pub(super) native: Option<AnyBot>,
+}
+
+/// The settings of a `Search`.
+fn settings(search: &Bound<'_, PyAny>) -> PyResult<Search> {
+    let simulations =
+        convert::integer("simulations", &search.getattr("simulations")?, SIMULATIONS)?;
+    let method = search.getattr("method")?;
+    let name =
+        method.cast::<PyString>().map_err(|_| convert::wrong_type("method", "a text", &method))?;
+    let mut settings = Search::new(simulations)?.method(convert::phrase(name)?.parse()?);
+    let explore = search.getattr("explore")?;
+    if !explore.is_none() {
+        let wrong = |_| convert::wrong_type("explore", "True or False, or None", &explore);
+        settings = settings.explore(explore.extract().map_err(wrong)?);
+    }
+    let number = |name| {
+        let value = search.getattr(name)?;
+        value.extract::<Option<f32>>().map_err(|_| convert::wrong_type(name, "a number", &value))
+    };
+    settings = number("value_scale")?.map_or(Ok(settings), |scale| settings.value_scale(scale))?;
+    Ok(number("exploration")?.map_or(Ok(settings), |weight| settings.exploration(weight))?)
 }
 
 impl Network {
@@ -29,26 +54,19 @@ impl Network {
         static POLICY: PyOnceLock<Py<PyType>> = PyOnceLock::new();
         static SEARCH: PyOnceLock<Py<PyType>> = PyOnceLock::new();
         let (py, object) = (value.py(), value.clone().unbind());
-        if value.is_instance(POLICY.import(py, "wingbeat", "Policy")?)? {
-            return Ok(Some(Self { object, search: None }));
-        } else if !value.is_instance(SEARCH.import(py, "wingbeat", "Search")?)? {
+        let (search, asked) = if value.is_instance(POLICY.import(py, "wingbeat", "Policy")?)? {
+            (None, value.getattr("fn")?)
+        } else if value.is_instance(SEARCH.import(py, "wingbeat", "Search")?)? {
+            (Some(settings(value)?), value.getattr("evaluate")?)
+        } else {
             return Ok(None);
-        }
-        let simulations =
-            convert::integer("simulations", &value.getattr("simulations")?, SIMULATIONS)?;
-        let (method, explore) = (value.getattr("method")?, value.getattr("explore")?);
-        let name = method
-            .cast::<PyString>()
-            .map_err(|_| convert::wrong_type("method", "a text", &method))?;
-        let method = [Method::Gumbel, Method::Puct]
-            [lookup("method", &convert::phrase(name)?, &["gumbel", "puct"])?];
-        let explore = explore
-            .extract()
-            .map_err(|_| convert::wrong_type("explore", "True or False", &explore))?;
-        Ok(Some(Self {
-            object,
-            search: Some(Search::new(simulations)?.method(method).explore(explore)),
-        }))
+        };
+        let network = asked.cast::<PyNetwork>().ok().map(|network| network.get().0.clone());
+        let native = network.map(|network| match search {
+            Some(search) => AnyBot::Search(network, search),
+            None => AnyBot::Policy(network),
+        });
+        Ok(Some(Self { object, search, native }))
     }
 
     /// Calls the Python half with the observations, the masks and one more argument.
@@ -77,14 +95,19 @@ impl Network {
     pub(super) fn decide<G: Member>(
         &self,
         game: &G,
-        positions: &[G::Position],
-        words: &[u64],
+        (positions, words): (&[G::Position], &[u64]),
+        is_training: bool,
         watch: &Watch,
     ) -> Result<Answers> {
         if let Some(search) = self.search {
             let evaluator = &mut self.evaluator(game.num_players(), watch);
-            let found = search.run(game, positions, words, evaluator, watch)?;
-            return Ok(Answers { actions: found.action, policy: found.policy });
+            let search = if is_training { search.for_training() } else { search };
+            let found = search.run(game, (positions, words), evaluator, watch)?;
+            return Ok(Answers {
+                actions: found.action,
+                policy: found.policy,
+                values: found.value,
+            });
         }
         let (legal, ids) = watch.call(|py| {
             let observation = arrays::empty(py, &[positions.len(), game.layout().size])?;
@@ -105,6 +128,9 @@ impl Network {
             return Err(refuse_id(game, &positions[row], ids[row].into())
                 .at(format!("row {row}: the policy chose a masked action")));
         }
-        Ok(Answers { actions: ids.into_iter().map(|id| id as usize).collect(), policy: Vec::new() })
+        Ok(Answers {
+            actions: ids.into_iter().map(|id| id as usize).collect(),
+            ..Answers::default()
+        })
     }
 }

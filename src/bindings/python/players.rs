@@ -1,8 +1,10 @@
 //! Whatever Python may put in a seat: a spec, a `Bot`, a function, a `Policy` or a `Search`.
 
-use super::bots::PyBot;
+use super::bots::{PyBot, PyThinking};
 use super::convert::{self, Move};
 use super::decisions::Decisions;
+use super::json;
+use super::network::PyNetwork;
 use super::networks::Network;
 use super::state::PyState;
 use super::watch::Watch;
@@ -10,12 +12,14 @@ use crate::base::bitset::Action;
 use crate::base::error::{Error, Result};
 use crate::base::monitor::Monitor;
 use crate::base::rng::{Purpose, Rng};
-use crate::bots::{Agent, Answers, Bot, determinize};
+use crate::bots::any::AnyBot;
+use crate::bots::{Agent, Answers, Bot, Decision, determinize};
 use crate::game::rules::{Game, mover};
 use crate::game::series::TableBot;
 use crate::game::thinker::Plan;
 use crate::games::any::{AnyGame, AnyPosition, Member, with_game};
 use crate::session::state::State;
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString, PyTuple};
 use std::sync::Arc;
@@ -30,7 +34,17 @@ pub(super) enum Player {
 impl Player {
     pub(super) fn new(value: &Bound<'_, PyAny>) -> PyResult<Self> {
         if let Ok(spec) = value.cast::<PyString>() {
-            Ok(Self::Native(convert::phrase(spec)?.parse()?))
+            let spec = convert::phrase(spec)?;
+            if spec.to_lowercase().contains(".safetensors") {
+                let files = value.py().import("wingbeat._bots.files")?;
+                let read = files.call_method1("read_network", (&spec,))?;
+                if let Some(network) = Network::new(&read)? {
+                    return Ok(Self::Network(network, None));
+                }
+            }
+            Ok(Self::Native(spec.parse()?))
+        } else if value.is_instance_of::<PyNetwork>() {
+            Err(PyTypeError::new_err("a Network plays as Search(network) or as Policy(network)"))
         } else if let Ok(bot) = value.cast::<PyBot>() {
             Ok(Self::Native(bot.get().bot))
         } else if let Some(network) = Network::new(value)? {
@@ -55,7 +69,7 @@ impl Player {
         }
     }
 
-    /// The Python object that plays, unless the bot is native.
+    /// The Python object that plays, unless the bot is built in.
     pub(super) fn object(&self) -> Option<&Py<PyAny>> {
         match self {
             Self::Native(_) => None,
@@ -63,9 +77,19 @@ impl Player {
         }
     }
 
+    /// The network that plays, if it needs no Python.
+    fn native_network(&self) -> Option<&AnyBot> {
+        let Self::Network(network, _) = self else { return None };
+        network.native.as_ref()
+    }
+
+    pub(super) fn is_native(&self) -> bool {
+        self.object().is_none() || self.native_network().is_some()
+    }
+
     /// Whether they can play on other threads. Python code is called only on the caller's.
     pub(super) fn are_native(players: &[Self]) -> bool {
-        players.iter().all(|player| player.object().is_none())
+        players.iter().all(Self::is_native)
     }
 
     pub(super) fn seat<'a>(
@@ -73,18 +97,24 @@ impl Player {
         game: &'a AnyGame,
         watch: &'a Watch,
     ) -> Vec<Seated<'a>> {
-        players.iter().map(|player| Seated { player, game, watch }).collect()
+        players.iter().map(|player| Seated::new(player, game, watch)).collect()
     }
 }
 
 /// A player, with what it takes to call Python.
 pub(super) struct Seated<'a> {
-    pub(super) player: &'a Player,
-    pub(super) game: &'a AnyGame,
-    pub(super) watch: &'a Watch,
+    player: &'a Player,
+    game: &'a AnyGame,
+    watch: &'a Watch,
+    /// Whether its games make training data.
+    pub(super) is_training: bool,
 }
 
-impl Seated<'_> {
+impl<'a> Seated<'a> {
+    pub(super) fn new(player: &'a Player, game: &'a AnyGame, watch: &'a Watch) -> Self {
+        Self { player, game, watch, is_training: false }
+    }
+
     /// Names the bot in its error, or in the exception that it raised.
     #[cold]
     fn blame(&self, error: Error) -> Error {
@@ -132,6 +162,11 @@ impl<G: Member> Agent<G> for Seated<'_> {
                 decisions.iter().for_each(|decisions| decisions.note(word, position, action));
                 Ok(action.into())
             }
+            Player::Network(Network { native: Some(bot), .. }, decisions) => {
+                let plan = bot.decide(game, position, word, monitor)?;
+                decisions.iter().for_each(|decisions| decisions.note(word, position, plan.first()));
+                Ok(plan)
+            }
             Player::Network(..) => {
                 mover(game, position)?;
                 Ok(self.decide_many(game, &[*position], &[word], monitor)?.actions[0].into())
@@ -139,9 +174,23 @@ impl<G: Member> Agent<G> for Seated<'_> {
         }
     }
 
+    fn demonstrate(
+        &self,
+        game: &G,
+        position: &G::Position,
+        word: u64,
+        monitor: &dyn Monitor,
+    ) -> Result<Decision> {
+        match (self.player, self.player.native_network()) {
+            (Player::Native(bot), _) => bot.demonstrate(game, position, word, monitor),
+            (_, Some(bot)) => bot.demonstrate(game, position, word, monitor),
+            _ => self.decide(game, position, word, monitor).map(Decision::from),
+        }
+    }
+
     fn network(&self) -> Option<usize> {
         let Player::Network(network, _) = self.player else { return None };
-        Some(network.object.as_ptr().addr())
+        network.native.is_none().then(|| network.object.as_ptr().addr())
     }
 
     fn decide_many(
@@ -155,7 +204,7 @@ impl<G: Member> Agent<G> for Seated<'_> {
             unreachable!("only a network is asked so")
         };
         let answers = network
-            .decide(game, positions, words, self.watch)
+            .decide(game, (positions, words), self.is_training, self.watch)
             .map_err(|error| self.blame(error))?;
         if let Some(decisions) = decisions {
             for ((position, &word), &action) in positions.iter().zip(words).zip(&answers.actions) {
@@ -175,8 +224,9 @@ impl<G: Member> Agent<G> for Seated<'_> {
     }
 
     fn prepare(&self, game: &G, monitor: &dyn Monitor) -> Result<()> {
-        match self.player {
-            Player::Native(bot) => bot.prepare(game, monitor),
+        match (self.player, self.player.native_network()) {
+            (Player::Native(bot), _) => bot.prepare(game, monitor),
+            (_, Some(bot)) => bot.prepare(game, monitor).map_err(|error| self.blame(error)),
             _ => Ok(()),
         }
     }
@@ -198,7 +248,39 @@ pub(super) fn decide(
     let (player, state) = (&Player::new(bot)?, PyState::copy(state)?);
     let word = Rng::apart(convert::seed(seed)?, Purpose::Decision).word();
     Watch::run(bot.py(), None, |watch| {
-        let seated = Seated { player, game: state.game(), watch };
+        let seated = Seated::new(player, state.game(), watch);
         with_game!(state.game(), game => seated.decide(game, game.narrow(state.position()), word, watch)).map(Plan::first)
     })
+}
+
+/// What a `Search`, or a `Policy` of a `Network`, makes of one state.
+#[pyfunction]
+pub(super) fn analyze<'py>(
+    bot: &Bound<'py, PyAny>,
+    state: &Bound<'_, PyState>,
+    seed: Option<&Bound<'_, PyAny>>,
+) -> PyResult<Bound<'py, PyAny>> {
+    let (network, state, seed) = (Network::new(bot)?, PyState::copy(state)?, convert::seed(seed)?);
+    let analysis = Watch::run(bot.py(), None, |watch| match &network {
+        Some(Network { native: Some(bot), .. }) => bot.analyze_json(&state, seed, watch),
+        Some(network @ Network { search: Some(search), .. }) => {
+            let evaluator = &mut network.evaluator(state.game().num_players(), watch);
+            search.analyze_json(&state, evaluator, seed, watch)
+        }
+        _ => Err(Error::option("a Policy makes an analysis only with a Network")),
+    })?;
+    json::to_python(bot.py(), &analysis)
+}
+
+/// Starts the decision of a `Policy` or a `Search` of a `Network`.
+#[pyfunction]
+pub(super) fn think(
+    bot: &Bound<'_, PyAny>,
+    state: &Bound<'_, PyState>,
+    seed: Option<&Bound<'_, PyAny>>,
+) -> PyResult<PyThinking> {
+    let bot = Network::new(bot)?.and_then(|network| network.native);
+    let bot =
+        bot.ok_or_else(|| Error::option("only a Network, not a function, thinks in slices"))?;
+    Ok(bot.think(&PyState::copy(state)?, convert::seed(seed)?)?.into())
 }

@@ -61,7 +61,7 @@ impl Job {
             simulation = simulation.threads(threads);
         }
         let noted = first..first + games.min(noted.into());
-        let decisions = (!noted.is_empty() && !Player::are_native(&players))
+        let decisions = (!noted.is_empty() && players.iter().any(|one| one.object().is_some()))
             .then(|| Arc::new(Decisions::new(seed, noted, game.0.num_players())));
         for player in &mut players {
             if let Player::Function(_, own) | Player::Network(_, own) = player {

@@ -5,6 +5,7 @@ use super::game::Game;
 use super::state::State;
 use crate::base::error::Result;
 use crate::base::rng::{Purpose, Rng};
+use crate::bots::any::AnyBot;
 use crate::bots::{self, thinking};
 use crate::games::any::with_game;
 use crate::run::simulation::Simulation;
@@ -16,7 +17,8 @@ use wasm_bindgen::prelude::*;
 /// A way to pick actions. A choice depends only on what the mover knows, and on a seed.
 #[wasm_bindgen]
 pub struct Bot {
-    bot: bots::Bot,
+    bot: AnyBot,
+    spec: String,
     seeds: Rng,
 }
 
@@ -25,14 +27,14 @@ impl Bot {
     /// The bot of a spec, such as "greedy" or "expert:level=3". `seed` decides its decisions' seeds.
     #[wasm_bindgen(constructor)]
     pub fn new(spec: Text, seed: Option<Seed>) -> Result<Bot> {
-        let bot = convert::text("spec", &spec)?.parse()?;
-        Ok(Self { bot, seeds: Rng::apart(convert::seed(seed)?, Purpose::BotSeeds) })
+        let bot: bots::Bot = convert::text("spec", &spec)?.parse()?;
+        Self::of(bot.into(), bot.to_string(), seed)
     }
 
     /// The text that names this bot and its options.
     #[wasm_bindgen(getter)]
     pub fn spec(&self) -> String {
-        self.bot.to_string()
+        self.spec.clone()
     }
 
     /// An action for the seat to move. Each call takes the bot's next seed, unless one is given.
@@ -51,11 +53,15 @@ impl Bot {
         self.with_seed(seed, |bot, seed| bot.analyze_json(&state.0, seed, &())).map(to_js)
     }
 
+    pub(super) fn of(bot: AnyBot, spec: String, seed: Option<Seed>) -> Result<Self> {
+        Ok(Self { bot, spec, seeds: Rng::apart(convert::seed(seed)?, Purpose::BotSeeds) })
+    }
+
     /// A call that fails uses up no seed.
     fn with_seed<T>(
         &mut self,
         seed: Option<Seed>,
-        work: impl FnOnce(&bots::Bot, u64) -> Result<T>,
+        work: impl FnOnce(&AnyBot, u64) -> Result<T>,
     ) -> Result<T> {
         let mut seeds = self.seeds;
         let seed = if seed.is_some() { convert::seed(seed)? } else { seeds.word() };

@@ -43,7 +43,7 @@ impl From<Error> for JsValue {
     }
 }
 
-fn wrong_type(name: &str, wanted: &str, value: &JsValue) -> Error {
+pub(super) fn wrong_type(name: &str, wanted: &str, value: &JsValue) -> Error {
     let given = value.js_typeof().as_string().filter(|_| !value.is_null());
     let given = given.as_deref().unwrap_or("null");
     Error::new(ErrorKind::Type, format!("{name} must be {wanted}, not {given}"))

@@ -4,4 +4,5 @@ mod bots;
 mod convert;
 mod game;
 mod matches;
+mod networks;
 mod state;

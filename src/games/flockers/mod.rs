@@ -10,7 +10,7 @@ mod trials;
 #[cfg(feature = "train")]
 pub use players::expert::train::train_flockers;
 pub use rules::decks::{GooseDeck, TerrainDeck};
-pub use rules::options::{Eagle, FlockersOptions, TieBreak};
+pub use rules::options::{Eagle, FlockersObservation, FlockersOptions, TieBreak};
 pub(crate) use rules::position::{Phase, Position};
 
 use crate::base::bitset::{Action, ActionSet, Seats};
@@ -77,7 +77,7 @@ impl Flockers {
             supply: expert::supply(&options),
             next_seats: rules::next_seats(options.players),
             start: Position::start(geese.len(), terrain.len()),
-            features: Features::new(&options),
+            features: show::prepare(&options),
             cpu: Cpu::best(),
             fast: fast::serves(&options),
             options,

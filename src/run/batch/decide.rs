@@ -6,14 +6,17 @@ use crate::base::error::Result;
 use crate::base::monitor::{self, Monitor};
 use crate::base::rng::{Purpose, Rng};
 use crate::base::{memory, workers};
+use crate::bots::Agent;
+use crate::bots::any::AnyBot;
 use crate::bots::queue::Queue;
-use crate::bots::{Agent, Bot};
 use crate::game::rules::Turn;
 use crate::games::any::{AnyPosition, Member, with_game};
+use crate::search::guided::native::Searching;
 use crate::search::guided::{Evaluator, Search, SearchResult};
-use std::sync::Mutex;
+use crate::search::network::Network;
+use std::sync::{Mutex, PoisonError};
 
-/// A row's random word for a decision. Row 0's is the one that [`Bot::step`] takes from the seed.
+/// A row's random word for a decision. Row 0's is the one that [`AnyBot::step`] takes from the seed.
 fn word(seed: u64, row: usize) -> u64 {
     Rng::apart(seed, Purpose::Decision).child(row as u64).0
 }
@@ -41,8 +44,14 @@ impl Batch {
     }
 
     /// A bot's action for each row; 0 for a finished one.
-    pub fn bot_actions(&self, bot: &Bot, seed: u64, monitor: &dyn Monitor) -> Result<Vec<i64>> {
-        with_game!(&self.game, game => self.ask(game, bot, true, seed, monitor))
+    pub fn bot_actions(
+        &self,
+        bot: &(impl Clone + Into<AnyBot>),
+        seed: u64,
+        monitor: &dyn Monitor,
+    ) -> Result<Vec<i64>> {
+        let bot: AnyBot = bot.clone().into();
+        with_game!(&self.game, game => self.ask(game, &bot, true, seed, monitor))
     }
 
     /// As [`bot_actions`](Self::bot_actions). Unless `threaded`, it stays on the calling thread.
@@ -66,20 +75,59 @@ impl Batch {
             queue.answer(game, monitor, |row, action: Action, _| actions[row] = action as i64)?;
             return Ok(actions);
         }
+        let actions = Mutex::new(actions);
+        self.each_live_row(game, threaded, monitor, &|row, monitor| {
+            let action = agent.decide(game, &rows[row], word(seed, row), monitor)?.first();
+            actions.lock().unwrap_or_else(PoisonError::into_inner)[row] = action as i64;
+            Ok(())
+        })?;
+        Ok(actions.into_inner().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    /// Shares the rows whose games are not over among the threads.
+    fn each_live_row<G: Member>(
+        &self,
+        game: &G,
+        threaded: bool,
+        monitor: &dyn Monitor,
+        visit: &(dyn Fn(usize, &dyn Monitor) -> Result<()> + Sync),
+    ) -> Result<()> {
+        let rows = self.rows.positions(game);
         let threads = if threaded { self.threads.1.min(rows.len()) } else { 1 };
         let run = (rows.len() / threads / 16).clamp(1, 16);
-        let parts = Mutex::new(actions.chunks_mut(run).enumerate());
-        workers::run(threads, monitor, |monitor| {
-            while let Some((part, actions)) = next(&parts) {
+        let parts = Mutex::new(rows.chunks(run).enumerate());
+        let work = |monitor: &dyn Monitor| {
+            while let Some((part, positions)) = next(&parts) {
                 monitor::check(monitor)?;
-                for (row, action) in (part * run..).zip(actions).filter(|(row, _)| is_live(*row)) {
-                    *action =
-                        agent.decide(game, &rows[row], word(seed, row), monitor)?.first() as i64;
+                for (row, position) in (part * run..).zip(positions) {
+                    if game.turn(position) != Turn::Over {
+                        visit(row, monitor)?;
+                    }
                 }
             }
             Ok(())
-        })?;
-        Ok(actions)
+        };
+        workers::run(threads, monitor, work).map(drop)
+    }
+
+    /// What [`search`](Self::search) gives with this network, a row at a time on all the threads.
+    pub fn search_with_network(
+        &self,
+        search: &Search,
+        network: &Network,
+        seed: u64,
+        monitor: &dyn Monitor,
+    ) -> Result<SearchResult> {
+        network.check(&self.game)?;
+        let result = Mutex::new(SearchResult::new(self.len(), self.game.num_distinct_actions())?);
+        let guide = (network, search.for_training());
+        with_game!(&self.game, game => self.each_live_row(game, true, monitor, &|row, monitor| {
+            let position = &self.rows.positions(game)[row];
+            let found = Searching::new(game, guide, position, word(seed, row))?.finish(game, monitor)?;
+            result.lock().unwrap_or_else(PoisonError::into_inner).set(search, row, &found);
+            Ok(())
+        }))?;
+        Ok(result.into_inner().unwrap_or_else(PoisonError::into_inner))
     }
 
     /// Searches every row, as its mover sees it. The evaluator is called once a round, with a row
@@ -107,7 +155,7 @@ impl Batch {
         self.check_room()?;
         let words: Vec<_> = (0..self.len()).map(|row| word(seed, row)).collect();
         with_game!(&self.game, game => {
-            search.run(game, self.rows.positions(game), &words, evaluator, monitor)
+            search.for_training().run(game, (self.rows.positions(game), &words), evaluator, monitor)
         })
     }
 }

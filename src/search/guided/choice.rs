@@ -2,11 +2,49 @@
 
 use super::noise::{self, normalize, softmax};
 use super::select::Completion;
-use super::tree::{Edge, Forest};
-use super::{Method, Search, SearchResult};
-use crate::base::bitset::ActionSet;
+use super::tree::{Edge, Tree, Values};
+use super::{Method, Search};
+use crate::base::bitset::{Action, ActionSet};
 use crate::base::rng::Rng;
+use crate::game::analysis::{ActionAnalysis, Analysis};
 use crate::game::rules::lowest_return;
+
+/// What a search made of one legal action.
+#[derive(Clone, Copy)]
+pub(crate) struct Verdict {
+    pub(crate) action: Action,
+    /// Its share of the improved policy.
+    pub(crate) share: f32,
+    pub(crate) visits: u32,
+    /// The mover's expected return, if it was tried.
+    pub(crate) value: Option<f32>,
+}
+
+/// What a search made of a position.
+pub(crate) struct Conclusion {
+    pub(crate) action: Action,
+    pub(super) seat: usize,
+    /// Each seat's expected return. The mover's is that under the improved policy.
+    pub(super) values: Values,
+    pub(crate) actions: Vec<Verdict>,
+}
+
+impl Conclusion {
+    pub(crate) fn value(&self) -> f32 {
+        self.values[self.seat]
+    }
+
+    pub(crate) fn analysis(&self, players: usize) -> Analysis {
+        let actions = self.actions.iter().map(|verdict| ActionAnalysis {
+            action: verdict.action,
+            probability: verdict.share.into(),
+            value: verdict.value.map(f64::from),
+            visits: verdict.visits.into(),
+        });
+        let values = self.values[..players].iter().map(|&value| value.into());
+        Analysis { values: values.collect(), actions: actions.collect() }
+    }
+}
 
 #[derive(Default)]
 pub(super) struct Choice {
@@ -21,12 +59,14 @@ pub(super) struct Choice {
     phases: u32,
     /// The simulations that are left in this phase.
     left: u32,
+    /// Those that are left in all.
+    budget: u32,
     /// Decides exact ties.
     ties: u64,
 }
 
 /// Orders scores from the highest down. Exact ties go by a random word and by each one's number.
-fn best_first(ties: u64, a: (usize, f32), b: (usize, f32)) -> std::cmp::Ordering {
+pub(super) fn best_first(ties: u64, a: (usize, f32), b: (usize, f32)) -> std::cmp::Ordering {
     let lot = |number: usize| Rng(ties).child(number as u64).0;
     b.1.total_cmp(&a.1).then_with(|| lot(a.0).cmp(&lot(b.0)))
 }
@@ -35,17 +75,17 @@ impl Choice {
     /// The choice at a node that has yet to be entered.
     pub(super) fn new(
         search: &Search,
-        forest: &mut Forest,
+        tree: &mut Tree,
         node: usize,
         legal: ActionSet,
         rng: &mut Rng,
         ties: u64,
     ) -> Self {
-        let logits = &mut forest.logits[forest.nodes[node].logits()];
+        let logits = &mut tree.logits[tree.nodes[node].logits()];
         let mut scores = logits.to_vec();
         match search.method {
-            _ if !search.explore => {}
-            Method::Gumbel => noise::add_gumbel(&mut scores, rng),
+            _ if !search.explores() => {}
+            Method::Gumbel => noise::add_gumbel(&mut scores, search.weight_of_exploring(), rng),
             // A quarter of each prior is replaced by Dirichlet noise.
             Method::Puct => {
                 let shape = (10.0 / scores.len() as f32).min(1.0);
@@ -58,35 +98,47 @@ impl Choice {
                     .for_each(|(prior, share)| *prior = noise::ln(0.75 * *prior + 0.25 * share));
             }
         }
-        Self { node, legal, scores, ties, ..Self::default() }
+        Self { node, legal, scores, ties, budget: search.simulations, ..Self::default() }
     }
 
     /// The edge that sequential halving visits next.
     #[inline(always)]
-    pub(super) fn next_candidate(&mut self, search: &Search, forest: &mut Forest) -> usize {
+    pub(super) fn next_candidate(&mut self, search: &Search, tree: &mut Tree) -> usize {
         loop {
             if self.left == 0 || self.candidates.is_empty() {
-                self.begin_phase(search, forest);
+                self.begin_phase(search, tree);
             }
             self.next = if self.next < self.candidates.len() { self.next } else { 0 };
+            if self.next == 0 && (self.budget as usize) < self.candidates.len() {
+                // The last turn does not go all the way round, so it starts with the best.
+                self.rank(search, tree);
+            }
             let edge = self.candidates[self.next].0;
-            if !forest.edges[edge].proven {
+            if !tree.edges[edge].proven {
                 (self.next, self.left) = (self.next + 1, self.left - 1);
+                self.budget -= 1;
                 return edge;
             }
             self.candidates.remove(self.next);
         }
     }
 
-    fn begin_phase(&mut self, search: &Search, forest: &mut Forest) {
+    /// Scores the candidates afresh, and puts the best first.
+    fn rank(&mut self, search: &Search, tree: &Tree) {
+        let completion = Completion::new(search, tree, self.node);
+        for (edge, score) in &mut self.candidates {
+            let edge = &tree.edges[*edge];
+            *score = self.scores[usize::from(edge.rank)] + completion.bonus(edge);
+        }
+        let by_rank = |&(edge, score): &(usize, f32)| (tree.edges[edge].rank.into(), score);
+        self.candidates.sort_unstable_by(|a, b| best_first(self.ties, by_rank(a), by_rank(b)));
+    }
+
+    fn begin_phase(&mut self, search: &Search, tree: &mut Tree) {
         let ties = self.ties;
-        let by_score = |forest: &Forest, a: &(usize, f32), b: &(usize, f32)| {
-            let [a, b] = [a, b].map(|&(edge, score)| (forest.edges[edge].rank.into(), score));
-            best_first(ties, a, b)
-        };
         if self.candidates.is_empty() {
             // The actions that have no edge come first. Once all have one, those dropped return.
-            let logits = &forest.logits[forest.nodes[self.node].logits()];
+            let logits = &tree.logits[tree.nodes[self.node].logits()];
             self.candidates.reserve(logits.len());
             self.candidates.extend(
                 self.scores
@@ -95,7 +147,8 @@ impl Choice {
                     .enumerate()
                     .filter(|&(rank, _)| logits[rank].is_finite()),
             );
-            // The paper considers 16 actions. A long search can afford them all.
+            // The paper and mctx consider 16 actions. A long search can afford more, and could
+            // otherwise never find a good move that the network dislikes.
             let width = (search.simulations / 8).max(16).min(search.simulations) as usize;
             if width < self.candidates.len() {
                 self.candidates.select_nth_unstable_by(width, |a, b| best_first(ties, *a, *b));
@@ -106,52 +159,46 @@ impl Choice {
             for (place, _) in &mut self.candidates {
                 let (rank, action) =
                     actions.find(|(rank, _)| rank == place).expect("a rank is legal");
-                *place = forest.add_edge(self.node, rank, action);
+                *place = tree.add_edge(self.node, rank, action);
             }
             if self.candidates.is_empty() {
-                self.candidates.extend(forest.edges_of(self.node).map(|(edge, _)| (edge, 0.0)));
+                self.candidates.extend(tree.edges_of(self.node).map(|(edge, _)| (edge, 0.0)));
             }
-            self.candidates.sort_unstable_by(|a, b| by_score(forest, a, b));
+            self.rank(search, tree);
             self.phases = self.candidates.len().next_power_of_two().ilog2().max(1);
         } else {
-            let completion = Completion::new(forest, self.node);
-            for (edge, score) in &mut self.candidates {
-                let edge = &forest.edges[*edge];
-                *score = self.scores[usize::from(edge.rank)] + completion.bonus(edge);
-            }
-            self.candidates.sort_unstable_by(|a, b| by_score(forest, a, b));
-            self.candidates.truncate(self.candidates.len().div_ceil(2).max(2));
+            self.rank(search, tree);
+            self.candidates.truncate((self.candidates.len() / 2).max(2));
         }
         let width = self.candidates.len() as u32;
         (self.next, self.left) = (0, (search.simulations / self.phases / width).max(1) * width);
     }
 
-    /// Writes the result into its row.
+    /// The result so far. Of its values, only the mover's is filled in.
     pub(super) fn conclude(
         &self,
         search: &Search,
-        forest: &Forest,
+        tree: &Tree,
         players: usize,
-        rng: &mut Rng,
-        row: usize,
-        result: &mut SearchResult,
-    ) {
-        let (root, completion) = (forest.nodes[self.node], Completion::new(forest, self.node));
+        mut rng: Rng,
+    ) -> Conclusion {
+        let (root, completion) = (tree.nodes[self.node], Completion::new(search, tree, self.node));
         let mut edges = vec![Edge::default(); root.logits().len()];
         for (rank, (edge, action)) in edges.iter_mut().zip(self.legal.iter()).enumerate() {
             (edge.action, edge.rank, edge.logit) =
-                (action as u8, rank as u8, forest.logits[root.logits()][rank]);
+                (action as u8, rank as u8, tree.logits[root.logits()][rank]);
         }
-        let first = row * (result.policy.len() / result.action.len());
-        let mut unspent = search.simulations;
-        for (_, edge) in forest.edges_of(self.node) {
-            edges[usize::from(edge.rank)] = *edge;
-            result.visits[first + usize::from(edge.action)] = edge.visits;
-            unspent -= edge.visits;
-        }
+        tree.edges_of(self.node).for_each(|(_, edge)| edges[usize::from(edge.rank)] = *edge);
+        let verdict = |edge: &Edge| Verdict {
+            action: edge.action.into(),
+            share: 0.0,
+            visits: edge.visits,
+            value: (edge.visits > 0 || edge.proven).then_some(edge.value),
+        };
+        let mut actions: Vec<_> = edges.iter().map(verdict).collect();
         // Proofs outrank priors. A proven edge is ruled out if it loses, or another is proven better.
         let best_proven =
-            forest.best_proven(self.node).map_or(-1.0, |best| best[usize::from(root.seat)]);
+            tree.best_proven(self.node).map_or(-1.0, |best| best[usize::from(root.seat)]);
         let loses = |edge: &Edge| !root.is_proven && edge.value <= lowest_return(players) as f32;
         edges.retain(|edge| {
             if edge.proven { edge.value >= best_proven && !loses(edge) } else { !root.is_proven }
@@ -181,26 +228,27 @@ impl Choice {
             scores.min_by(|&a, &b| best_first(self.ties, a, b))
         };
         let chosen = match search.method {
-            Method::Puct if search.explore => best(
+            Method::Puct if search.explores() => best(
                 &mut shares
                     .filter(|(_, share)| *share > 0.0)
-                    .map(|(action, share)| (action, share / -noise::ln(noise::uniform(rng)))),
+                    .map(|(action, share)| (action, share / -noise::ln(noise::uniform(&mut rng)))),
             ),
             Method::Puct => best(&mut shares),
             Method::Gumbel => {
-                let survivors = self.candidates.iter().map(|&(edge, _)| &forest.edges[edge]);
+                let survivors = self.candidates.iter().map(|&(edge, _)| &tree.edges[edge]);
                 let open = survivors.filter(|edge| !edge.proven && !root.is_proven);
+                let most = open.clone().map(|edge| edge.visits).max();
+                let open = open.filter(|edge| Some(edge.visits) == most);
                 best(&mut open.chain(edges.iter().filter(|edge| edge.proven)).map(score))
                     .or_else(|| best(&mut edges.iter().map(score)))
             }
         };
         let action = chosen.expect("some action is not ruled out").0;
-        result.action[row] = action;
-        // The simulations that a proof made needless go to the action chosen.
-        result.visits[first + action] += unspent;
+        let (seat, mut values) = (usize::from(root.seat), Values::default());
         for (edge, share) in edges.iter().zip(policy) {
-            result.policy[first + usize::from(edge.action)] = share;
-            result.value[row] += share * completion.value(edge);
+            actions[usize::from(edge.rank)].share = share;
+            values[seat] += share * completion.value(edge);
         }
+        Conclusion { action, seat, values, actions }
     }
 }

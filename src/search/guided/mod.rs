@@ -1,28 +1,33 @@
-//! AlphaZero's search, over many games at once: a network gives priors and values, and is asked
-//! once a round for one leaf of every game.
+//! AlphaZero's search, in which a network gives priors and values. Here many games are searched at
+//! once, and an evaluator is asked once a round for one leaf of each.
 
 mod choice;
+pub(crate) mod native;
 mod noise;
 mod root;
 mod select;
+mod settings;
 mod tree;
+
+pub(crate) use choice::Conclusion;
+#[cfg(feature = "python")]
+pub(crate) use settings::SIMULATIONS;
+pub use settings::{Method, Search};
 
 use crate::base::bitset::Action;
 use crate::base::cpu::{Cpu, with_kernel};
-use crate::base::error::{Error, Result, in_range};
+use crate::base::error::{Error, Result};
 use crate::base::memory;
 use crate::base::monitor::{self, Monitor};
 use crate::game::engine::Engine;
 use crate::game::inputs::Inputs;
+use crate::game::rules::Turn;
 use crate::game::show::Show;
 use root::Root;
-use std::ops::RangeInclusive;
-use tree::{Forest, Values, bytes_a_simulation};
-
-pub(crate) const SIMULATIONS: RangeInclusive<u32> = 1..=1_000_000;
+use tree::{Values, bytes_a_simulation};
 
 /// Rows are searched in groups whose trees cannot outgrow this, or half of the free memory, though
-/// a group has at least one. So a forest's indexes fit in 32 bits.
+/// a group has at least one.
 const GROUP_BYTES: u64 = 1 << 33;
 
 /// What a network says about some [`Inputs`], in row-major arrays.
@@ -47,26 +52,6 @@ impl<F: FnMut(Inputs) -> Result<Evaluation>> Evaluator for F {
     }
 }
 
-/// How a [`Search`] spends its simulations.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Method {
-    /// Gumbel search with sequential halving (Danihelka et al., 2022).
-    #[default]
-    Gumbel,
-    /// AlphaZero's PUCT.
-    Puct,
-}
-
-/// The settings of a search that a network guides. [`Batch::search`](crate::Batch::search) runs it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[must_use]
-pub struct Search {
-    simulations: u32,
-    method: Method,
-    explore: bool,
-}
-
 /// What a [`Search`] found, in row-major arrays. All is 0 in a row whose game is over.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -81,32 +66,54 @@ pub struct SearchResult {
     pub visits: Vec<u32>,
 }
 
+impl SearchResult {
+    pub(crate) fn new(rows: usize, actions: usize) -> Result<Self> {
+        memory::ensure(rows as u64, 8 * actions, &format!("a search of {rows} rows"))?;
+        Ok(Self {
+            action: vec![0; rows],
+            policy: vec![0.0; rows * actions],
+            value: vec![0.0; rows],
+            visits: vec![0; rows * actions],
+        })
+    }
+
+    pub(crate) fn set(&mut self, search: &Search, row: usize, found: &Conclusion) {
+        let (first, mut unspent) =
+            (row * (self.policy.len() / self.action.len()), search.simulations);
+        (self.action[row], self.value[row]) = (found.action, found.value());
+        for verdict in &found.actions {
+            self.policy[first + verdict.action] = verdict.share;
+            self.visits[first + verdict.action] = verdict.visits;
+            unspent -= verdict.visits;
+        }
+        // The simulations that were needless go to the action chosen.
+        self.visits[first + found.action] += unspent;
+    }
+}
+
 impl Search {
-    /// Gumbel search with exploration, and from 1 to 1,000,000 simulations a decision.
-    pub fn new(simulations: u32) -> Result<Self> {
-        let simulations = in_range("simulations", simulations, SIMULATIONS)?;
-        Ok(Self { simulations, method: Method::Gumbel, explore: true })
-    }
-
-    /// The same search by this method.
-    pub fn method(self, method: Method) -> Self {
-        Self { method, ..self }
-    }
-
-    /// Whether to add noise at the root and sample the action, as self-play should.
-    pub fn explore(self, explore: bool) -> Self {
-        Self { explore, ..self }
-    }
-
     /// Searches each position with its random word. No row's result depends on another row.
     pub(crate) fn run<G: Show + Engine>(
         &self,
         game: &G,
-        positions: &[G::Position],
-        words: &[u64],
+        rows: (&[G::Position], &[u64]),
         evaluator: &mut dyn Evaluator,
         monitor: &dyn Monitor,
     ) -> Result<SearchResult> {
+        let mut result = SearchResult::new(rows.0.len(), game.num_distinct_actions())?;
+        let keep = &mut |row, found| result.set(self, row, &found);
+        self.run_rows(game, rows, evaluator, monitor, keep).map(|()| result)
+    }
+
+    /// As [`run`](Self::run), showing `found` each row whose game is not over.
+    pub(crate) fn run_rows<G: Show + Engine>(
+        &self,
+        game: &G,
+        (positions, words): (&[G::Position], &[u64]),
+        evaluator: &mut dyn Evaluator,
+        monitor: &dyn Monitor,
+        found: &mut dyn FnMut(usize, Conclusion),
+    ) -> Result<()> {
         let (rows, actions) = (positions.len(), game.num_distinct_actions());
         let tree = (self.simulations as usize + 1).saturating_mul(bytes_a_simulation(actions));
         let row = tree.saturating_add(game.layout().size + 2 * size_of::<G::Position>());
@@ -115,24 +122,16 @@ impl Search {
         while group > 1 && memory::ensure(2 * group as u64, row, &what).is_err() {
             group = group.div_ceil(2);
         }
-        memory::ensure(1, (group * row).saturating_add(rows.saturating_mul(8 * actions)), &what)?;
-        let mut result = SearchResult {
-            action: vec![0; rows],
-            policy: vec![0.0; rows * actions],
-            value: vec![0.0; rows],
-            visits: vec![0; rows * actions],
-        };
+        memory::ensure(group as u64, row, &what)?;
         for first in (0..rows).step_by(group) {
-            let span = first..rows.min(first + group);
-            let (mut forest, mut leaves) = (
-                Forest::new(span.len() * (self.simulations as usize + 1), actions),
-                positions.to_vec(),
-            );
-            let mut roots: Vec<_> = (0..rows)
-                .map(|row| {
-                    span.contains(&row).then(|| Root::new(game, row, &leaves[row], words[row]))?
-                })
-                .collect();
+            let (span, mut leaves) = (first..rows.min(first + group), positions.to_vec());
+            let start = |row: usize| match game.turn(&positions[row]) {
+                Turn::Seat(seat) if span.contains(&row) => {
+                    Some(Root::new(self, game, &positions[row], seat, words[row]))
+                }
+                _ => None,
+            };
+            let mut roots: Vec<_> = (0..rows).map(start).collect();
             // The first round evaluates the roots. A row with no leaf, or of another group, shows
             // its root again, so that the evaluator always gets arrays of one shape.
             with_kernel!(Cpu::best(), kernel => {
@@ -141,7 +140,7 @@ impl Search {
                     let mut wanted = false;
                     for (root, leaf) in roots.iter_mut().zip(&mut leaves) {
                         let Some(root) = root else { continue };
-                        wanted |= round == 0 || root.descend(self, game, kernel, &mut forest, leaf);
+                        wanted |= round == 0 || root.descend(self, game, kernel, leaf);
                     }
                     if !wanted {
                         continue;
@@ -152,19 +151,19 @@ impl Search {
                         let Some(root) = root else { continue };
                         let values = evaluation.values(row, leaves.len(), game.num_players());
                         let logits = &evaluation.logits[row * actions..][..actions];
-                        root.expand(self, game, &mut forest, leaf, (logits, values))
+                        root.expand(self, game, leaf, (logits, values))
                             .map_err(|error| error.at(format!("row {row}")))?;
                     }
                 }
                 Ok::<_, Error>(())
             })?;
             for (row, root) in roots.into_iter().enumerate() {
-                if let Some(mut root) = root {
-                    root.conclude(self, game, &forest, row, &mut result);
+                if let Some(root) = root {
+                    found(row, root.conclude(self, game));
                 }
             }
         }
-        Ok(result)
+        Ok(())
     }
 }
 

@@ -61,10 +61,10 @@ pub(super) fn uniform(rng: &mut Rng) -> f32 {
     ((rng.word() >> 41) as f32 + 0.5) / (1 << 23) as f32
 }
 
-pub(super) fn add_gumbel(scores: &mut [f32], rng: &mut Rng) {
+pub(super) fn add_gumbel(scores: &mut [f32], scale: f32, rng: &mut Rng) {
     for eight in scores.chunks_mut(8) {
         let noise = [(); 8].map(|()| uniform(rng)).map(|uniform| ln(-ln(uniform)));
-        eight.iter_mut().zip(noise).for_each(|(score, noise)| *score -= noise);
+        eight.iter_mut().zip(noise).for_each(|(score, noise)| *score -= scale * noise);
     }
 }
 
@@ -99,7 +99,7 @@ mod tests {
         };
         let gumbel = |rng: &mut Rng| {
             let mut score = [0.0];
-            add_gumbel(&mut score, rng);
+            add_gumbel(&mut score, 1.0, rng);
             score[0]
         };
         assert!((mean(&gumbel) - 0.577).abs() < 0.02);

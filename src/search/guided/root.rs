@@ -1,16 +1,17 @@
-//! One row's search: its simulations, from the root to a leaf and back.
+//! One position's search: its simulations, from the root to a leaf and back.
 //!
 //! Each simulation deals the searcher's unknowns afresh, and rolls dice of the search's own.
 
-use super::choice::Choice;
+use super::choice::{Choice, Conclusion};
 use super::select::select;
-use super::tree::{Forest, Place, Values, returns};
-use super::{Method, Search, SearchResult};
+use super::tree::{Place, Tree, Values, returns};
+use super::{Method, Search};
 use crate::base::cpu::Kernel;
 use crate::base::error::Result;
 use crate::base::rng::Rng;
 use crate::game::engine::Engine;
 use crate::game::rules::{Game, Turn};
+use crate::game::show::Show;
 use crate::search::information::{is_certain, key};
 
 /// The most decisions in one simulation.
@@ -36,8 +37,9 @@ pub(super) struct Root<P> {
     rng: Rng,
     /// Decides exact ties.
     ties: Rng,
-    /// Keeps this row's keys apart from the other rows'.
-    salt: u64,
+    tree: Tree,
+    /// The sum of the values that the root has been told, and their number.
+    told: (Values, f32),
     /// The leaf that waits for the network, and the way to it.
     leaf: Option<Place>,
     path: Vec<Step>,
@@ -45,18 +47,26 @@ pub(super) struct Root<P> {
 }
 
 impl<P: Copy + std::hash::Hash> Root<P> {
-    /// The search of a row, unless its game is over.
+    /// The search for the seat to move, whose root has yet to be expanded.
     pub(super) fn new(
-        game: &impl Game<Position = P>,
-        row: usize,
+        search: &Search,
+        game: &impl Show<Position = P>,
         position: &P,
+        seat: usize,
         word: u64,
-    ) -> Option<Self> {
-        let Turn::Seat(seat) = game.turn(position) else { return None };
-        let (mut position, mut rng, salt) = (*position, Rng(word), Rng::new(row as u64).word());
+    ) -> Self {
+        let (mut position, mut rng) = (*position, Rng(word));
         game.redeal(&mut position, seat, &mut rng);
-        let (leaf, (path, choice)) = (Some(Place::Root), Default::default());
-        Some(Self { position, seat, rng, ties: Rng(word).child(1), salt, leaf, path, choice })
+        let tree = Tree::new(search.simulations as usize + 1, game.legal(&position).len());
+        let (leaf, (path, choice, told)) = (Some(Place::Root), Default::default());
+        Self { position, seat, rng, ties: Rng(word).child(1), tree, told, leaf, path, choice }
+    }
+
+    /// Whether no simulation could change the move: it is forced, or the result is proven.
+    #[inline(always)]
+    pub(super) fn is_settled(&self) -> bool {
+        let root = &self.tree.nodes[self.choice.node];
+        root.is_proven || root.logits().len() == 1
     }
 
     /// Walks down the tree. True if that ends at a `leaf` for the network, and not in a known result.
@@ -66,15 +76,14 @@ impl<P: Copy + std::hash::Hash> Root<P> {
         search: &Search,
         game: &impl Engine<Position = P>,
         kernel: impl Kernel,
-        forest: &mut Forest,
         leaf: &mut P,
     ) -> bool {
-        if !forest.nodes[self.choice.node].is_proven {
+        if !self.is_settled() {
             *leaf = self.position;
             game.redeal(leaf, self.seat, &mut self.rng);
-            let end = self.walk(search, game, kernel, forest, leaf);
+            let end = self.walk(search, game, kernel, leaf);
             let Some((values, proven)) = end else { return true };
-            self.back_up(forest, values, proven);
+            self.back_up(values, proven);
         }
         *leaf = self.position;
         false
@@ -87,52 +96,48 @@ impl<P: Copy + std::hash::Hash> Root<P> {
         search: &Search,
         game: &impl Engine<Position = P>,
         kernel: impl Kernel,
-        forest: &mut Forest,
         position: &mut P,
     ) -> Option<(Values, bool)> {
         let mut node = self.choice.node;
         while self.path.len() < MAX_DEPTH {
             let edge = match search.method {
                 Method::Gumbel if self.path.is_empty() => {
-                    self.choice.next_candidate(search, forest)
+                    self.choice.next_candidate(search, &mut self.tree)
                 }
-                method => select(
-                    forest,
+                _ => select(
+                    &mut self.tree,
                     node,
-                    method,
+                    search,
                     &mut self.ties,
                     #[inline(always)]
                     |rank| game.legal(position).select(kernel, rank).expect("a rank is legal"),
                 ),
             };
-            game.apply(position, forest.edges[edge].action.into());
-            let certain = is_certain(game, forest.nodes[node].seat.into(), position);
+            game.apply(position, self.tree.edges[edge].action.into());
+            let certain = is_certain(game, self.tree.nodes[node].seat.into(), position);
             let mut step = Step { node, edge, is_last_doubt: certain, open: 1.0, known: [0.0; _] };
             if game.turn(position) == Turn::Chance {
-                self.take_open_outcome(game, forest, position, &mut step);
+                self.take_open_outcome(game, position, &mut step);
                 game.resolve_chance(kernel, position, &mut self.rng, |_, _| {});
             }
             self.path.push(step);
             let Turn::Seat(mover) = game.turn(position) else {
                 return Some((returns(game, position), true));
             };
-            let place = if certain { Place::Edge(edge) } else { self.place(game, position, mover) };
-            let Some(next) = forest.find(place) else {
+            let place =
+                if certain { Place::Edge(edge) } else { Place::Key(key(game, position, mover)) };
+            let Some(next) = self.tree.find(place) else {
                 self.leaf = Some(place);
                 return None;
             };
             node = next;
-            forest.enter(game, node, position);
-            if let Some(values) = forest.proof(node) {
+            self.tree.enter(game, node, position);
+            if let Some(values) = self.tree.proof(node) {
                 return Some((values, true));
             }
         }
         // Play that goes on so long is going round in circles, which nobody wins.
         Some(([0.0; _], false))
-    }
-
-    fn place(&self, game: &impl Game<Position = P>, position: &P, mover: usize) -> Place {
-        Place::Key(self.salt ^ key(game, position, mover))
     }
 
     /// Takes a chance outcome whose result is not yet proven, if there is one, and notes in `step`
@@ -141,7 +146,6 @@ impl<P: Copy + std::hash::Hash> Root<P> {
     fn take_open_outcome(
         &mut self,
         game: &impl Game<Position = P>,
-        forest: &Forest,
         position: &mut P,
         step: &mut Step,
     ) {
@@ -157,9 +161,10 @@ impl<P: Copy + std::hash::Hash> Root<P> {
             game.apply(&mut next, outcome);
             let proof = match game.turn(&next) {
                 Turn::Over => Some(returns(game, &next)),
-                Turn::Seat(mover) => {
-                    forest.find(self.place(game, &next, mover)).and_then(|node| forest.proof(node))
-                }
+                Turn::Seat(mover) => self
+                    .tree
+                    .find(Place::Key(key(game, &next, mover)))
+                    .and_then(|node| self.tree.proof(node)),
                 Turn::Chance => None,
             };
             if let Some(values) = proof {
@@ -184,65 +189,77 @@ impl<P: Copy + std::hash::Hash> Root<P> {
         &mut self,
         search: &Search,
         game: &impl Engine<Position = P>,
-        forest: &mut Forest,
         leaf: &P,
-        (logits, mut values): (&[f32], Values),
+        (logits, values): (&[f32], Values),
     ) -> Result<()> {
         let (Some(place), Turn::Seat(seat)) = (self.leaf.take(), game.turn(leaf)) else {
             return Ok(());
         };
-        let node = forest.add(place, seat, &game.legal(leaf), logits, values[0])?;
+        let node = self.tree.add(place, seat, &game.legal(leaf), logits, values[0])?;
+        let values = by_seat(values, seat, game.num_players());
         if self.path.is_empty() {
+            self.told = (values, 1.0);
             self.choice = Choice::new(
                 search,
-                forest,
+                &mut self.tree,
                 node,
                 game.legal(leaf),
                 &mut self.rng,
                 self.ties.word(),
             );
-            forest.enter(game, node, &self.position);
+            self.tree.enter(game, node, &self.position);
         } else {
-            let (seen, players) = (values, game.num_players());
-            for (other, value) in (seat..players).chain(0..seat).zip(seen) {
-                values[other] = value;
-            }
-            self.back_up(forest, values, false);
+            self.back_up(values, false);
         }
         Ok(())
     }
 
     /// Tells every decision on the path what the simulation found.
     #[inline(always)]
-    fn back_up(&mut self, forest: &mut Forest, mut values: Values, mut proven: bool) {
+    fn back_up(&mut self, mut values: Values, mut proven: bool) {
         while let Some(Step { node, edge, is_last_doubt, open, known }) = self.path.pop() {
             values = std::array::from_fn(|seat| known[seat] + open * values[seat]);
-            let (seat, taken) = (usize::from(forest.nodes[node].seat), &mut forest.edges[edge]);
+            let (seat, taken) =
+                (usize::from(self.tree.nodes[node].seat), &mut self.tree.edges[edge]);
             taken.visits += 1;
             if proven && is_last_doubt {
-                forest.prove(node, edge, values);
+                self.tree.prove(node, edge, values);
             } else if !taken.proven {
                 taken.value += (values[seat] - taken.value) / taken.visits as f32;
             }
             // Trying an edge that seems worse than a proven one says nothing against the node.
-            let mean = forest.edges[edge].value;
-            proven = forest.nodes[node].is_proven;
-            values = forest
+            let mean = self.tree.edges[edge].value;
+            proven = self.tree.nodes[node].is_proven;
+            values = self
+                .tree
                 .best_proven(node)
                 .filter(|best| proven || best[seat] > mean)
                 .unwrap_or(values);
         }
+        self.told =
+            (std::array::from_fn(|seat| self.told.0[seat] + values[seat]), self.told.1 + 1.0);
     }
 
-    /// Writes the result into its row.
-    pub(super) fn conclude(
-        &mut self,
-        search: &Search,
-        game: &impl Game<Position = P>,
-        forest: &Forest,
-        row: usize,
-        result: &mut SearchResult,
-    ) {
-        self.choice.conclude(search, forest, game.num_players(), &mut self.rng, row, result);
+    /// The result so far.
+    pub(super) fn conclude(&self, search: &Search, game: &impl Game<Position = P>) -> Conclusion {
+        let players = game.num_players();
+        let mut found = self.choice.conclude(search, &self.tree, players, self.rng);
+        // The rivals divide what the mover leaves, by how they fared in the simulations.
+        let means = self.tree.proof(self.choice.node);
+        let means = means.unwrap_or(self.told.0.map(|sum| sum / self.told.1));
+        let rivals = || (0..players).filter(|&rival| rival != self.seat);
+        let excess = found.value() + rivals().map(|rival| means[rival]).sum::<f32>();
+        for rival in rivals() {
+            found.values[rival] = (means[rival] - excess / (players - 1) as f32).clamp(-1.0, 1.0);
+        }
+        found
     }
+}
+
+/// Values that are counted from `seat`, as counted from seat 0.
+#[inline(always)]
+pub(super) fn by_seat(seen: Values, seat: usize, players: usize) -> Values {
+    let mut values = seen;
+    (seat..players).chain(0..seat).zip(seen).for_each(|(other, value)| values[other] = value);
+    values
 }

@@ -1,8 +1,8 @@
 //! Choosing an edge: Gumbel search's rule and PUCT's. A proven edge needs no more visits.
 
-use super::Method;
 use super::noise::{exp, highest};
-use super::tree::{Edge, Forest};
+use super::tree::{Edge, Tree};
+use super::{Method, Search};
 use crate::base::bitset::Action;
 use crate::base::rng::{Rng, choose};
 
@@ -17,23 +17,18 @@ pub(super) struct Completion {
 
 impl Completion {
     #[inline(always)]
-    pub(super) fn new(forest: &Forest, node: usize) -> Self {
-        /// The paper's `c_visit`, and its `c_scale` for values that are stretched to span 0 to 1.
+    pub(super) fn new(search: &Search, tree: &Tree, node: usize) -> Self {
+        /// The paper's `c_visit`.
         const VISIT: f32 = 50.0;
-        const SCALE: f32 = 0.1;
-        /// Values that differ by less than this are not stretched further, since it is mostly noise.
-        const LEAST_RANGE: f32 = 0.05;
         let (mut visits, mut most, mut priors, mut sum) = (0, 0, f32::MIN_POSITIVE, 0.0);
-        let (mut lowest, mut highest) = (f32::MAX, f32::MIN);
-        for (_, edge) in forest.edges_of(node).filter(|(_, edge)| edge.visits > 0) {
+        for (_, edge) in tree.edges_of(node).filter(|(_, edge)| edge.visits > 0) {
             (visits, most) = (visits + edge.visits, most.max(edge.visits));
             (priors, sum) = (priors + edge.prior, sum + edge.prior * edge.value);
-            (lowest, highest) = (lowest.min(edge.value), highest.max(edge.value));
         }
-        let mixed =
-            (forest.nodes[node].value + visits as f32 * (sum / priors)) / (visits + 1) as f32;
-        let range = (highest.max(mixed) - lowest.min(mixed)).max(LEAST_RANGE);
-        Self { visits, mixed, scale: (VISIT + most as f32) * SCALE / range }
+        let mixed = (tree.nodes[node].value + visits as f32 * (sum / priors)) / (visits + 1) as f32;
+        // mctx stretches each node's values to span 0 to 1, as rewards of unknown size need. Ours
+        // have a known size, and stretching would make a network's noise count as much as a win.
+        Self { visits, mixed, scale: (VISIT + most as f32) * search.weight_of_values() }
     }
 
     #[inline(always)]
@@ -57,19 +52,19 @@ fn best<T>(scores: impl Iterator<Item = (T, f32)>) -> Option<(T, f32)> {
 /// The edge to visit at a node that has been entered and has no proof. `action` gives a rank's id.
 #[inline(always)]
 pub(super) fn select(
-    forest: &mut Forest,
+    tree: &mut Tree,
     node: usize,
-    method: Method,
+    search: &Search,
     ties: &mut Rng,
     action: impl FnOnce(usize) -> Action,
 ) -> usize {
     // The actions without an edge all have one value, so only the likeliest of them can be chosen.
-    let logits = &forest.logits[forest.nodes[node].logits()];
+    let logits = &tree.logits[tree.nodes[node].logits()];
     let fresh = highest(logits);
-    let (completion, scale) = (Completion::new(forest, node), forest.nodes[node].scale);
-    let (edges, visits) = (|| forest.edges_of(node), completion.visits as f32);
+    let (completion, scale) = (Completion::new(search, tree, node), tree.nodes[node].scale);
+    let (edges, visits) = (|| tree.edges_of(node), completion.visits as f32);
     let open = || edges().filter(|(_, edge)| !edge.proven);
-    let (old, fresh_score) = match method {
+    let (old, fresh_score) = match search.method {
         // Visits go to the action that is furthest below its share of the improved policy.
         Method::Gumbel => {
             let improved = |edge: &Edge| edge.logit + completion.bonus(edge);
@@ -87,15 +82,14 @@ pub(super) fn select(
             )
         }
         Method::Puct => {
-            /// AlphaZero's constant, doubled because values span 2 here.
-            const EXPLORATION: f32 = 2.5;
-            let weight = EXPLORATION * (visits + 1.0).sqrt();
+            let weight = search.weight_of_exploring() * (visits + 1.0).sqrt();
+            let trust = search.weight_of_values();
             let score = |edge: &Edge| {
-                completion.value(edge) + weight * edge.prior / (edge.visits + 1) as f32
+                trust * completion.value(edge) + weight * edge.prior / (edge.visits + 1) as f32
             };
             (
                 best(open().map(|(index, edge)| (index, score(edge)))),
-                completion.mixed + weight * scale * exp(fresh),
+                trust * completion.mixed + weight * scale * exp(fresh),
             )
         }
     };
@@ -105,7 +99,7 @@ pub(super) fn select(
             let tied = logits.iter().filter(|&&logit| logit == fresh).count();
             let mut ranks = (0..logits.len()).filter(|&rank| logits[rank] == fresh);
             let rank = ranks.nth(choose(ties.word(), tied)).expect("one logit is the highest");
-            forest.add_edge(node, rank, action(rank))
+            tree.add_edge(node, rank, action(rank))
         }
     }
 }

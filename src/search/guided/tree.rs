@@ -1,4 +1,4 @@
-//! The nodes and edges of all the rows' trees, and what is proven in them.
+//! The nodes and edges of one tree, and what is proven in it.
 //!
 //! Most actions are never tried, so a node keeps only a logit for each, and an edge is made when an
 //! action is first chosen. An action's *rank* is its place among the node's legal ones.
@@ -38,7 +38,7 @@ pub(super) struct Node {
     first_logit: u32,
     /// The newest of its edges, which each name the one before.
     last_edge: u32,
-    /// In `Forest::proofs`: the values of the proven edge that is best for the seat.
+    /// In `Tree::proofs`: the values of the proven edge that is best for the seat.
     best_proven: u32,
     /// The network's value for the seat.
     pub(super) value: f32,
@@ -74,13 +74,13 @@ pub(super) enum Place {
     Root,
     /// Under this edge, whatever the dice and secrets.
     Edge(usize),
-    /// Wherever its row and its seat's knowledge give this key. So no seat in the tree can act on
+    /// Wherever its seat's knowledge gives this key. So no seat in the tree can act on
     /// another's secret, and the paths that chance takes to one position share a node.
     Key(u64),
 }
 
 #[derive(Default)]
-pub(super) struct Forest {
+pub(super) struct Tree {
     pub(super) nodes: Vec<Node>,
     pub(super) edges: Vec<Edge>,
     /// Each node's, by rank, less the highest. One whose action has an edge is minus infinity.
@@ -89,11 +89,11 @@ pub(super) struct Forest {
     keys: HashMap<u64, u32, BuildHasherDefault<KeyHasher>>,
 }
 
-impl Forest {
-    /// With room for about this many nodes.
+impl Tree {
+    /// With room for about this many nodes, of so many actions each.
     pub(super) fn new(nodes: usize, actions: usize) -> Self {
         let (edges, logits) =
-            (Vec::with_capacity(nodes), Vec::with_capacity(nodes * actions.min(48)));
+            (Vec::with_capacity(nodes + 16), Vec::with_capacity(nodes * actions.clamp(8, 48)));
         Self { nodes: Vec::with_capacity(nodes), edges, logits, ..Self::default() }
     }
 

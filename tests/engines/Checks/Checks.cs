@@ -20,15 +20,19 @@ internal static class Checks
         State stepped = state.Clone(), chance = game.NewInitialState(0, explicitChance: true), freed = state.Clone();
         stepped.ApplyAction(state.StringToAction(first));
         freed.Dispose();
+        using Network network = Network.Load(arguments[1]), copy = new Network(System.IO.File.ReadAllBytes(arguments[1]));
+        using Thinking thinking = copy.Think(state, 4, "simulations=300");
+        while (!thinking.Run(0)) { }
         // Whatever was not disposed of is freed here, and must not take the rest with it.
         GC.Collect();
         GC.WaitForPendingFinalizers();
         Console.WriteLine(JsonSerializer.Serialize(new
         {
             facts = new object[] { Game.Version, state.GetGame().Name, game.NumPlayers, game.NumDistinctActions, game.MaxChanceOutcomes, game.ObservationSize },
-            json = Array.ConvertAll(new[] { game.Options, game.Components(), loaded.Moves(0), loaded.Preview(first, 0), loaded.View(1), loaded.Events(2, 3), state.Determinize(1, 9).View(0), bot.Analyze(state, 2) }, text => JsonDocument.Parse(text)),
+            json = Array.ConvertAll(new[] { game.Options, game.Components(), loaded.Moves(0), loaded.Preview(first, 0), loaded.View(1), loaded.Events(2, 3), state.Determinize(1, 9).View(0), bot.Analyze(state, 2), network.Analyze(state, 2) }, text => JsonDocument.Parse(text)),
             numbers = new object[] { loaded.Revision(0), loaded.Revision(), loaded.Undos(), stepped.Key(), stepped.SamePosition(state), state.IsTerminal, state.IsTruncated, state.Winners(), state.Returns(), chance.ChanceProbabilities() },
             bytes = new[] { state.Observation(1), state.LegalActionsMask() },
+            network = new[] { thinking.Best(), network.Step(state, 4, "simulations=0") },
             svg = state.ToSvg(1),
             refusals = Array.ConvertAll(new Action[]
             {

@@ -16,4 +16,5 @@ OPTION_HELP = {
     "bust_at": "a seat is bust with this many birds",
     "eagle": "forced, or optional to let a seat keep its juveniles",
     "tie_break": "none, or some of most_birds, fewest_birds, most_of_a_type and not_bust",
+    "observation": "what a network is shown: cards, or features, which are easier to learn",
 }

@@ -57,6 +57,7 @@ class Flockers(Game):
             bust_at=FULL_V,
             eagle="forced",
             tie_break=["most_birds", "most_of_a_type"],
+            observation="cards",
         )
         self.players = integer("players", options["players"], 2, 5)
         self.geese = read_geese(options["geese"])
@@ -71,6 +72,7 @@ class Flockers(Game):
         self.eagle = word("eagle", options["eagle"], "forced", "optional")
         tests = items("tie_break", options["tie_break"])
         self.tie_break = [word("each item of tie_break", test, *TIE_BREAKS) for test in tests]
+        self.observation = word("observation", options["observation"], "cards", "features")
 
         if len(set(self.tie_break)) < len(tests):
             raise OptionError(f"tie_break must list different tests, not {tests}")
@@ -102,6 +104,7 @@ class Flockers(Game):
             "bust_at": self.bust_at,
             "eagle": self.eagle,
             "tie_break": list(self.tie_break),
+            "observation": self.observation,
         }
 
     def num_distinct_actions(self) -> int:

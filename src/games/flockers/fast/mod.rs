@@ -27,6 +27,7 @@ pub(super) fn serves(options: &FlockersOptions) -> bool {
         bust_at,
         eagle,
         tie_break,
+        observation,
         ..
     } = options.clone();
     *options
@@ -43,6 +44,7 @@ pub(super) fn serves(options: &FlockersOptions) -> bool {
             bust_at,
             eagle,
             tie_break,
+            observation,
             ..Default::default()
         }
 }

@@ -40,6 +40,17 @@ pub enum TieBreak {
     NotBust,
 }
 
+/// What an observation of Flockers holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum FlockersObservation {
+    /// Every card that the seat can see, where it lies.
+    Cards,
+    /// What those cards can do, as the expert sees it. A small network learns far more from this.
+    Features,
+}
+
 /// The options of [`Flockers`](crate::Flockers). Start from the default and set what differs.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 #[non_exhaustive]
@@ -70,6 +81,8 @@ pub struct FlockersOptions {
     pub eagle: Eagle,
     /// Different tests, applied in order. By default: the most birds, and then the most of a type.
     pub tie_break: Vec<TieBreak>,
+    /// The cards by default. It changes no rule.
+    pub observation: FlockersObservation,
 }
 
 impl Default for FlockersOptions {
@@ -87,6 +100,7 @@ impl Default for FlockersOptions {
             bust_at: Vee::PLACES,
             eagle: Eagle::Forced,
             tie_break: vec![TieBreak::MostBirds, TieBreak::MostOfAType],
+            observation: FlockersObservation::Cards,
         }
     }
 }
@@ -136,6 +150,7 @@ impl FlockersOptions {
             "bust_at",
             "eagle",
             "tie_break",
+            "observation",
         ];
         let given = Options::new("flockers", json, &known)?;
         let mut options = Self::default();
@@ -155,6 +170,7 @@ impl FlockersOptions {
         given.integer("bust_at", BUST_AT, &mut options.bust_at)?;
         given.read("eagle", &mut options.eagle, word)?;
         given.read("tie_break", &mut options.tie_break, |name, value| list(name, value, word))?;
+        given.read("observation", &mut options.observation, word)?;
         Ok(options)
     }
 

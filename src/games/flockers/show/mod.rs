@@ -1,5 +1,6 @@
 //! How Flockers is shown to people and programs.
 
+mod features;
 mod interface;
 mod notation;
 pub(super) mod observation;
@@ -7,13 +8,31 @@ mod picture;
 mod view;
 
 use super::rules::{moves, options, position, save, table};
-use super::{Eagle, Flockers, FlockersOptions, Phase, Position};
+use super::{Eagle, Flockers, FlockersObservation, FlockersOptions, Phase, Position};
 use crate::base::bitset::Action;
 use crate::base::error::Result;
 use crate::game::observation::{Layout, Viewer};
 use crate::game::show::{Facts, Show};
 use crate::render::svg::Svg;
 use serde_json::{Value, json};
+
+fn count_actions(options: &FlockersOptions) -> usize {
+    let last = if options.eagle == Eagle::Optional {
+        moves::EAGLE_KEEP
+    } else {
+        moves::play(options.hand - 1, 2)
+    };
+    1 + last.max(moves::TAKE_DECK)
+}
+
+/// What observations need of a game with these options.
+pub(super) fn prepare(options: &FlockersOptions) -> observation::Features {
+    let mut prepared = observation::Features::new(options);
+    if options.observation == FlockersObservation::Features {
+        prepared.layout = features::layout(options);
+    }
+    prepared
+}
 
 impl Show for Flockers {
     fn name(&self) -> &'static str {
@@ -42,12 +61,7 @@ impl Show for Flockers {
     }
 
     fn num_distinct_actions(&self) -> usize {
-        let last = if self.options.eagle == Eagle::Optional {
-            moves::EAGLE_KEEP
-        } else {
-            moves::play(self.options.hand - 1, 2)
-        };
-        1 + last.max(moves::TAKE_DECK)
+        count_actions(&self.options)
     }
 
     fn max_chance_outcomes(&self) -> usize {
@@ -83,7 +97,10 @@ impl Show for Flockers {
     }
 
     fn observe(&self, positions: &[Position], viewer: Viewer, out: &mut [u8]) {
-        observation::observe(self, positions, viewer, out);
+        match self.options.observation {
+            FlockersObservation::Cards => observation::observe(self, positions, viewer, out),
+            FlockersObservation::Features => features::observe(self, positions, viewer, out),
+        }
     }
 
     fn components(&self) -> Value {

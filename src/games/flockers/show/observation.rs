@@ -14,7 +14,7 @@ use fearless_simd::{Simd, dispatch};
 /// Kind 4, action 5, icon 4, spot 3 (binary), bonus actions 5, bonus icons 3 × 4.
 const GOOSE: usize = 33;
 /// For each of the 4 lands: an area, then fox, eagle, wind and decoy.
-const TERRAIN: usize = 20;
+pub(super) const TERRAIN: usize = 20;
 /// The slots at the start of the path, which are written whether or not they hold cards.
 const NEAR: usize = 8;
 
@@ -49,7 +49,7 @@ const USUAL: Shape = Shape {
 pub(crate) struct Features {
     pub(crate) layout: Layout,
     geese: Table<GOOSE, GOOSE>,
-    terrain: Table<TERRAIN, 32>,
+    pub(super) terrain: Table<TERRAIN, 32>,
     /// By goose: which of the deck's distinct geese it is, counted in the deck's order.
     designs: [u8; 128],
     shape: Shape,
@@ -134,7 +134,7 @@ impl Features {
 /// By card: its `N` features, padded to the `WIDE` bytes that are copied. An empty place has 0s, so
 /// that filling a field needs no branch.
 #[derive(Clone, Debug)]
-struct Table<const N: usize, const WIDE: usize>(Box<[Aligned<WIDE>; 256]>);
+pub(super) struct Table<const N: usize, const WIDE: usize>(Box<[Aligned<WIDE>; 256]>);
 
 /// A card's features, placed so that they are read from one cache line.
 #[derive(Clone, Copy, Debug)]
@@ -152,7 +152,7 @@ impl<const N: usize, const WIDE: usize> Table<N, WIDE> {
 
     /// Fills a field that has so many slots for cards.
     #[inline(always)]
-    fn put(&self, fields: &mut Fields<'_>, slots: usize, card: impl Fn(usize) -> Card) {
+    pub(super) fn put(&self, fields: &mut Fields<'_>, slots: usize, card: impl Fn(usize) -> Card) {
         fields.wide(
             slots * N,
             (slots - 1) * N + WIDE,

@@ -11,7 +11,7 @@ use crate::games::flockers::rules::piles::{Card, Row, Vee};
 use crate::games::flockers::{Flockers, FlockersOptions, Phase, Position};
 
 /// The first rows are the output weights, one for each [`Stage`] before and in the last round.
-pub(super) const HEADS: usize = 6;
+pub(crate) const HEADS: usize = 6;
 
 tables! { HEADS;
     // The game and the race.
@@ -56,7 +56,7 @@ fn margin(ours: usize, theirs: usize, most: usize) -> usize {
 
 /// What [`own_rows`] needs to know of the rivals.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Rivals {
+pub(crate) struct Rivals {
     /// The furthest that one stands or could fly to, and the birds that it would then have.
     threat: (usize, usize),
     /// The best standing of those that have no turn to come.
@@ -65,7 +65,7 @@ pub(super) struct Rivals {
 
 /// The rows that, within a turn, change only when the seat's token moves or the path grows.
 #[inline(always)]
-pub(super) fn race_rows(
+pub(crate) fn race_rows(
     game: &Flockers,
     position: &Position,
     seat: usize,
@@ -111,14 +111,14 @@ pub(super) fn race_rows(
 
 /// The verbs that the mover may still use in this turn.
 #[inline(always)]
-pub(super) fn unused_verbs(position: &Position) -> u8 {
+pub(crate) fn unused_verbs(position: &Position) -> u8 {
     let [outer, inner] = position.activations.map(|activation| activation.unused);
     outer[0] | outer[1] | ((inner[0] | inner[1]) & !LEAD)
 }
 
 /// The rest of the rows, for a seat that holds `hand`. Returns the row of the output weights.
 #[inline(always)]
-pub(super) fn own_rows(
+pub(crate) fn own_rows(
     game: &Flockers,
     position: &Position,
     (seat, hand): (usize, Row),

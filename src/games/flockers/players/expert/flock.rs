@@ -7,56 +7,56 @@ use crate::games::flockers::{Flockers, Position};
 
 /// A branch's flight path against the road.
 #[derive(Clone, Copy)]
-pub(super) struct Branch {
-    pub(super) icons: u64,
-    pub(super) reach: usize,
+pub(crate) struct Branch {
+    pub(crate) icons: u64,
+    pub(crate) reach: usize,
     /// The icons past its reach.
-    pub(super) spare: u64,
+    pub(crate) spare: u64,
 }
 
 /// A seat's V and the road ahead of it.
-pub(super) struct Flock<'a> {
-    pub(super) game: &'a Flockers,
-    pub(super) vee: Vee,
-    pub(super) tally: u32,
+pub(crate) struct Flock<'a> {
+    pub(crate) game: &'a Flockers,
+    pub(crate) vee: Vee,
+    pub(crate) tally: u32,
     /// At most eight cards.
-    pub(super) road: Road,
+    pub(crate) road: Road,
     /// The lands of the face-up terrain cards, or none if the path may not grow.
-    pub(super) face_up: u64,
-    pub(super) branches: [Branch; 2],
+    pub(crate) face_up: u64,
+    pub(crate) branches: [Branch; 2],
     /// The longest flight, and whether a face-up terrain card would lengthen it.
-    pub(super) reach: usize,
-    pub(super) extends: bool,
-    pub(super) lead_verbs: u8,
+    pub(crate) reach: usize,
+    pub(crate) extends: bool,
+    pub(crate) lead_verbs: u8,
 }
 
 /// A card, as if it joined the V next.
 #[derive(Clone, Copy)]
-pub(super) struct Recruit<'a> {
-    pub(super) bird: &'a Bird,
-    pub(super) verbs: u8,
-    pub(super) icons: u64,
+pub(crate) struct Recruit<'a> {
+    pub(crate) bird: &'a Bird,
+    pub(crate) verbs: u8,
+    pub(crate) icons: u64,
     /// The V's longest flight with it.
-    pub(super) reach: usize,
+    pub(crate) reach: usize,
 }
 
 /// What a hand offers a flock in its next turn.
 #[derive(Default)]
-pub(super) struct Promise {
+pub(crate) struct Promise {
     /// How many cards can fly, navigate and graze.
-    pub(super) fliers: usize,
-    pub(super) navigators: usize,
-    pub(super) grazers: usize,
+    pub(crate) fliers: usize,
+    pub(crate) navigators: usize,
+    pub(crate) grazers: usize,
     /// The longest reach that a card gives, and the longest flight that a card can make at once.
-    pub(super) reach: usize,
-    pub(super) flight: usize,
+    pub(crate) reach: usize,
+    pub(crate) flight: usize,
     /// Whether a card can rearrange the V and then fly.
-    pub(super) mends: bool,
+    pub(crate) mends: bool,
 }
 
 impl<'a> Flock<'a> {
     #[inline(always)]
-    pub(super) fn of(game: &'a Flockers, position: &Position, seat: usize) -> Self {
+    pub(crate) fn of(game: &'a Flockers, position: &Position, seat: usize) -> Self {
         let (vee, road) = (position.vees[seat], Road(position.road(seat).0 & 0xffff_ffff));
         let lands = |slot| game.lands(position.terrain_display.get(slot));
         let face_up = (0..TERRAIN_DISPLAY).fold(0, |all, slot| all | lands(slot));
@@ -65,7 +65,7 @@ impl<'a> Flock<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn new(game: &'a Flockers, vee: Vee, road: Road, face_up: u64) -> Self {
+    pub(crate) fn new(game: &'a Flockers, vee: Vee, road: Road, face_up: u64) -> Self {
         let tally = game.tally(vee);
         let branch = |icons: u64| {
             let reach = road.reach(icons);
@@ -83,13 +83,13 @@ impl<'a> Flock<'a> {
 
     /// These verbs, with what the lead bird can do if `lead` is among them.
     #[inline(always)]
-    pub(super) fn through_lead(&self, verbs: u8) -> u8 {
+    pub(crate) fn through_lead(&self, verbs: u8) -> u8 {
         verbs | (self.lead_verbs * u8::from(verbs & LEAD != 0))
     }
 
     /// What a card could do if it joined the V.
     #[inline(always)]
-    pub(super) fn verbs(&self, card: Card) -> u8 {
+    pub(crate) fn verbs(&self, card: Card) -> u8 {
         let bird = self.game.bird(card);
         let [main, bonus] = bird.verbs(self.tally + bird.tally);
         self.through_lead(main | bonus)
@@ -97,24 +97,24 @@ impl<'a> Flock<'a> {
 
     /// Which of the next three cards have an area for one of these lands, as bits.
     #[inline(always)]
-    pub(super) fn matches(&self, lands: u64) -> usize {
+    pub(crate) fn matches(&self, lands: u64) -> usize {
         let on = |card: usize| usize::from((self.road.0 >> (4 * card)) & lands != 0) << card;
         on(0) | on(1) | on(2)
     }
 
     /// The cards that a bird's own icon matches, or 8 if it has none.
     #[inline(always)]
-    pub(super) fn fit(&self, bird: &Bird) -> usize {
+    pub(crate) fn fit(&self, bird: &Bird) -> usize {
         self.matches(bird.icons[0].into()) + 8 * usize::from(bird.icons[0] == 0)
     }
 
     #[inline(always)]
-    pub(super) fn birds_on(&self, side: usize) -> usize {
+    pub(crate) fn birds_on(&self, side: usize) -> usize {
         ((self.vee.places() >> Vee::root(side)) & 0b111).count_ones() as usize
     }
 
     #[inline(always)]
-    pub(super) fn recruit(&self, card: Card) -> Recruit<'a> {
+    pub(crate) fn recruit(&self, card: Card) -> Recruit<'a> {
         let bird = self.game.bird(card);
         let icons = u64::from(bird.icons[usize::from(bird.is_live(self.tally + bird.tally))]);
         // A bird can lengthen only a branch that has room, and whose icons all match.
@@ -128,7 +128,7 @@ impl<'a> Flock<'a> {
 
     /// Sums up a hand, and shows each of its cards to `each`.
     #[inline(always)]
-    pub(super) fn promise(&self, hand: Row, mut each: impl FnMut(Recruit)) -> Promise {
+    pub(crate) fn promise(&self, hand: Row, mut each: impl FnMut(Recruit)) -> Promise {
         let mut promise = Promise::default();
         for card in hand.iter() {
             let recruit @ Recruit { bird, verbs, reach, .. } = self.recruit(card);

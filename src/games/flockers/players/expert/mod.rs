@@ -3,8 +3,8 @@
 #[cfg(feature = "train")]
 mod adam;
 mod evaluator;
-mod features;
-mod flock;
+pub(crate) mod features;
+pub(crate) mod flock;
 mod hurry;
 mod lines;
 mod lookahead;

@@ -26,12 +26,17 @@ impl<const N: usize> Table<N> {
     }
 }
 
-/// Lays tables out one after another, and counts their `ROWS`.
+/// Lays tables out one after another, counts their `ROWS`, and lists their names and shapes.
 macro_rules! tables {
-    ($first:expr;) => { pub(super) const ROWS: usize = $first; };
-    ($first:expr; $name:ident $shape:tt $($rest:tt)*) => {
+    (@from $first:expr;) => { pub(crate) const ROWS: usize = $first; };
+    (@from $first:expr; $name:ident $shape:tt $($rest:tt)*) => {
         const $name: Table<{ $shape.len() }> = Table { first: $first, shape: $shape };
-        tables!($name.end(); $($rest)*);
+        tables!(@from $name.end(); $($rest)*);
+    };
+    ($first:expr; $($name:ident $shape:tt)*) => {
+        #[allow(dead_code, reason = "only an observation's tables are listed")]
+        pub(crate) const TABLES: &[(&str, &[usize])] = &[$((stringify!($name), &$shape)),*];
+        tables!(@from $first; $($name $shape)*);
     };
 }
 
