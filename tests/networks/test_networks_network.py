@@ -132,7 +132,7 @@ def test_commands_take_it(file, capsys):
         (["simulate", "seeds", "--bots", f"{file}:64"], "like simulations=200"),
         (["simulate", "seeds", "--bots", f"{file}:simulations=1.5"], "a whole number"),
         (["simulate", "seeds", "--bots", "none.safetensors"], "there is no file"),
-        (["report", "seeds", "--bots", str(file), "--html", str(file)], "read as a network"),
+        (["report", "seeds", "--bots", str(file), "--out", str(file)], "read as a network"),
     ]:
         assert main(command) != 0
         assert words in capsys.readouterr().err
