@@ -24,31 +24,39 @@ Array: TypeAlias = Any
 Layers: TypeAlias = list[tuple[Array, Array]]
 
 GAMES = {"ducks": wb.Ducks(), "seeds": wb.Seeds(), "flockers": wb.Flockers(observation="features")}
-# Beginners' games of Ducks seldom end, and one with no winner teaches the values nothing.
-PRACTICE = GAMES | {"ducks": wb.Ducks(max_turns=60, at_limit="largest")}
 HIDDEN = (128, 128)
-SIMULATIONS = 24  # in self-play
+SIMULATIONS = 12  # in self-play
+VALUE_SCALE = 1.0  # likewise. Values come first when there is no policy yet.
 ROWS = 16_384  # that self-play adds before each update
 KEPT = 8 * ROWS  # the newest rows, which are learned from
 MINIBATCH = 256
 STEPS = ROWS // MINIBATCH  # in an update
 RATE = 2e-3  # at first; it falls to 0 by the end
-LAMBDA = 0.85
+LAMBDA = 0.92  # of TD(λ)
+VALUE_WEIGHT = 2.0  # of the value's loss, beside the policy's
 OPTIMIZER = optax.adamw(1.0, weight_decay=0.05)
 
 
-def input_scales(game: wb.Game) -> Array:
-    """What each input is multiplied by while learning. The file's first layer has it built in."""
-    parts = [
-        # A network that ignores the turn limit plays under any.
-        np.full(math.prod(shape), 0 if name == "turns_left" else 1, "f4")
-        for name, (_, shape, _) in game.observation_layout().items()
-    ]
-    return np.concatenate(parts)
+def practice(name: str, done: float) -> wb.Game:
+    """The game for self-play, when this share of the run is done."""
+    if name == "ducks":
+        # Beginners' games seldom end, and one with no winner teaches the values nothing.
+        return wb.Ducks(max_turns=60, at_limit="largest")
+    if name == "flockers":
+        # One network plays any track, and a short race soon shows which moves were good.
+        return wb.Flockers(observation="features", track=min(10, 3 + int(12 * done)))
+    return GAMES[name]
+
+
+def used_inputs(game: wb.Game) -> Array:
+    """1 for each input that is learned from. Without `turns_left`, a network suits any limit."""
+    layout = game.observation_layout().items()
+    parts = [np.full(math.prod(shape), name != "turns_left") for name, (_, shape, _) in layout]
+    return np.concatenate(parts).astype("u1")
 
 
 def new_layers(game: wb.Game, rng: np.random.Generator) -> Layers:
-    sizes = [len(input_scales(game)), *HIDDEN, game.num_distinct_actions() + game.num_players()]
+    sizes = [len(used_inputs(game)), *HIDDEN, game.num_distinct_actions() + game.num_players()]
     spreads = [0.05, *(math.sqrt(2 / size) for size in HIDDEN[:-1]), 0.01]
     return [
         (rng.normal(0, spread, (outputs, inputs)).astype("f4"), np.zeros(outputs, "f4"))
@@ -78,9 +86,6 @@ def learn(layers: Layers, state: Any, rate: float, *batch: Array) -> tuple[Layer
     gradients, both = jax.grad(total, has_aux=True)(layers)
     steps, state = OPTIMIZER.update(gradients, state, layers)
     return jax.tree.map(lambda own, step: own + rate * step, layers, steps), state, both
-
-
-VALUE_WEIGHT = 2.0
 
 
 def value_targets(samples: wb.Samples) -> Array:
@@ -121,24 +126,26 @@ def read_arguments() -> argparse.Namespace:
 
 def main() -> None:
     arguments = read_arguments()
-    game, threads = PRACTICE[arguments.game], arguments.threads
+    game, threads = GAMES[arguments.game], arguments.threads
     path = arguments.checkpoint or Path(f"{arguments.game}.safetensors")
-    rng, scales = np.random.default_rng(arguments.seed), input_scales(game)
+    rng, used = np.random.default_rng(arguments.seed), used_inputs(game)
     layers = new_layers(game, rng)
-    if path.exists():
+    if is_resumed := path.exists():
         layers = wb.Network.load(path).layers
         print(f"going on from {path}")
 
     def network() -> wb.Network:
-        return wb.Network([(layers[0][0] * scales, layers[0][1]), *layers[1:]])
+        return wb.Network([(layers[0][0] * used, layers[0][1]), *layers[1:]])
 
+    wb.simulate(game, 0, wb.Policy(wb.Network(layers)))  # It refuses another game's network.
     state, symmetries = OPTIMIZER.init(layers), game.symmetries()
     kept: list[Array] = []
     began, games, done = time.monotonic(), 100, 0.0
     for update in count(1):
-        bot, seed = wb.Search(network(), SIMULATIONS), rng.integers(2**63)
-        samples = next(wb.collect(game, games, bot, seed, threads, rows=8 * ROWS))
-        new = [samples.observation * scales.astype("u1"), samples.mask, samples.policy]
+        bot, seed = wb.Search(network(), SIMULATIONS, value_scale=VALUE_SCALE), rng.integers(2**63)
+        lesson = practice(arguments.game, 1 if is_resumed else done)
+        samples = next(wb.collect(lesson, games, bot, seed, threads, rows=8 * ROWS))
+        new = [samples.observation * used, samples.mask, samples.policy]
         new.append(value_targets(samples))
         pairs = zip(kept or [part[:0] for part in new], new, strict=True)
         kept = [np.concatenate([old[len(part) - KEPT :], part]) for old, part in pairs]
@@ -169,9 +176,7 @@ def main() -> None:
 
     bot = wb.Search(network(), 64)
     for rival in ("expert:level=5", "greedy"):
-        print(
-            f"against {rival}:", score(GAMES[arguments.game], bot, rival, arguments.games, threads)
-        )
+        print(f"against {rival}:", score(game, bot, rival, arguments.games, threads))
 
 
 if __name__ == "__main__":

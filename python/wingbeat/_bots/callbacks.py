@@ -73,7 +73,7 @@ def checked_inputs(
     with _numpy().errstate(invalid="ignore"):
         if seen.dtype != "uint8" and (seen != seen.astype("uint8")).any():
             raise OptionError("an observation holds whole numbers from 0 to 255, with no scaling")
-    return seen, legal.astype(bool, copy=False).view("uint8")
+    return seen.astype("uint8", "C", copy=False), legal.astype(bool, "C", copy=False).view("uint8")
 
 
 def _numbers(name: str, value: object) -> NDArray[Any]:

@@ -4,7 +4,7 @@ use super::arrays::{self, items};
 use super::{files, json};
 use crate::search::guided::Search;
 use crate::search::network::{Layer, Network};
-use numpy::{PyArrayMethods, PyUntypedArray, PyUntypedArrayMethods};
+use numpy::{PyArrayMethods, PyReadonlyArrayDyn, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyType};
 use std::path::PathBuf;
@@ -68,12 +68,11 @@ impl PyNetwork {
     ) -> PyResult<Pair<'py>> {
         let (py, sizes) = (mask.py(), self.0.sizes());
         let given = (observation, mask, sizes[0], sizes[sizes.len() - 1]);
-        let (observation, mask): Pair =
+        let (observation, mask): (PyReadonlyArrayDyn<u8>, PyReadonlyArrayDyn<u8>) =
             checks(py)?.call_method1("checked_inputs", given)?.extract()?;
-        let mut shape = mask.cast::<PyUntypedArray>()?.shape().to_vec();
-        let (observation, mask) = (items::<u8>(&observation)?, items::<u8>(&mask)?);
-        let mask: Vec<_> = mask.into_iter().map(|flag| flag != 0).collect();
-        let (logits, values) = py.detach(|| self.0.outputs(&observation, &mask))?;
+        let mut shape = mask.shape().to_vec();
+        let (observation, mask) = (observation.as_slice()?, mask.as_slice()?);
+        let (logits, values) = py.detach(|| self.0.outputs(observation, mask))?;
         let logits = arrays::array(py, logits)?.reshape(&*shape)?.into_any();
         let last = shape.len() - 1;
         shape[last] = sizes[sizes.len() - 1] - shape[last];

@@ -53,8 +53,8 @@ impl Network {
     /// The logits by action, and the values by seat, counted from the observer.
     #[wasm_bindgen(unchecked_return_type = "{ logits: Float32Array, values: Float32Array }")]
     pub fn evaluate(&self, observation: Bytes, mask: Bytes) -> Result<Object> {
-        let mask: Vec<_> = bytes("mask", &mask)?.into_iter().map(|flag| flag != 0).collect();
-        let (logits, values) = self.0.outputs(&bytes("observation", &observation)?, &mask)?;
+        let (logits, values) =
+            self.0.outputs(&bytes("observation", &observation)?, &bytes("mask", &mask)?)?;
         let outputs = Object::new();
         for (name, numbers) in [("logits", logits), ("values", values)] {
             let array = Float32Array::from(&numbers[..]);

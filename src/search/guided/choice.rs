@@ -5,6 +5,7 @@ use super::select::Completion;
 use super::tree::{Edge, Tree, Values};
 use super::{Method, Search};
 use crate::base::bitset::{Action, ActionSet};
+use crate::base::cpu::prefetch;
 use crate::base::rng::Rng;
 use crate::game::analysis::{ActionAnalysis, Analysis};
 use crate::game::rules::lowest_return;
@@ -99,6 +100,18 @@ impl Choice {
             }
         }
         Self { node, legal, scores, ties, budget: search.simulations, ..Self::default() }
+    }
+
+    /// The edge that is likely to be visited next.
+    #[inline(always)]
+    pub(super) fn likely_edge(&self) -> Option<usize> {
+        self.candidates.get(self.next).or(self.candidates.first()).map(|candidate| candidate.0)
+    }
+
+    #[inline(always)]
+    pub(super) fn prefetch(&self) {
+        prefetch(self.candidates.as_ptr());
+        prefetch(self.candidates.as_ptr().wrapping_add(self.next));
     }
 
     /// The edge that sequential halving visits next.

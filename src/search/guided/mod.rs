@@ -15,7 +15,7 @@ pub(crate) use settings::SIMULATIONS;
 pub use settings::{Method, Search};
 
 use crate::base::bitset::Action;
-use crate::base::cpu::{Cpu, with_kernel};
+use crate::base::cpu::{Cpu, prefetch, with_kernel};
 use crate::base::error::{Error, Result};
 use crate::base::memory;
 use crate::base::monitor::{self, Monitor};
@@ -23,7 +23,7 @@ use crate::game::engine::Engine;
 use crate::game::inputs::Inputs;
 use crate::game::rules::Turn;
 use crate::game::show::Show;
-use root::Root;
+use root::{LOOK_AHEAD, Root};
 use tree::{Values, bytes_a_simulation};
 
 /// Rows are searched in groups whose trees cannot outgrow this, or half of the free memory, though
@@ -115,6 +115,7 @@ impl Search {
         found: &mut dyn FnMut(usize, Conclusion),
     ) -> Result<()> {
         let (rows, actions) = (positions.len(), game.num_distinct_actions());
+        let players = game.num_players();
         let tree = (self.simulations as usize + 1).saturating_mul(bytes_a_simulation(actions));
         let row = tree.saturating_add(game.layout().size + 2 * size_of::<G::Position>());
         let what = format!("a search of {rows} rows with {} simulations", self.simulations);
@@ -134,29 +135,36 @@ impl Search {
             let mut roots: Vec<_> = (0..rows).map(start).collect();
             // The first round evaluates the roots. A row with no leaf, or of another group, shows
             // its root again, so that the evaluator always gets arrays of one shape.
-            with_kernel!(Cpu::best(), kernel => {
-                for round in 0..=self.simulations {
-                    monitor::check(monitor)?;
-                    let mut wanted = false;
-                    for (root, leaf) in roots.iter_mut().zip(&mut leaves) {
-                        let Some(root) = root else { continue };
-                        wanted |= round == 0 || root.descend(self, game, kernel, leaf);
-                    }
-                    if !wanted {
-                        continue;
-                    }
-                    let evaluation = evaluator.evaluate(Inputs::new(game, &leaves))?;
-                    evaluation.check(leaves.len(), actions, game.num_players())?;
-                    for (row, (root, leaf)) in roots.iter_mut().zip(&leaves).enumerate() {
-                        let Some(root) = root else { continue };
-                        let values = evaluation.values(row, leaves.len(), game.num_players());
-                        let logits = &evaluation.logits[row * actions..][..actions];
-                        root.expand(self, game, leaf, (logits, values))
-                            .map_err(|error| error.at(format!("row {row}")))?;
-                    }
+            let mut wanted = true;
+            for round in 0..=self.simulations {
+                monitor::check(monitor)?;
+                let mut evaluation = None;
+                if std::mem::take(&mut wanted) {
+                    let answer = evaluation.insert(evaluator.evaluate(Inputs::new(game, &leaves))?);
+                    with_kernel!(Cpu::best(), _kernel => answer.check(rows, actions, players))?;
                 }
-                Ok::<_, Error>(())
-            })?;
+                // A tree takes its answer and finds its next leaf at once, while it is in the cache.
+                for row in span.clone() {
+                    prefetch(roots.as_ptr().wrapping_add(row + LOOK_AHEAD + 2));
+                    for distance in 1..=LOOK_AHEAD {
+                        if let Some(Some(later)) = roots.get(row + distance) {
+                            later.prefetch(distance);
+                        }
+                    }
+                    let (Some(root), leaf) = (&mut roots[row], &mut leaves[row]) else { continue };
+                    if let Some(evaluation) = &evaluation {
+                        let logits = &evaluation.logits[row * actions..][..actions];
+                        root.expand(
+                            self,
+                            game,
+                            leaf,
+                            (logits, evaluation.values(row, rows, players)),
+                        )
+                        .map_err(|error| error.at(format!("row {row}")))?;
+                    }
+                    wanted |= round < self.simulations && root.descend(self, game, leaf);
+                }
+            }
             for (row, root) in roots.into_iter().enumerate() {
                 if let Some(root) = root {
                     found(row, root.conclude(self, game));

@@ -7,7 +7,6 @@ use super::root::{Root, by_seat};
 use super::tree::{Values, bytes_a_simulation};
 use super::{Evaluation, Evaluator, Search};
 use crate::base::bitset::ActionSet;
-use crate::base::cpu::{Cpu, with_kernel};
 use crate::base::error::Result;
 use crate::base::memory;
 use crate::base::monitor::{Monitor, Poller};
@@ -105,10 +104,10 @@ impl<P: Copy + std::hash::Hash> Searching<P> {
             return Ok(true);
         }
         *left -= 1;
-        with_kernel!(Cpu::best(), kernel => match root.descend(search, game, kernel, leaf) {
-            true => root.expand(search, game, leaf, asker.ask(game, leaf)).map(|()| false),
-            false => Ok(false),
-        })
+        if root.descend(search, game, leaf) {
+            root.expand(search, game, leaf, asker.ask(game, leaf))?;
+        }
+        Ok(false)
     }
 
     pub(crate) fn finish<G: Show + Engine<Position = P>>(

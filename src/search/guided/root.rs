@@ -6,7 +6,7 @@ use super::choice::{Choice, Conclusion};
 use super::select::select;
 use super::tree::{Place, Tree, Values, returns};
 use super::{Method, Search};
-use crate::base::cpu::Kernel;
+use crate::base::cpu::{Cpu, Kernel, prefetch, with_kernel};
 use crate::base::error::Result;
 use crate::base::rng::Rng;
 use crate::game::engine::Engine;
@@ -18,6 +18,9 @@ use crate::search::information::{is_certain, key};
 const MAX_DEPTH: usize = 256;
 /// The most outcomes of a chance step that are looked at one by one.
 const MOST_OUTCOMES: usize = 16;
+
+/// How many rows ahead a tree is first fetched.
+pub(super) const LOOK_AHEAD: usize = 4;
 
 /// A decision taken on the way down.
 #[derive(Clone, Copy)]
@@ -69,19 +72,37 @@ impl<P: Copy + std::hash::Hash> Root<P> {
         root.is_proven || root.logits().len() == 1
     }
 
-    /// Walks down the tree. True if that ends at a `leaf` for the network, and not in a known result.
+    /// Hints that the search will go on after `distance` others have. A tree that waits among
+    /// thousands has left the cache, and each hint needs what an earlier one fetched.
     #[inline(always)]
+    pub(super) fn prefetch(&self, distance: usize) {
+        if distance == LOOK_AHEAD {
+            prefetch(self.path.as_ptr().cast::<[Step; 3]>());
+            self.choice.prefetch();
+            return self.tree.prefetch_ends();
+        } else if distance == LOOK_AHEAD - 1 {
+            for step in &self.path {
+                prefetch(&self.tree.nodes[step.node]);
+                prefetch(&self.tree.edges[step.edge]);
+            }
+        }
+        if let Some(edge) = self.choice.likely_edge() {
+            self.tree.prefetch_below(edge, LOOK_AHEAD - 1 - distance);
+        }
+    }
+
+    /// Walks down the tree. True if that ends at a `leaf` for the network, and not in a known result.
+    #[inline(never)]
     pub(super) fn descend(
         &mut self,
         search: &Search,
         game: &impl Engine<Position = P>,
-        kernel: impl Kernel,
         leaf: &mut P,
     ) -> bool {
         if !self.is_settled() {
             *leaf = self.position;
             game.redeal(leaf, self.seat, &mut self.rng);
-            let end = self.walk(search, game, kernel, leaf);
+            let end = with_kernel!(Cpu::best(), kernel => self.walk(search, game, kernel, leaf));
             let Some((values, proven)) = end else { return true };
             self.back_up(values, proven);
         }
@@ -184,7 +205,7 @@ impl<P: Copy + std::hash::Hash> Root<P> {
     }
 
     /// Adds the leaf that was waiting, if any. `values` are counted from its mover.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn expand(
         &mut self,
         search: &Search,
@@ -195,7 +216,7 @@ impl<P: Copy + std::hash::Hash> Root<P> {
         let (Some(place), Turn::Seat(seat)) = (self.leaf.take(), game.turn(leaf)) else {
             return Ok(());
         };
-        let node = self.tree.add(place, seat, &game.legal(leaf), logits, values[0])?;
+        let node = with_kernel!(Cpu::best(), _kernel => self.tree.add(place, seat, &game.legal(leaf), logits, values[0]))?;
         let values = by_seat(values, seat, game.num_players());
         if self.path.is_empty() {
             self.told = (values, 1.0);
@@ -207,7 +228,7 @@ impl<P: Copy + std::hash::Hash> Root<P> {
                 &mut self.rng,
                 self.ties.word(),
             );
-            self.tree.enter(game, node, &self.position);
+            with_kernel!(Cpu::best(), _kernel => self.tree.enter(game, node, &self.position));
         } else {
             self.back_up(values, false);
         }
@@ -215,7 +236,6 @@ impl<P: Copy + std::hash::Hash> Root<P> {
     }
 
     /// Tells every decision on the path what the simulation found.
-    #[inline(always)]
     fn back_up(&mut self, mut values: Values, mut proven: bool) {
         while let Some(Step { node, edge, is_last_doubt, open, known }) = self.path.pop() {
             values = std::array::from_fn(|seat| known[seat] + open * values[seat]);

@@ -3,8 +3,9 @@
 use super::noise::{exp, highest};
 use super::tree::{Edge, Tree};
 use super::{Method, Search};
-use crate::base::bitset::Action;
+use crate::base::bitset::{Action, ActionSet};
 use crate::base::rng::{Rng, choose};
+use arrayvec::ArrayVec;
 
 /// What a node's edges say together, for completing the values of those that have none.
 pub(super) struct Completion {
@@ -45,8 +46,12 @@ impl Completion {
 
 /// The first of the choices with the highest score.
 #[inline(always)]
-fn best<T>(scores: impl Iterator<Item = (T, f32)>) -> Option<(T, f32)> {
-    scores.reduce(|best, next| if next.1 > best.1 { next } else { best })
+fn best(scores: impl Iterator<Item = (usize, f32)>) -> Option<(usize, f32)> {
+    let mut best = (0, f32::NEG_INFINITY);
+    for next in scores {
+        best = std::hint::select_unpredictable(next.1 > best.1, next, best);
+    }
+    (best.1 > f32::NEG_INFINITY).then_some(best)
 }
 
 /// The edge to visit at a node that has been entered and has no proof. `action` gives a rank's id.
@@ -67,19 +72,22 @@ pub(super) fn select(
     let (old, fresh_score) = match search.method {
         // Visits go to the action that is furthest below its share of the improved policy.
         Method::Gumbel => {
-            let improved = |edge: &Edge| edge.logit + completion.bonus(edge);
-            let (highest, untried) = edges().fold((fresh, 1.0), |(highest, untried), (_, edge)| {
-                (highest.max(improved(edge)), untried - edge.prior)
-            });
+            // The weights are gathered first, so that their powers are taken in SIMD lanes.
+            let (mut weights, mut untried) = (ArrayVec::<f32, { ActionSet::CAPACITY }>::new(), 1.0);
+            for (_, edge) in edges() {
+                weights.push(edge.logit + completion.bonus(edge));
+                untried -= edge.prior;
+            }
+            let highest = highest(&weights).max(fresh);
+            weights.iter_mut().for_each(|weight| *weight = exp(*weight - highest));
             // The untried actions together weigh this many times as much as the likeliest of them.
             let crowd = (untried / (scale * exp(fresh))).clamp(1.0, logits.len() as f32);
-            let tried: f32 = edges().map(|(_, edge)| exp(improved(edge) - highest)).sum();
-            let total = tried + crowd * exp(fresh - highest);
-            let lack = |logit, own: u32| exp(logit - highest) - total * own as f32 / (visits + 1.0);
-            (
-                best(open().map(|(index, edge)| (index, lack(improved(edge), edge.visits)))),
-                lack(fresh, 0),
-            )
+            let total = weights.iter().sum::<f32>() + crowd * exp(fresh - highest);
+            let each = total / (visits + 1.0);
+            let lacks = edges().zip(&weights).filter(|((_, edge), _)| !edge.proven);
+            let lacks =
+                lacks.map(|((index, edge), weight)| (index, weight - each * edge.visits as f32));
+            (best(lacks), exp(fresh - highest))
         }
         Method::Puct => {
             let weight = search.weight_of_exploring() * (visits + 1.0).sqrt();

@@ -5,6 +5,7 @@
 
 use super::noise::{exp, highest};
 use crate::base::bitset::{Action, ActionSet, MAX_PLAYERS, bits};
+use crate::base::cpu::prefetch;
 use crate::base::error::{Error, Result};
 use crate::base::rng::KeyHasher;
 use crate::game::engine::Engine;
@@ -35,6 +36,8 @@ pub(super) struct Node {
     /// Its actions, and those of them that are not proven.
     count: u16,
     open: u16,
+    /// How many edges it has.
+    edges: u16,
     first_logit: u32,
     /// The newest of its edges, which each name the one before.
     last_edge: u32,
@@ -92,9 +95,35 @@ pub(super) struct Tree {
 impl Tree {
     /// With room for about this many nodes, of so many actions each.
     pub(super) fn new(nodes: usize, actions: usize) -> Self {
-        let (edges, logits) =
-            (Vec::with_capacity(nodes + 16), Vec::with_capacity(nodes * actions.clamp(8, 48)));
+        let (edges, logits) = (
+            Vec::with_capacity(nodes * 3 / 2 + 16),
+            Vec::with_capacity(nodes * actions.clamp(8, 48)),
+        );
         Self { nodes: Vec::with_capacity(nodes), edges, logits, ..Self::default() }
+    }
+
+    /// Hints that the root will soon be visited, and a node added.
+    #[inline(always)]
+    pub(super) fn prefetch_ends(&self) {
+        prefetch(self.nodes.as_ptr());
+        prefetch(self.nodes.as_ptr_range().end.cast::<[Node; 3]>());
+        prefetch(self.edges.as_ptr_range().end.cast::<[Edge; 3]>());
+        prefetch(self.logits.as_ptr_range().end.cast::<[f32; 64]>());
+    }
+
+    /// Hints that an edge will soon be followed. Each `stage` reads what the one before asked for.
+    #[inline(always)]
+    pub(super) fn prefetch_below(&self, edge: usize, stage: usize) {
+        if stage == 0 {
+            return prefetch(&self.edges[edge]);
+        }
+        let Some(child) = self.nodes.get(self.edges[edge].child as usize) else { return };
+        if stage == 1 {
+            return prefetch(child);
+        }
+        self.logits[child.logits()].iter().step_by(16).for_each(|logit| prefetch(logit));
+        let run = self.edges.iter().take(child.last_edge.wrapping_add(1) as usize).rev();
+        run.take(child.edges.into()).step_by(2).for_each(|edge| prefetch(edge));
     }
 
     #[inline(always)]
@@ -154,6 +183,7 @@ impl Tree {
             is_proven: false,
             count: own.len() as u16,
             open: own.len() as u16,
+            edges: 0,
             first_logit: first as u32,
             last_edge: NONE,
             best_proven: NONE,
@@ -171,9 +201,19 @@ impl Tree {
     /// Makes the edge for an action that has none.
     #[inline(always)]
     pub(super) fn add_edge(&mut self, node: usize, rank: usize, action: Action) -> usize {
-        let (node, index) = (&mut self.nodes[node], self.edges.len());
+        let node = &mut self.nodes[node];
+        // A node's edges lie together in runs of 1, 1, 2, 4 and so on, and never move.
+        let mut index = node.last_edge as usize;
+        if node.edges.count_ones() <= 1 {
+            index = self.edges.len();
+            let run = node.edges.clamp(1, node.count - node.edges);
+            self.edges.resize(index + usize::from(run), Edge::default());
+        } else {
+            index += 1;
+        }
+        node.edges += 1;
         let logit = std::mem::replace(&mut self.logits[node.logits()][rank], f32::NEG_INFINITY);
-        self.edges.push(Edge {
+        self.edges[index] = Edge {
             action: action as u8,
             rank: rank as u8,
             logit,
@@ -181,7 +221,7 @@ impl Tree {
             child: NONE,
             previous: std::mem::replace(&mut node.last_edge, index as u32),
             ..Edge::default()
-        });
+        };
         index
     }
 

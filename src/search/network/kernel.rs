@@ -246,7 +246,8 @@ impl Rounded {
                 *value = self.last.output(simd, logits.len() + seat, rounded, step);
             }
         });
-        values.iter_mut().for_each(|value| *value = libm::tanhf(*value));
+        // This is tanh, and quicker than libm's own.
+        values.iter_mut().for_each(|value| *value = 1.0 - 2.0 / (libm::expf(2.0 * *value) + 1.0));
         let _ = SCRATCH.try_with(|kept| kept.replace(scratch));
     }
 }

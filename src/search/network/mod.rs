@@ -124,8 +124,12 @@ impl Network {
         )))
     }
 
-    /// The logits and the values for row-major observations and masks. A masked logit is −10⁹.
-    pub fn outputs(&self, observation: &[u8], mask: &[bool]) -> Result<(Vec<f32>, Vec<f32>)> {
+    /// The logits and the values for row-major observations and masks, of booleans or bytes. A masked logit is −10⁹.
+    pub fn outputs(
+        &self,
+        observation: &[u8],
+        mask: &[impl Copy + Into<u8>],
+    ) -> Result<(Vec<f32>, Vec<f32>)> {
         let (inputs, outputs) = self.ends();
         let rows = observation.len() / inputs;
         let actions = mask.len().checked_div(rows).unwrap_or(0);
@@ -179,9 +183,9 @@ fn check_size(layers: usize, weights: usize) -> Result<()> {
 }
 
 /// The actions that a mask allows.
-fn set_of(mask: &[bool]) -> ActionSet {
+fn set_of(mask: &[impl Copy + Into<u8>]) -> ActionSet {
     let mut flags = [0; ActionSet::CAPACITY];
-    flags.iter_mut().zip(mask).for_each(|(flag, &allowed)| *flag = allowed.into());
+    flags.iter_mut().zip(mask).for_each(|(flag, &allowed)| *flag = allowed.into().min(1));
     // The product gathers the lowest bit of each byte in the highest byte.
     let byte = |at: usize| {
         (u64::from_le_bytes(flags.as_chunks().0[at]).wrapping_mul(0x0102_0408_1020_4080) >> 56)
