@@ -28,7 +28,7 @@ use std::time::Duration;
 /// let weight = vec![0.0; 5 * game.observation_size()];
 /// let network = Network::new(vec![Layer { weight, bias: vec![0.0; 5] }])?;
 /// let bots = [AnyBot::Search(network, Search::new(64)?), Bot::Random.into()];
-/// let wins = Simulation::new(200).bots(bots).run(&game, &())?.wins();
+/// let wins = Simulation::new(200).any_bots(bots).run(&game, &())?.wins();
 /// assert!(wins[0] > wins[1]);
 /// # Ok::<(), wingbeat::Error>(())
 /// ```

@@ -56,9 +56,14 @@ impl Simulation {
         }
     }
 
-    /// One bot for all seats, or one a seat: each a [`Bot`], or an [`AnyBot`] to seat a network.
-    pub fn bots(self, bots: impl IntoIterator<Item = impl Into<AnyBot>>) -> Self {
-        Self { bots: bots.into_iter().map(Into::into).collect(), ..self }
+    /// One bot for all seats, or one a seat.
+    pub fn bots(self, bots: impl IntoIterator<Item = Bot>) -> Self {
+        self.any_bots(bots.into_iter().map(AnyBot::Bot))
+    }
+
+    /// Likewise, where some may be networks.
+    pub fn any_bots(self, bots: impl IntoIterator<Item = AnyBot>) -> Self {
+        Self { bots: bots.into_iter().collect(), ..self }
     }
 
     /// The seed from which every game's generators come.

@@ -6,9 +6,8 @@ use crate::base::error::Result;
 use crate::base::monitor::{self, Monitor};
 use crate::base::rng::{Purpose, Rng};
 use crate::base::{memory, workers};
-use crate::bots::Agent;
-use crate::bots::any::AnyBot;
 use crate::bots::queue::Queue;
+use crate::bots::{Agent, Bot};
 use crate::game::rules::Turn;
 use crate::games::any::{AnyPosition, Member, with_game};
 use crate::search::guided::native::Searching;
@@ -16,7 +15,7 @@ use crate::search::guided::{Evaluator, Search, SearchResult};
 use crate::search::network::Network;
 use std::sync::{Mutex, PoisonError};
 
-/// A row's random word for a decision. Row 0's is the one that [`AnyBot::step`] takes from the seed.
+/// A row's random word for a decision. Row 0's is the one that [`Bot::step`] takes from the seed.
 fn word(seed: u64, row: usize) -> u64 {
     Rng::apart(seed, Purpose::Decision).child(row as u64).0
 }
@@ -44,14 +43,8 @@ impl Batch {
     }
 
     /// A bot's action for each row; 0 for a finished one.
-    pub fn bot_actions(
-        &self,
-        bot: &(impl Clone + Into<AnyBot>),
-        seed: u64,
-        monitor: &dyn Monitor,
-    ) -> Result<Vec<i64>> {
-        let bot: AnyBot = bot.clone().into();
-        with_game!(&self.game, game => self.ask(game, &bot, true, seed, monitor))
+    pub fn bot_actions(&self, bot: &Bot, seed: u64, monitor: &dyn Monitor) -> Result<Vec<i64>> {
+        with_game!(&self.game, game => self.ask(game, bot, true, seed, monitor))
     }
 
     /// As [`bot_actions`](Self::bot_actions). Unless `threaded`, it stays on the calling thread.

@@ -9,10 +9,9 @@ use crate::base::error::{Result, in_range};
 use crate::base::monitor::Monitor;
 use crate::base::rng::Rng;
 use crate::base::workers;
-use crate::bots::any::AnyBot;
 use crate::bots::consult::consult;
 use crate::bots::queue::Queue;
-use crate::bots::{Agent, agents, seat_agents};
+use crate::bots::{Agent, Bot, agents, seat_agents};
 use crate::game::observation::Viewer;
 use crate::game::rules::{Game, Turn};
 use crate::games::any::{Member, with_game};
@@ -67,16 +66,15 @@ impl Batch {
     pub fn play_against(
         &mut self,
         seat: usize,
-        bots: &[impl Clone + Into<AnyBot>],
+        bots: &[Bot],
         opening: Opening<'_>,
         output: Output<'_>,
         monitor: &dyn Monitor,
     ) -> Result<()> {
         in_range("seat", seat, 0..=self.game.num_players() - 1)?;
         output.check(&self.game, self.len())?;
-        let bots: Vec<AnyBot> = bots.iter().cloned().map(Into::into).collect();
         with_game!(&self.game.clone(), game => {
-            let opponents = Opponents { seat, agents: &agents(&bots), threaded: true };
+            let opponents = Opponents { seat, agents: &agents(bots), threaded: true };
             self.advance(game, &opponents, &vec![true; self.len()], opening, monitor)?;
             self.show(game, seat, None, output)
         })
