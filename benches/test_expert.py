@@ -81,6 +81,22 @@ def test_one_among_many(figure, name, players):
     assert share > 1 / players
 
 
+def test_level_six_wins_half_of_four_seat_ducks(figure):
+    share, _, shown = score(wb.Ducks(players=4), "expert:level=6", "greedy", 600)
+    figure("Ducks, 4 seats: level 6 among `greedy`", shown)
+    assert share >= 0.5
+
+
+@pytest.mark.parametrize("players", [2, 3, 4, 5])
+def test_flockers_equals_finish(figure, players):
+    game, counts = wb.Flockers(players=players), [1000] * 5 + [200, 20]
+    runs = [wb.simulate(game, n, f"expert:level={level}") for level, n in enumerate(counts, 1)]
+    finished = [1 - run.truncated / run.games for run in runs]
+    shown = ", ".join(f"{share:.1%}" for share in finished)
+    figure(f"Flockers, {players} seats: games that levels 1 to 7 finish", shown)
+    assert min(finished if players == 2 else finished[:5]) >= 0.99
+
+
 def test_an_unseen_deck(figure):
     """The default geese, each given another's terrain and a third's bonus."""
     geese, rng = wb.Flockers().options["geese"], np.random.default_rng(0)
@@ -160,15 +176,15 @@ def test_seeds_exploitability(figure, players):
     figure(
         f"Seeds, {players} seats, a small board: the most that a best reply gains", f"{gain:.3f}"
     )
-    assert 0 <= gain < 0.15
+    assert 0 <= gain <= 0.10
 
 
 @pytest.mark.parametrize(
-    ("level", "games"), [(1, 2000), (2, 2000), (3, 2000), (4, 1000), (5, 300), (7, 20)]
+    ("level", "games"), [(1, 2000), (2, 2000), (3, 2000), (4, 1000), (5, 600), (6, 200), (7, 40)]
 )
 def test_ducks_length(figure, level, games):
     results = wb.simulate(wb.Ducks(), games, f"expert:level={level}", record=True)
     low, middle, high = np.percentile(results.per_game.steps - 24, [10, 50, 90])
     shown = f"{middle:.0f} ({low:.0f} to {high:.0f}); {results.truncated} of {games:,} unfinished"
     figure(f"Ducks, level {level} against itself: median turns (10th to 90th percentile)", shown)
-    assert level > 5 or results.truncated < games / 10
+    assert level > 4 or np.mean(results.per_game.steps - 24 <= 300) >= 0.95

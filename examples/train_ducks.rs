@@ -1,6 +1,10 @@
-//! Tunes the weights of the Ducks expert, and writes them into the source.
+//! Trains the Ducks expert, and writes its weights into the source. See `make train-ducks`.
+
+/// For each number of players.
+const GAMES: u64 = 100_000;
+const WEIGHTS: &str =
+    concat!(env!("CARGO_MANIFEST_DIR"), "/src/games/ducks/players/expert/weights.in");
 
 fn main() -> std::io::Result<()> {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/src/games/ducks/players/expert/weights.in");
-    std::fs::write(path, wingbeat::train_ducks())
+    std::fs::write(WEIGHTS, wingbeat::train_ducks(GAMES))
 }

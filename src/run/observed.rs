@@ -1,7 +1,6 @@
 //! A seat's agent in one of the lab's experiments: some of its choices are made for it, and its
 //! work is measured.
 
-use super::tally::TallyOptions;
 use crate::base::bitset::Action;
 use crate::base::cpu::Portable;
 use crate::base::error::Result;
@@ -14,6 +13,29 @@ use crate::game::study::Study;
 use crate::game::thinker::Plan;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use web_time::Instant;
+
+/// What [`Simulation::tally`](crate::Simulation::tally) does beyond counting. Start from the default and set what differs.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct TallyOptions {
+    /// Whether to keep [`Tally::rows`](crate::Tally::rows). Without them, memory is constant.
+    pub rows: bool,
+    /// Whether chance, and not the mover's bot, makes the opening that the game's statistics rate.
+    pub random_opening: bool,
+    /// Whether to play the game's own experiment instead, which fills only the game's own tables.
+    /// Flockers plays each deal once for each seat, with the opening hands passed round.
+    pub experiment: bool,
+    /// Whether chance makes the first few decisions, so that bots with no dice play many games.
+    pub(crate) varied: bool,
+    /// Whether each row ends with a digest of the game, and its decisions of each kind.
+    pub(crate) detail: bool,
+    /// A seat, and a kind of action that it takes whenever it can.
+    pub(crate) habit: Option<(usize, usize)>,
+    /// Whether to fill the table `work` with each seat's [`Observed::work`].
+    pub(crate) metered: bool,
+    /// The slices of search after which a metered seat plays at random, which bounds a pilot.
+    pub(crate) most_slices: Option<u64>,
+}
 
 pub(crate) struct Observed<'a, G: Engine> {
     agent: &'a dyn Agent<G>,

@@ -4,8 +4,7 @@
 //! however the games were shared out. Estimates and intervals are left to the caller.
 
 use super::counts::{Counts, Tally};
-use super::observed::Observed;
-
+use super::observed::{Observed, TallyOptions};
 use crate::base::error::Result;
 use crate::base::monitor::Monitor;
 use crate::base::workers;
@@ -17,29 +16,6 @@ use crate::game::series::{Series, Streams};
 use crate::game::study::Study;
 use crate::games::any::with_engine;
 use crate::run::simulation::Simulation;
-
-/// What [`Simulation::tally`] does beyond counting. Start from the default and set what differs.
-#[derive(Clone, Copy, Debug, Default)]
-#[non_exhaustive]
-pub struct TallyOptions {
-    /// Whether to keep [`Tally::rows`]. Without them, memory is constant.
-    pub rows: bool,
-    /// Whether chance, and not the mover's bot, makes the opening that the game's statistics rate.
-    pub random_opening: bool,
-    /// Whether to play the game's own experiment instead, which fills only the game's own tables.
-    /// Flockers plays each deal once for each seat, with the opening hands passed round.
-    pub experiment: bool,
-    /// Whether chance makes the first few decisions, so that bots with no dice play many games.
-    pub(crate) varied: bool,
-    /// Whether each row ends with a digest of the game, and its decisions of each kind.
-    pub(crate) detail: bool,
-    /// A seat, and a kind of action that it takes whenever it can.
-    pub(crate) habit: Option<(usize, usize)>,
-    /// Whether to fill the table `work` with each seat's [`Observed::work`].
-    pub(crate) metered: bool,
-    /// The slices of search after which a metered seat plays at random, which bounds a pilot.
-    pub(crate) most_slices: Option<u64>,
-}
 
 impl Simulation {
     /// Plays the games, and counts how they went: lengths, endings and the game's own figures.

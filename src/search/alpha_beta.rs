@@ -1,90 +1,91 @@
 //! Alpha-beta search with iterative deepening and a transposition table.
 //!
-//! With more than two seats it is *paranoid*: the rivals play as one side against the searcher,
-//! except that none willingly hands another the win. The stack is explicit, so that it can stop anywhere.
+//! It is for two seats that take turns. The stack is explicit, so that it can stop anywhere.
 
 use super::table::{Bound, Entry, Table};
 use crate::base::bitset::Action;
 use crate::base::rng::Rng;
-use fearless_simd::{i16x32, prelude::*};
 use std::sync::Arc;
 
 /// A win now. A later one is worth one less for each move before it.
-pub(crate) const WIN: i16 = 30_000;
+pub(crate) const MATE: i16 = 30_000;
 /// Values beyond this, either way, are proven.
-pub(crate) const PROVEN: i16 = WIN - 1000;
-/// The value, to a rival, of a move that hands another rival the win. It makes one only if every
-/// other move loses to the searcher, who has then lost too.
-pub(crate) const HANDOVER: i16 = -PROVEN;
+pub(crate) const PROVEN: i16 = MATE - 1000;
 /// The value of a move that is not to be searched, or has been.
 pub(crate) const SKIP: i16 = -32_000;
+/// Work is counted in looks for a win at once. Expanding a position takes as long as this many.
+pub(crate) const EXPANSION: u64 = 6;
+/// While its best move stands refuted, a search may go on to this many times its budget.
+const OVERTIME: u64 = 4;
 /// The deepest search.
-pub(crate) const MAX_DEPTH: u8 = 40;
+const MAX_DEPTH: u8 = 40;
+
+/// The most moves that a position can have.
+const SLOTS: usize = 96;
 
 /// A position's moves with their static values, for the side that is to move.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 pub(crate) struct Moves {
-    /// [`WIN`] or its negative for a move that ends the game so, and [`SKIP`] in unused slots.
-    pub(crate) values: [i16; 64],
-    pub(crate) actions: [u8; 64],
+    /// [`MATE`] or its negative for a move that ends the game so, and [`SKIP`] in unused slots.
+    pub(crate) values: [i16; SLOTS],
+    pub(crate) actions: [u8; SLOTS],
 }
 
 impl Moves {
-    pub(crate) const NONE: Self = Self { values: [SKIP; 64], actions: [0; 64] };
+    /// The first `count` of these actions, each with the value of its slot.
+    #[inline(always)]
+    pub(crate) fn new(actions: [u8; SLOTS], count: usize, value: impl Fn(usize) -> i16) -> Self {
+        let mut values: [i16; SLOTS] = std::array::from_fn(value);
+        values[count..].fill(SKIP);
+        Self { values, actions }
+    }
 
     /// The first slot with the highest value, and that value.
-    #[inline(always)]
-    fn best<S: Simd>(&self, simd: S) -> (usize, i16) {
-        let (low, high) = (
-            i16x32::from_slice(simd, &self.values[..32]),
-            i16x32::from_slice(simd, &self.values[32..]),
-        );
-        let best = low.max(high).reduce_max();
-        let slots = low.simd_eq(best).to_bitmask() | (high.simd_eq(best).to_bitmask() << 32);
-        (slots.trailing_zeros() as usize % 64, best)
+    #[inline]
+    fn best(&self) -> (usize, i16) {
+        let best = self.values.into_iter().fold(SKIP, i16::max);
+        // Both loops run over whole vectors, and neither branches.
+        let slots = self
+            .values
+            .into_iter()
+            .zip(0_i16..)
+            .map(|(value, slot)| if value == best { slot } else { i16::MAX });
+        (slots.fold(i16::MAX, i16::min) as usize, best)
     }
 }
 
-/// A game without chance or secrets, as one seat searches it.
-pub(crate) trait Tree<S: Simd> {
+/// A game without chance or secrets, with its evaluation.
+pub(crate) trait Tree {
     type Position: Copy;
 
     /// Makes and evaluates all the children of a position that is not over.
-    fn expand(&self, simd: S, position: &Self::Position, moves: &mut Moves);
+    fn expand(&self, position: &Self::Position) -> Moves;
 
     /// Whether the mover can win at once, which costs less to find than `expand`.
-    fn mover_wins(&self, simd: S, position: &Self::Position) -> bool;
+    fn mover_wins(&self, position: &Self::Position) -> bool;
 
     /// The position after a move, or `None` if that ends the game.
     fn child(&self, position: &Self::Position, action: Action) -> Option<Self::Position>;
-
-    /// Whether the searcher is to move, and not a rival.
-    fn is_own_turn(&self, position: &Self::Position) -> bool;
 
     fn key(&self, position: &Self::Position) -> u64;
 }
 
 /// The best of `moves`, none of which is searched further, except that one which lets the next seat
 /// win at once is passed over. It gives up once no move can beat `alpha`.
-#[inline(always)]
-pub(crate) fn best_safe_move<S: Simd, T: Tree<S>>(
-    simd: S,
+pub(crate) fn best_safe_move<T: Tree>(
     tree: &T,
     position: &T::Position,
     moves: &mut Moves,
     alpha: i16,
 ) -> (usize, i16) {
     loop {
-        let (slot, value) = moves.best(simd);
+        let (slot, value) = moves.best();
         if value <= alpha || value.abs() >= PROVEN {
             return (slot, value);
         }
         match tree.child(position, moves.actions[slot].into()) {
-            Some(child) if tree.mover_wins(simd, &child) => {
-                let teammate = tree.is_own_turn(position) == tree.is_own_turn(&child);
-                moves.values[slot] = if teammate { HANDOVER } else { 1 - WIN };
-            }
+            Some(child) if tree.mover_wins(&child) => moves.values[slot] = later(-MATE),
             _ => return (slot, value),
         }
     }
@@ -103,16 +104,17 @@ struct Frame<P> {
     best_action: u8,
     /// The action being searched.
     action: u8,
-    /// How many more moves that do not lose may be searched.
-    width: u8,
+    /// How many moves that do not lose have been searched.
+    tried: u8,
 }
 
 /// One of the root's moves.
 #[derive(Clone, Copy)]
 pub(crate) struct Candidate {
     pub(crate) action: Action,
-    /// From the deepest search of it. Unless the search is `exact`, it may be only an upper bound.
+    /// From the deepest search of it. It is only an upper bound unless it `is_exact`.
     pub(crate) value: i16,
+    is_exact: bool,
     /// A small random bonus, which varies the play.
     noise: i16,
 }
@@ -126,12 +128,12 @@ impl Candidate {
 /// How far a search goes.
 #[derive(Clone, Copy)]
 pub(crate) struct Limits {
-    /// In moves. One more is always checked for an immediate win.
-    pub(crate) depth: u8,
     /// Below the root, only this many moves that do not lose are searched, the most promising first.
     /// Lines in which few moves are safe are then followed much further, and a proof is still sound.
     pub(crate) width: u8,
-    /// In positions expanded.
+    /// Root moves whose values are this close count as equal.
+    pub(crate) margin: i16,
+    /// In looks for a win at once; see [`EXPANSION`].
     pub(crate) nodes: u64,
     /// The bound on each root move's random bonus.
     pub(crate) noise: i16,
@@ -148,6 +150,8 @@ pub(crate) struct AlphaBeta<P> {
     /// The depth being searched, and the next candidate to be searched to it.
     depth: u8,
     next: usize,
+    /// Whether it did so well in a shorter search that it is now getting the full one.
+    is_retrying: bool,
     stack: Vec<Frame<P>>,
     pub(crate) nodes: u64,
 }
@@ -158,34 +162,61 @@ impl<P: Copy> AlphaBeta<P> {
         let slots = moves.values.iter().zip(moves.actions).filter(|&(&value, _)| value != SKIP);
         let mut noise = || rng.below(limits.noise as u64) as i16;
         let mut candidates: Vec<_> = slots
-            .map(|(&value, action)| Candidate { action: action.into(), value, noise: noise() })
+            .map(|(&value, action)| Candidate {
+                action: action.into(),
+                value,
+                is_exact: false,
+                noise: noise(),
+            })
             .collect();
         candidates.sort_by_key(|candidate| -candidate.rank());
-        let table = Arc::new(Table::new(if limits.depth > 2 { limits.nodes / 8 } else { 0 }));
-        Self { root, limits, table, candidates, depth: 1, next: 0, stack: Vec::new(), nodes: 0 }
+        let table = Arc::new(Table::new(limits.nodes / 32));
+        Self {
+            root,
+            limits,
+            table,
+            candidates,
+            depth: 1,
+            next: 0,
+            is_retrying: false,
+            stack: Vec::new(),
+            nodes: 0,
+        }
     }
 
     /// A search for another thread. It shares the table, and takes the moves in another order.
     pub(crate) fn helper(&self, mut rng: Rng) -> Self {
         let mut candidates = self.candidates.clone();
         candidates.iter_mut().for_each(|candidate| candidate.noise = rng.below(200) as i16);
-        Self { table: self.table.clone(), candidates, next: 0, stack: Vec::new(), ..*self }
+        Self {
+            table: self.table.clone(),
+            candidates,
+            next: 0,
+            is_retrying: false,
+            stack: Vec::new(),
+            ..*self
+        }
     }
 
-    /// The best action so far. If that has just been refuted, one not yet searched as deep is better.
-    pub(crate) fn best(&self) -> Action {
+    /// The best actions so far, within the margin of the first. If the best has just been refuted,
+    /// one not yet searched as deep is better.
+    pub(crate) fn best(&self) -> impl Iterator<Item = Action> {
         let not_lost = self.candidates.iter().find(|candidate| candidate.value >= -PROVEN);
-        not_lost.unwrap_or(&self.candidates[0]).action
+        let best = not_lost.unwrap_or(&self.candidates[0]);
+        let is_equal = move |other: &&Candidate| {
+            best.value.abs() <= PROVEN
+                && other.is_exact
+                && other.action != best.action
+                && other.rank() > best.rank() - self.limits.margin
+        };
+        [best]
+            .into_iter()
+            .chain(self.candidates.iter().filter(is_equal))
+            .map(|candidate| candidate.action)
     }
 
-    /// Expands about this many more positions. True once the search is over.
-    #[inline(always)]
-    pub(crate) fn run<S: Simd, T: Tree<S, Position = P>>(
-        &mut self,
-        simd: S,
-        tree: &T,
-        nodes: u64,
-    ) -> bool {
+    /// Does about this much more work. True once the search is over.
+    pub(crate) fn run(&mut self, tree: &impl Tree<Position = P>, nodes: u64) -> bool {
         let pause = self.nodes + nodes;
         while self.nodes < pause {
             if self.is_over() {
@@ -194,16 +225,19 @@ impl<P: Copy> AlphaBeta<P> {
             // The move to try next: its position, its action and static value, and its window.
             let (position, action, value, depth, alpha, beta) = match self.stack.last_mut() {
                 None => {
-                    let Candidate { action, value, noise } = self.candidates[self.next];
-                    let best = self.candidates[0].rank();
-                    let alpha = if best.abs() > PROVEN { best } else { best - noise };
-                    let alpha = if self.next == 0 || self.limits.exact { SKIP } else { alpha };
-                    (self.root, action, value, self.depth, alpha, -SKIP)
+                    let Candidate { action, value, .. } = self.candidates[self.next];
+                    if value.abs() > PROVEN {
+                        self.settle(value);
+                        continue;
+                    }
+                    let depth = self.depth - self.reduction();
+                    (self.root, action, value, depth, self.root_alpha(), -SKIP)
                 }
                 Some(frame) => {
-                    let (slot, value) = frame.moves.best(simd);
-                    if value == SKIP || frame.best >= frame.beta || frame.width == 0 {
-                        self.leave(tree);
+                    let (slot, value) = frame.moves.best();
+                    if value == SKIP || frame.best >= frame.beta || frame.tried == self.limits.width
+                    {
+                        self.leave();
                         continue;
                     }
                     (frame.moves.values[slot], frame.action) = (SKIP, frame.moves.actions[slot]);
@@ -217,31 +251,35 @@ impl<P: Copy> AlphaBeta<P> {
                     )
                 }
             };
-            let Some(child) = tree.child(&position, action) else {
-                self.record(value);
-                continue;
-            };
-            let teammate = tree.is_own_turn(&position) == tree.is_own_turn(&child);
-            if depth == 1 || teammate {
-                self.nodes += 1;
-                if tree.mover_wins(simd, &child) {
-                    self.record(if teammate { HANDOVER } else { 1 - WIN });
-                    continue;
-                } else if depth == 1 {
-                    self.record(value);
-                    continue;
+            let value = match tree.child(&position, action) {
+                None => Some(value),
+                Some(_) if depth == 1 && value <= alpha => Some(value),
+                Some(child) if depth == 1 => {
+                    self.nodes += 1;
+                    Some(if tree.mover_wins(&child) { later(-MATE) } else { value })
                 }
-            }
-            let (alpha, beta) = if teammate {
-                (sooner(alpha), sooner(beta))
-            } else {
-                (-sooner(beta), -sooner(alpha))
+                Some(child) => self
+                    .enter(tree, child, depth - 1, -sooner(beta), -sooner(alpha))
+                    .map(|value| later(-value)),
             };
-            if let Some(value) = self.enter(simd, tree, child, depth - 1, alpha, beta) {
-                self.record(later(if teammate { value } else { -value }));
-            }
+            value.into_iter().for_each(|value| self.record(value));
         }
         self.is_over()
+    }
+
+    /// How much less deep the root's next move is searched: the later it comes, the less.
+    fn reduction(&self) -> u8 {
+        let is_full = self.limits.exact || self.is_retrying;
+        if is_full { 0 } else { ((self.next + 1).ilog2() as u8 / 2).min(self.depth - 1) }
+    }
+
+    /// The value that the root's next move must beat to matter.
+    fn root_alpha(&self) -> i16 {
+        match self.candidates[0].rank() {
+            _ if self.next == 0 || self.limits.exact => SKIP,
+            best if best.abs() > PROVEN => best,
+            best => best - self.candidates[self.next].noise - self.limits.margin,
+        }
     }
 
     fn is_over(&self) -> bool {
@@ -252,17 +290,16 @@ impl<P: Copy> AlphaBeta<P> {
             [best, rest @ ..] => !open(best) || !rest.iter().any(open),
             [] => true,
         };
-        self.depth > self.limits.depth
-            || self.nodes >= self.limits.nodes
+        let is_refuted = self.candidates[0].value < -PROVEN;
+        self.depth > MAX_DEPTH
+            || self.nodes >= self.limits.nodes.saturating_mul(if is_refuted { OVERTIME } else { 1 })
             || (self.next == 0 && self.stack.is_empty() && decided())
     }
 
     /// Gives a position's value if that needs no deeper search, and otherwise pushes its frame.
-    #[inline(always)]
-    fn enter<S: Simd, T: Tree<S, Position = P>>(
+    fn enter(
         &mut self,
-        simd: S,
-        tree: &T,
+        tree: &impl Tree<Position = P>,
         position: P,
         depth: u8,
         alpha: i16,
@@ -275,14 +312,12 @@ impl<P: Copy> AlphaBeta<P> {
         {
             return Some(known.value);
         }
-        let mut moves = Moves::NONE;
-        tree.expand(simd, &position, &mut moves);
-        self.nodes += 1;
+        let mut moves = tree.expand(&position);
+        self.nodes += EXPANSION;
         if depth == 1 {
-            let (_, value) = best_safe_move(simd, tree, &position, &mut moves, alpha);
-            return Some(if value == HANDOVER { WIN - 1 } else { value });
-        } else if moves.best(simd).1 == WIN {
-            return Some(WIN);
+            return Some(best_safe_move(tree, &position, &mut moves, alpha).1);
+        } else if moves.best().1 == MATE {
+            return Some(MATE);
         }
         if let Some(known) = known
             && let Some(slot) = moves.actions.iter().position(|&action| action == known.action)
@@ -301,21 +336,19 @@ impl<P: Copy> AlphaBeta<P> {
             best: SKIP,
             best_action: 0,
             action: 0,
-            width: self.limits.width,
+            tried: 0,
         });
         None
     }
 
     /// Pops the top frame, whose moves are done with, and passes its value down.
-    #[inline(always)]
-    fn leave<S: Simd, T: Tree<S, Position = P>>(&mut self, tree: &T) {
-        let Some(&Frame { position, key, depth, alpha, beta, best, best_action, .. }) =
+    fn leave(&mut self) {
+        let Some(&Frame { key, depth, alpha, beta, best: value, best_action, .. }) =
             self.stack.last()
         else {
             return;
         };
         self.stack.truncate(self.stack.len() - 1);
-        let value = if best == HANDOVER { WIN - 1 } else { best };
         let bound = if value <= alpha {
             Bound::Upper
         } else if value >= beta {
@@ -324,21 +357,29 @@ impl<P: Copy> AlphaBeta<P> {
             Bound::Exact
         };
         self.table.put(key, Entry { value, depth, bound, action: best_action });
-        let parent = self.stack.last().map_or(&self.root, |frame| &frame.position);
-        let teammate = tree.is_own_turn(parent) == tree.is_own_turn(&position);
-        self.record(later(if teammate { value } else { -value }));
+        self.record(later(-value));
     }
 
     /// Takes the value of the move that was being searched.
     #[inline(always)]
     fn record(&mut self, value: i16) {
         if let Some(frame) = self.stack.last_mut() {
-            frame.width -= u8::from(value > HANDOVER);
+            frame.tried += u8::from(value >= -PROVEN);
             if value > frame.best {
                 (frame.best, frame.best_action) = (value, frame.action);
             }
             return;
         }
+        self.is_retrying =
+            self.reduction() > 0 && value > self.root_alpha() && value.abs() <= PROVEN;
+        if !self.is_retrying {
+            self.settle(value);
+        }
+    }
+
+    /// Gives the root's next move its value at this depth.
+    fn settle(&mut self, value: i16) {
+        self.candidates[self.next].is_exact = value > self.root_alpha();
         self.candidates[self.next].value = value;
         if self.candidates[self.next].rank() > self.candidates[0].rank() {
             self.candidates[..=self.next].rotate_right(1);

@@ -3,10 +3,10 @@
 import pickle
 
 import pytest
-from bot_games import DUCKS, EXPERTS, SEARCH, after, decisions
+from bot_games import DUCKS, EXPERTS, SEARCH, decisions
 
 import wingbeat as wb
-from core.core_games import each_kind, over, some, walk
+from core.core_games import each_kind, over, some
 
 
 @over()
@@ -50,25 +50,11 @@ def test_a_long_search_can_be_left_early():
     assert thinking.best() in state.legal_actions()
 
 
-@pytest.mark.parametrize("level", [3, 5, 8])
-def test_it_takes_the_shortest_win_in_ducks(level):
-    bot, found = wb.Bot("expert", level=level), 0
-    for state in (state for seed in range(15) for state in list(walk(DUCKS, seed))[-4:-1]):
-        seat = state.current_player()
-        if any(after(state, action).winners() == [seat] for action in state.legal_actions()):
-            assert after(state, bot.step(state, 0)).winners() == [seat]
-            found += 1
-    assert found > 5
-
-
-@pytest.mark.parametrize("level", [2, 3, 4])
-def test_one_seed_at_every_move_locks_no_cycle(level):
-    bot = wb.Bot("expert", level=level)
-    for seed in range(5):
-        state = DUCKS.new_initial_state(seed)
-        while not state.is_terminal():
-            state.apply_action(bot.step(state, 7))
-        assert state.winners()
+@pytest.mark.parametrize("players", [3, 4])
+def test_in_seeds_level_four_beats_level_two(players):
+    bots = ["expert:level=4", *["expert:level=2"] * (players - 1)]
+    wins = wb.simulate(wb.Seeds(players=players), 600, bots).wins
+    assert wins[0] > sum(wins[1:]) / (players - 1)
 
 
 def test_from_level_five_it_plays_solved_seeds():

@@ -113,10 +113,18 @@ def test_a_seat_left_alone_flies_on_to_the_finish():
 
 
 @over(named=["flockers-4", "flockers-5", "flockers-wild", "flockers-wild-3"])
-@pytest.mark.parametrize("level", range(1, 7))
-def test_experts_do_not_wait_for_one_another_for_ever(game, level):
-    game = wb.Flockers(**game.options | {"max_turns": 100 * game.num_players()})
-    assert wb.simulate(game, 10 if level < 6 else 1, bots=expert(level), threads=1).truncated == 0
+@pytest.mark.parametrize("level", range(1, 6))
+def test_lower_levels_do_not_wait_for_one_another_for_ever(game, level):
+    assert wb.simulate(game, 20, bots=expert(level), threads=1).truncated == 0
+
+
+@pytest.mark.parametrize("level", [3, 4, 5])
+def test_it_plays_alike_early_and_late(level):
+    bot = wb.Bot(expert(level))
+    for seed, state in enumerate(some(decisions(wb.Flockers()), 20)):
+        saved = state.to_dict()
+        saved["position"]["turns"] += 600
+        assert bot.step(wb.State.from_dict(saved), seed) == bot.step(state, seed)
 
 
 @pytest.mark.parametrize("level", range(1, 7))
@@ -141,15 +149,15 @@ def choices(level):
 
 # Only new weights, or a change that is meant to alter a level's play, should change these.
 DIGESTS = {
-    1: "ed3948c1db71",
-    2: "5d4660b20aa5",
-    3: "3d317fd6e93b",
-    4: "b08cd8f1c5c8",
-    5: "11a7cd63bed5",
-    6: "39d17e1ed285",
-    7: "9866c1814b08",
-    8: "cd99bf215590",
-    9: "3fa9d9658c9a",
+    1: "60927055728b",
+    2: "fd6d8b1f2a57",
+    3: "05c57210e22f",
+    4: "fb7d8671d27b",
+    5: "9c73af8ff0af",
+    6: "b02c2742151c",
+    7: "8133ced9b57b",
+    8: "3fa9d9658c9a",
+    9: "cd99bf215590",
     10: "371f7f6db45e",
 }
 

@@ -12,8 +12,8 @@ use crate::game::study::Study;
 use crate::games::any::with_game;
 use crate::run::counts::Tally;
 use crate::run::observed::Observed;
+use crate::run::observed::TallyOptions;
 use crate::run::simulation::replay;
-use crate::run::tally::TallyOptions;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 

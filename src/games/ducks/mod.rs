@@ -70,6 +70,8 @@ pub struct Ducks {
     fast: bool,
     /// The size of the group with which a colour finishes.
     goal: u32,
+    /// How many of its ducks may then be outside that group.
+    stragglers: u8,
     start: Position,
     layout: Layout,
 }
@@ -85,11 +87,13 @@ impl Ducks {
             rings::Rings::get(options.players);
         }
         let layout = show::view::layout(options.players, options.max_turns);
+        let goal = options.group_to_finish();
         let (start, fast) = (rules::start(&options.setup), fast::serves(&options));
         Ok(Self {
             cpu: Cpu::best(),
             fast,
-            goal: options.group_to_finish() as u32,
+            goal: goal as u32,
+            stragglers: (options.ducks_each() - goal) as u8,
             start,
             layout,
             options,
@@ -185,15 +189,11 @@ impl Engine for Ducks {
         effort: Effort,
         _: Rng,
     ) -> Result<Box<dyn Thinker<Self>>> {
-        Ok(Box::new(expert::Player::new(self, effort.level, effort.analyze).think(
-            self,
-            position,
-            effort.word,
-        )))
+        Ok(Box::new(expert::Search::new(self, position, effort)))
     }
 
     fn expert_at_once(&self, position: &Position, level: u8, word: u64) -> Option<Action> {
-        expert::Player::new(self, Some(level), false).at_once(self, position, word)
+        expert::at_once(self, position, level, word)
     }
 
     #[inline(always)]
@@ -214,7 +214,11 @@ impl Engine for Ducks {
         match position.phase {
             Phase::Place => ActionSet::default(),
             Phase::Breadcrumb if self.fast && position.turns + 1 < self.options.max_turns => {
-                with_rules!(self, Portable, rules => ActionSet::from_word(0, fast::children::may_finish(rules, position)))
+                let cells = |colour| fast::children::may_finish(self, position, colour);
+                ActionSet::from_word(
+                    0,
+                    (0..self.options.players).map(cells).fold(0, |all, cells| all | cells),
+                )
             }
             _ => self.legal(position),
         }

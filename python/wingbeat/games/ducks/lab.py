@@ -34,8 +34,8 @@ class _Ducks(Study):
     )
     named_measures = MappingProxyType({"first_breadcrumb": tuple(_CENTRES)})
     actions = "Breadcrumbs"
-    levels = (3, 5, 6)
-    costs = Costs(20, 120, 220, 3)
+    levels = (3, 5, 7)
+    costs = Costs(20, 14, 18, 3)
 
     def has_chance(self, game: Game) -> bool:
         return bool(game.options["setup"] == "random")

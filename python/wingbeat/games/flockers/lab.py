@@ -31,7 +31,7 @@ class _Flockers(Study):
     )
     actions = "Effects"
     levels = (3, 5, 6)
-    costs = Costs(25, 35, 350, 5)
+    costs = Costs(25, 22, 350, 5)
     card_level = 4
 
     def redundant_metrics(self, players: int) -> list[str]:

@@ -3,6 +3,7 @@
 use super::lanes::{self, CODES, Crumbs, Folded, ROWS, Rows};
 use crate::base::bitset::{bits, low_bits};
 use crate::base::cpu::{Portable, simd_level};
+use crate::games::ducks::Ducks;
 use crate::games::ducks::rules::{Position, Rules};
 use fearless_simd::{dispatch, mask8x64, prelude::*, u8x64};
 
@@ -47,22 +48,20 @@ impl<const P: usize> Children<P> {
     }
 }
 
-/// The cells on which a breadcrumb lets a colour finish, and a few others.
-pub(crate) fn may_finish<const P: usize>(
-    rules: Rules<'_, Portable, P>,
-    position: &Position,
-) -> u64 {
-    #[inline(always)]
-    fn cells<S: Simd, const P: usize>(simd: S, position: &Position, most_groups: i16) -> u64 {
-        let (children, mut slots) = (Children::<P>::of(simd, position), 0);
-        for first in (0..children.count).step_by(S::u16s::LEN) {
-            for rows in &children.make(simd, first) {
-                slots |=
-                    Folded::new(rows).euler_number(simd).simd_le(most_groups).to_bitmask() << first;
-            }
-        }
-        bits(slots & low_bits(children.count))
-            .fold(0, |cells, slot| cells | 1 << children.cells[slot])
+#[inline(always)]
+fn suspects<S: Simd>(simd: S, game: &Ducks, position: &Position) -> u64 {
+    let (children, mut slots) = (Children::<2>::of(simd, position), 0);
+    for first in (0..children.count).step_by(S::u16s::LEN) {
+        let groups = Folded::new(&children.make(simd, first)[0]).euler_number(simd);
+        slots |= groups.simd_le(game.most_groups()).to_bitmask() << first;
     }
-    dispatch!(simd_level(), simd => cells::<_, P>(simd, position, rules.most_groups() as i16))
+    bits(slots & low_bits(children.count)).fold(0, |cells, slot| cells | 1 << children.cells[slot])
+}
+
+/// The cells on which a breadcrumb lets a colour finish, and a few others.
+pub(crate) fn may_finish(game: &Ducks, position: &Position, colour: usize) -> u64 {
+    // Two colours are enough: this one, and all the others as one.
+    let own = position.ducks[colour];
+    let position = Position { ducks: [own, position.occupied() ^ own, 0, 0], ..*position };
+    dispatch!(simd_level(), simd => suspects(simd, game, &position))
 }

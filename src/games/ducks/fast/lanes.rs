@@ -230,11 +230,18 @@ impl<S: Simd> Folded<S> {
         [self.0[index] << 1, above << 1, above]
     }
 
-    /// Likewise with a duck to the east, to the south-east or to the south-west.
+    /// Likewise with a duck to the east, to the south-east and to the south-west.
+    #[inline(always)]
+    pub(crate) fn each_later(&self, index: usize) -> [S::u16s; 3] {
+        let below = if index == 4 { self.0[0] >> FOLD } else { self.0[index + 1] };
+        [self.0[index] >> 1, below >> 1, below]
+    }
+
+    /// The cells with any of those three.
     #[inline(always)]
     pub(crate) fn later(&self, index: usize) -> S::u16s {
-        let below = if index == 4 { self.0[0] >> FOLD } else { self.0[index + 1] };
-        ((self.0[index] | below) >> 1) | below
+        let [east, south_east, south_west] = self.each_later(index);
+        east | south_east | south_west
     }
 
     /// Whether some duck touches no other.

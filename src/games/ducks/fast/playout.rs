@@ -198,7 +198,7 @@ impl<const P: usize> Ponds<P> {
 
     #[inline(always)]
     fn feed_on<S: Simd>(&mut self, simd: S, rules: Rules<'_, Portable, P>) -> u64 {
-        let (mut suspects, mut codes, most_groups) = (0, [0; LANES], rules.most_groups() as i16);
+        let (mut suspects, mut codes, most_groups) = (0, [0; LANES], rules.game.most_groups());
         for first in self.vectors::<S>() {
             store::<S>(lanes::codes(simd, load(simd, &self.picks, first)), &mut codes, first);
         }

@@ -101,6 +101,21 @@ impl Position {
     }
 }
 
+impl Ducks {
+    /// The most groups that a colour which has finished can have.
+    #[inline(always)]
+    pub(crate) fn most_groups(&self) -> i16 {
+        1 + i16::from(self.stragglers)
+    }
+
+    /// The colour that a seat's placement puts on the ring, and the cell in ring order.
+    #[inline(always)]
+    pub(crate) fn placement(&self, action: Action) -> (usize, usize) {
+        let index = action - WINNER - self.options.players;
+        (index / RING.len(), index % RING.len())
+    }
+}
+
 /// A game of `P` players on kernel `K`.
 #[derive(Clone, Copy)]
 pub(crate) struct Rules<'a, K, const P: usize> {
@@ -117,16 +132,10 @@ impl<K: Kernel, const P: usize> Rules<'_, K, P> {
         ducks[..P].iter().fold(POND & !barred, |open, colour| open & !colour)
     }
 
-    /// The most groups that a colour which has finished can have.
-    #[inline(always)]
-    pub(crate) fn most_groups(&self) -> i32 {
-        1 + (Self::EACH - self.game.goal) as i32
-    }
-
     /// A quick filter: true for every colour that has finished, and for few others.
     #[inline(always)]
     pub(crate) fn may_finish(&self, ducks: u64) -> bool {
-        swim::euler_number(self.kernel, ducks) <= self.most_groups()
+        swim::euler_number(self.kernel, ducks) <= self.game.most_groups().into()
     }
 
     #[inline(always)]
@@ -218,8 +227,8 @@ impl<K: Kernel, const P: usize> Rules<'_, K, P> {
                 self.check_goal(position);
             }
             Phase::Place => {
-                let index = action - Self::first_placement(0);
-                position.place(index / RING.len(), index % RING.len());
+                let (colour, cell) = self.game.placement(action);
+                position.place(colour, cell);
                 Self::pass(position);
             }
             Phase::Deal => position.place(action, position.occupied().count_ones() as usize),

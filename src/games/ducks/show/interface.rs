@@ -43,8 +43,8 @@ pub(super) fn parts(game: &Ducks, position: &Position, action: Action) -> Value 
     match position.phase {
         Phase::Deal => place(action, position.occupied().count_ones() as usize),
         Phase::Place => {
-            let index = action - WINNER - game.options.players;
-            place(index / RING.len(), index % RING.len())
+            let (colour, cell) = game.placement(action);
+            place(colour, cell)
         }
         Phase::Winner => json!({ "kind": "winner", "seat": action - WINNER }),
         _ => json!({ "kind": "breadcrumb", "cell": cell_name(action) }),

@@ -1,182 +1,269 @@
-//! The expert's evaluation: all of a position's children, made and judged in SIMD lanes.
+//! The expert's evaluation: all of a position's children, made and valued in SIMD lanes.
 
-use crate::base::bitset::{Action, bits, low_bits};
-use crate::base::cpu::Portable;
+use super::features::{self, FEATURES};
+use super::network::{Shares, Weights, log_odds, odds, worth};
+use crate::base::bitset::{Action, Seats, bits, low_bits};
+use crate::base::cpu::simd_level;
 use crate::base::rng::Rng;
 use crate::game::rules::Game;
 use crate::games::ducks::Ducks;
-use crate::games::ducks::fast::children::Children;
-use crate::games::ducks::fast::lanes::{self, Folded};
-use crate::games::ducks::rules::bitboard::{self, CELLS, POND};
-use crate::games::ducks::rules::{Phase, Position, Rules};
-use crate::search::alpha_beta::{HANDOVER, Moves, SKIP, Tree, WIN};
-use fearless_simd::prelude::*;
+use crate::games::ducks::fast::children::{Children, may_finish};
+use crate::games::ducks::fast::lanes::Folded;
+use crate::games::ducks::rules::bitboard::{RING, in_ring_order};
+use crate::games::ducks::rules::{Phase, Position};
+use crate::search::alpha_beta::{MATE, Moves, Tree};
+use fearless_simd::{dispatch, prelude::*};
 
-/// What is counted of a colour: its groups; those beyond two, and beyond four; touching pairs; lone
-/// ducks; the water next to it; and its ducks at least two, three and four cells from the centre.
-pub(super) const FEATURES: usize = 9;
+/// The most legal actions: any colour on any cell of the ring.
+const SLOTS: usize = 4 * RING.len();
 
-/// What each feature is worth, for the searcher's own colour and for its best rival's.
-pub(super) type Weights = [[i16; FEATURES]; 2];
-
-/// The cells that are more than `distance` steps from the centre.
-const fn beyond(distance: usize) -> [u16; 5] {
-    let (mut near, mut step) = (1_u64 << (CELLS / 2), 0);
-    while step < distance {
-        let (before, mut index) = (near, 0);
-        while index < 6 * CELLS {
-            if let Some(next) = bitboard::neighbour(index / 6, index % 6) {
-                near |= ((before >> (index / 6)) & 1) << next;
-            }
-            index += 1;
-        }
-        step += 1;
-    }
-    lanes::fold(POND & !near)
+/// A position's legal actions, and how the colours stand after each.
+pub(super) struct Options {
+    pub(super) count: usize,
+    pub(super) actions: [u8; SLOTS],
+    /// By colour and slot.
+    worths: [[i16; SLOTS]; 4],
+    /// The slots that may end the game, as bits.
+    may_end: u64,
 }
 
-/// A colour's worth in each lane, given its Euler number.
-#[inline(always)]
-fn worth<S: Simd>(
-    simd: S,
-    ducks: &Folded<S>,
-    groups: S::i16s,
-    weights: &[i16; FEATURES],
-) -> S::i16s {
-    const RINGS: [[u16; 5]; 3] = [beyond(1), beyond(2), beyond(3)];
-    let mut counts = [S::u16s::splat(simd, 0); 6];
-    for (index, pond) in const { lanes::fold(POND) }.into_iter().enumerate() {
-        let (own, [west, north_west, north_east]) = (ducks.0[index], ducks.earlier(index));
-        let next_to = west | north_west | north_east | ducks.later(index);
-        // A duck's earlier neighbours are added as a two-digit binary number.
-        let twos = (west & north_west) | (north_east & (west | north_west));
-        counts[0] += (own & (west ^ north_west ^ north_east)).count_ones()
-            + ((own & twos).count_ones() << 1);
-        counts[1] += (own & !next_to).count_ones();
-        counts[2] += (next_to & !own & pond).count_ones();
-        for ring in 0..3 {
-            counts[3 + ring] += (own & RINGS[ring][index]).count_ones();
-        }
-    }
-    let mut sum =
-        groups * weights[0] + (groups - 2).max(0) * weights[1] + (groups - 4).max(0) * weights[2];
-    for (count, &weight) in counts.into_iter().zip(&weights[3..]) {
-        sum += count.cast_signed() * weight;
-    }
-    sum
-}
-
-/// The game of `P` players as one seat searches it.
-pub(super) struct Evaluator<'a, const P: usize> {
+/// A game, with the weights that value it.
+#[derive(Clone, Copy)]
+pub(super) struct Evaluator<'a> {
     pub(super) game: &'a Ducks,
-    pub(super) seat: usize,
     pub(super) weights: &'a Weights,
 }
 
-impl<const P: usize> Evaluator<'_, P> {
-    /// The highest Euler number that a colour which has finished can have.
-    #[inline(always)]
-    fn most_groups(&self) -> i16 {
-        Rules::<_, P> { game: self.game, kernel: Portable }.most_groups() as i16
+impl Evaluator<'_> {
+    pub(super) fn players(&self) -> usize {
+        self.game.options.players
     }
 
-    /// The position after a breadcrumb, by the rules themselves.
-    #[inline(always)]
-    fn after(&self, position: &Position, cell: u8) -> Position {
+    /// The position after an action, by the rules themselves.
+    #[inline]
+    pub(super) fn after(&self, position: &Position, action: Action) -> Position {
         let mut next = *position;
-        self.game.apply(&mut next, cell.into());
+        self.game.apply(&mut next, action);
         next
     }
 
-    fn expand_on<S: Simd>(&self, simd: S, position: &Position, moves: &mut Moves) {
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                let (children, own_turn) =
-                    (Children::<P>::of(simd, position), usize::from(position.mover) == self.seat);
-                let mut may_end = 0;
-                for first in (0..children.count).step_by(S::u16s::LEN) {
-                    let (mut own, mut rival) =
-                        (S::i16s::splat(simd, 0), S::i16s::splat(simd, i16::MIN));
-                    for (colour, rows) in children.make(simd, first).iter().enumerate() {
-                        let ducks = Folded::new(rows);
-                        let groups = ducks.euler_number(simd);
-                        may_end |= groups.simd_le(self.most_groups()).to_bitmask() << first;
-                        let worth = worth(
-                            simd,
-                            &ducks,
-                            groups,
-                            &self.weights[usize::from(colour != self.seat)],
-                        );
-                        if colour == self.seat { own = worth } else { rival = rival.max(worth) }
-                    }
-                    let used = S::i16s::from_fn(simd, |lane| lane as i16)
-                        .simd_lt((children.count - first) as i16);
-                    let values = used.select(
-                        if own_turn { own - rival } else { rival - own },
-                        S::i16s::splat(simd, SKIP),
-                    );
-                    values.store_slice(&mut moves.values[first..][..S::u16s::LEN]);
+    /// Values every legal action of a position that is not over.
+    pub(super) fn options(&self, position: &Position) -> Options {
+        let mut options = Options { count: 0, actions: [0; _], worths: [[0; _]; _], may_end: 0 };
+        match (position.phase, self.players()) {
+            (Phase::Breadcrumb, 2) => self.breadcrumbs::<2>(position, &mut options),
+            (Phase::Breadcrumb, 3) => self.breadcrumbs::<3>(position, &mut options),
+            (Phase::Breadcrumb, _) => self.breadcrumbs::<4>(position, &mut options),
+            _ => {
+                for action in self.game.legal(position).iter() {
+                    options.actions[options.count] = action as u8;
+                    options.count += 1;
                 }
-                moves.actions = children.cells;
-                for slot in bits(may_end & low_bits(children.count)) {
-                    let finishers = self.after(position, children.cells[slot]).finishers;
-                    if finishers.contains(position.mover.into()) {
-                        moves.values[slot] = WIN;
-                    } else if !finishers.is_empty() {
-                        moves.values[slot] =
-                            if own_turn || finishers.contains(self.seat) { -WIN } else { HANDOVER };
-                    }
+                if position.phase == Phase::Place {
+                    self.placements(position, &mut options);
+                } else {
+                    options.may_end = low_bits(options.count);
                 }
-            },
-        );
+            }
+        }
+        options
+    }
+
+    /// How many seats after the next mover a colour comes.
+    #[inline(always)]
+    fn role(players: usize, position: &Position, colour: usize) -> usize {
+        (colour + 2 * players - 1 - usize::from(position.mover)) % players
+    }
+
+    #[inline(never)]
+    fn breadcrumbs<const P: usize>(&self, position: &Position, options: &mut Options) {
+        dispatch!(simd_level(), simd => self.breadcrumbs_on::<_, P>(simd, position, options));
+        if position.turns + 1 == self.game.options.max_turns {
+            options.may_end = u64::MAX;
+        }
+        options.may_end &= low_bits(options.count);
+    }
+
+    #[inline(always)]
+    fn breadcrumbs_on<S: Simd, const P: usize>(
+        &self,
+        simd: S,
+        position: &Position,
+        options: &mut Options,
+    ) {
+        let (children, most_groups) = (Children::<P>::of(simd, position), self.game.most_groups());
+        for first in (0..children.count).step_by(S::u16s::LEN) {
+            let colours = children.make(simd, first);
+            let mut all = colours[0];
+            for rows in &colours[1..] {
+                for (all, &row) in all.iter_mut().zip(rows) {
+                    *all |= row;
+                }
+            }
+            let all = Folded::new(&all);
+            for (colour, rows) in colours.iter().enumerate() {
+                let features = features::in_pond(simd, rows, &all);
+                options.may_end |= features[0].simd_le(most_groups).to_bitmask() << first;
+                worth(simd, &self.weights[1][Self::role(P, position, colour)], &features)
+                    .store_slice(&mut options.worths[colour][first..][..S::u16s::LEN]);
+            }
+        }
+        options.actions[..children.cells.len()].copy_from_slice(&children.cells);
+        options.count = children.count;
+    }
+
+    #[inline(never)]
+    fn placements(&self, position: &Position, options: &mut Options) {
+        dispatch!(simd_level(), simd => self.placements_on(simd, position, options));
+    }
+
+    #[inline(always)]
+    fn placements_on<S: Simd>(&self, simd: S, position: &Position, options: &mut Options) {
+        let (players, width) = (self.players(), S::i16s::LEN);
+        let free = in_ring_order(!position.occupied()) as u32;
+        for colour in 0..players {
+            let (own, mut counts) =
+                (in_ring_order(position.ducks[colour]) as u32, [[0; SLOTS]; FEATURES]);
+            for (slot, &action) in options.actions[..options.count].iter().enumerate() {
+                let (placed, cell) = self.game.placement(action.into());
+                let own = own | (u32::from(placed == colour) << cell);
+                for (counts, count) in
+                    counts.iter_mut().zip(features::on_ring(own, free ^ (1 << cell)))
+                {
+                    counts[slot] = count;
+                }
+            }
+            for first in (0..options.count).step_by(width) {
+                let mut features = [S::i16s::splat(simd, 0); FEATURES];
+                for (feature, counts) in features.iter_mut().zip(&counts) {
+                    *feature = S::i16s::from_slice(simd, &counts[first..][..width]);
+                }
+                worth(simd, &self.weights[0][Self::role(players, position, colour)], &features)
+                    .store_slice(&mut options.worths[colour][first..][..width]);
+            }
+        }
+    }
+
+    /// The slots that end the game, each with its winners. Among finishers the mover names itself,
+    /// or else any of them.
+    #[inline]
+    pub(super) fn endings(
+        &self,
+        position: &Position,
+        options: &Options,
+    ) -> impl Iterator<Item = (usize, Seats)> {
+        bits(options.may_end).filter_map(move |slot| {
+            let child = self.after(position, options.actions[slot].into());
+            match child.phase {
+                Phase::Winner if child.finishers.contains(position.mover.into()) => {
+                    Some((slot, Seats(1 << position.mover)))
+                }
+                Phase::Winner | Phase::Over => Some((slot, child.finishers)),
+                _ => None,
+            }
+        })
+    }
+
+    /// The network's shares after the action in a slot.
+    #[inline(always)]
+    pub(super) fn shares(&self, options: &Options, slot: usize) -> Shares {
+        let odds: Shares = std::array::from_fn(|colour| {
+            if colour < self.players() { odds(options.worths[colour][slot]) } else { 0.0 }
+        });
+        let scale = 1.0 / (1.0 + odds.iter().sum::<f32>());
+        odds.map(|odds| odds * scale)
+    }
+
+    /// The shares when these seats, or none, have won.
+    pub(super) fn result(&self, winners: Seats) -> Shares {
+        std::array::from_fn(|seat| f32::from(winners.contains(seat)) / winners.len().max(1) as f32)
+    }
+
+    /// What the mover makes of its own worth, its rivals' odds, and the odds that nobody wins soon.
+    #[inline(always)]
+    fn value(&self, position: &Position, own: i32, rivals: f32, nobody: f32) -> i16 {
+        // How much a rival's loss counts beside its own gain, in sixteenths. Among several rivals,
+        // thwarting one helps the others as much, so a seat does better to gather its own ducks.
+        // On the ring that would hand the game to the first throws, so there it blocks.
+        let rivalry = match (self.players(), position.phase) {
+            (2, _) => 16,
+            (_, Phase::Place) => 24,
+            _ => 2,
+        };
+        (own - (rivalry * log_odds(rivals) + (16 - rivalry) * log_odds(rivals + nobody)) / 16)
+            as i16
+    }
+
+    /// Likewise, of the shares after one of its moves.
+    #[inline(always)]
+    pub(super) fn value_of(&self, position: &Position, shares: &Shares) -> i16 {
+        const LEAST: f32 = 0.001;
+        let (own, all) = (shares[usize::from(position.mover) % 4], shares.iter().sum::<f32>());
+        self.value(position, log_odds(own + LEAST), all - own + LEAST, (1.0 - all).max(0.0))
+    }
+
+    /// How many of the mover's actions lose nothing at once.
+    pub(super) fn safe_actions(&self, position: &Position) -> usize {
+        let is_safe = |&action: &Action| {
+            let child = self.after(position, action);
+            child.finishers.is_empty() && !self.mover_wins(&child)
+        };
+        self.game.legal(position).iter().filter(is_safe).count()
     }
 }
 
-impl<S: Simd, const P: usize> Tree<S> for Evaluator<'_, P> {
+impl Tree for Evaluator<'_> {
     type Position = Position;
 
-    #[inline(always)]
-    fn expand(&self, simd: S, position: &Position, moves: &mut Moves) {
-        self.expand_on(simd, position, moves);
+    fn expand(&self, position: &Position) -> Moves {
+        let (options, mover) = (self.options(position), usize::from(position.mover));
+        let (mut rivals, mut values) = ([0.0; SLOTS], [0; SLOTS]);
+        for (worths, _) in
+            options.worths.iter().zip(0..self.players()).filter(|&(_, colour)| colour != mover)
+        {
+            for (sum, &worth) in rivals.iter_mut().zip(&worths[..options.count]) {
+                *sum += odds(worth);
+            }
+        }
+        for ((value, &own), &rivals) in
+            values.iter_mut().zip(&options.worths[mover][..options.count]).zip(&rivals)
+        {
+            *value = self.value(position, own.into(), rivals, 1.0);
+        }
+        let mut moves = Moves::new(options.actions, options.count, |slot| values[slot]);
+        for (slot, winners) in self.endings(position, &options) {
+            moves.values[slot] = match (winners.contains(mover), winners.len()) {
+                (true, 1) => MATE,
+                (false, 1..) => -MATE,
+                _ => 0,
+            };
+        }
+        moves
     }
 
-    fn mover_wins(&self, simd: S, position: &Position) -> bool {
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                // Two colours are enough here: the mover's, and all the others as one.
-                let own = position.ducks[usize::from(position.mover) % P];
-                let two_colours =
-                    Position { ducks: [own, position.occupied() ^ own, 0, 0], ..*position };
-                let (children, mut may_win) = (Children::<2>::of(simd, &two_colours), 0);
-                for first in (0..children.count).step_by(S::u16s::LEN) {
-                    let groups = Folded::new(&children.make(simd, first)[0]).euler_number(simd);
-                    may_win |= groups.simd_le(self.most_groups()).to_bitmask() << first;
-                }
-                let wins = |slot: usize| {
-                    self.after(position, children.cells[slot])
-                        .finishers
-                        .contains(position.mover.into())
-                };
-                bits(may_win & low_bits(children.count)).any(wins)
-            },
-        )
+    fn mover_wins(&self, position: &Position) -> bool {
+        let wins = |cell| {
+            let child = self.after(position, cell);
+            child.finishers.contains(position.mover.into())
+                && (child.phase == Phase::Winner || child.finishers.len() == 1)
+        };
+        position.phase == Phase::Breadcrumb
+            && if position.turns + 1 == self.game.options.max_turns {
+                self.game.legal(position).iter().any(wins)
+            } else {
+                bits(may_finish(self.game, position, position.mover.into())).any(wins)
+            }
     }
 
-    #[inline(always)]
     fn child(&self, position: &Position, action: Action) -> Option<Position> {
-        Some(self.after(position, action as u8)).filter(|child| child.phase == Phase::Breadcrumb)
+        Some(self.after(position, action))
+            .filter(|child| !matches!(child.phase, Phase::Winner | Phase::Over))
     }
 
-    #[inline(always)]
-    fn is_own_turn(&self, position: &Position) -> bool {
-        usize::from(position.mover) == self.seat
-    }
-
-    #[inline(always)]
     fn key(&self, position: &Position) -> u64 {
-        let rest = u64::from(position.crumb) << 8 | u64::from(position.mover);
-        position.ducks[..P].iter().fold(Rng(rest).word(), |key, ducks| Rng(key ^ ducks).word())
+        // The turn matters only once the limit is in sight.
+        let left = (self.game.options.max_turns - position.turns).min(64) as u8;
+        let rest = u64::from_le_bytes([position.crumb, position.mover, left, 0, 0, 0, 0, 0]);
+        position.ducks[..2].iter().fold(Rng(rest).word(), |key, ducks| Rng(key ^ ducks).word())
     }
 }

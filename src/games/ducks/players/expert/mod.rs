@@ -1,287 +1,251 @@
-//! The `expert` bot: alpha-beta over an evaluation that was tuned by self-play.
+//! The `expert` bot: a small learned evaluation, searched by alpha-beta for two seats and by a
+//! best-first tree for more. The setup is searched as the breadcrumbs are.
 
 mod evaluate;
-mod setup;
+mod features;
+mod max_n;
+mod network;
 #[cfg(feature = "train")]
 pub(crate) mod train;
 
-use crate::base::bitset::{Action, bits};
-use crate::base::cpu::{Portable, simd_level};
+use crate::base::bitset::Action;
 use crate::base::error::Result;
 use crate::base::rng::Rng;
 use crate::game::analysis::{ActionAnalysis, Analysis};
-use crate::game::rules::{Game, lowest_return, returns_by_odds};
-use crate::game::thinker::{Plan, Thinker};
-use crate::games::ducks::Ducks;
-use crate::games::ducks::rules::{Phase, Position, Rules, WINNER};
+use crate::game::thinker::{Effort, Plan, Thinker};
+use crate::games::ducks::{Ducks, Phase, Position};
 use crate::search::alpha_beta::{
-    self, AlphaBeta, Limits, MAX_DEPTH, Moves, PROVEN, SKIP, Tree, WIN,
+    AlphaBeta, EXPANSION, Limits, MATE, PROVEN, SKIP, Tree, best_safe_move,
 };
 use evaluate::Evaluator;
-use fearless_simd::{dispatch, prelude::*};
+use max_n::MaxN;
+use network::{Shares, TRAINED, UNIT, odds};
 
-/// All that is tuned for one number of players.
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct Weights {
-    play: evaluate::Weights,
-    setup: setup::Weights,
+/// How a level plays. It is the same at every turn.
+#[derive(Clone, Copy, Debug)]
+struct Level {
+    /// The positions that it expands, with two seats and with more. With none, it looks only at its
+    /// own move and the reply.
+    positions: [u64; 2],
+    /// The bound on a random bonus to each move's value.
+    noise: i16,
+    /// The decisions in a hundred in which it overlooks the reply.
+    lapses: u64,
 }
 
-/// For two, three and four players. `make train` writes the file.
-static WEIGHTS: [Weights; 3] = include!("weights.in");
+impl Level {
+    fn new(level: Option<u8>) -> Self {
+        let (positions, noise, lapses) = match level {
+            Some(..=1) => ([0, 0], 300, 100),
+            Some(2) => ([0, 0], 100, 55),
+            Some(3) => ([0, 0], 32, 14),
+            Some(4) => ([2, 2], 16, 10),
+            Some(5) => ([3, 8], 8, 3),
+            Some(6) => ([16, 32], 8, 0),
+            Some(7) => ([64, 128], 8, 0),
+            Some(8) => ([280, 500], 8, 0),
+            Some(9) => ([1_250, 2_000], 8, 0),
+            Some(_) => ([5_600, 8_000], 8, 0),
+            None => ([u64::MAX; 2], 8, 0),
+        };
+        Self { positions, noise, lapses }
+    }
 
-/// By level: the depth, the width, the most positions expanded, and the noise on the first move's
-/// values. At depth 0 it does not see that a move lets the next seat win.
-const LEVELS: [(u8, u8, u64, i16); 10] = [
-    (0, 64, 0, 300),
-    (0, 64, 0, 40),
-    (1, 64, 0, 12),
-    (2, 64, 200, 8),
-    (3, 64, 1_000, 8),
-    (MAX_DEPTH, 6, 2_000, 8),
-    (MAX_DEPTH, 6, 6_000, 8),
-    (MAX_DEPTH, 6, 18_000, 8),
-    (MAX_DEPTH, 7, 50_000, 8),
-    (MAX_DEPTH, 8, 140_000, 8),
-];
+    fn noise_in(self, position: &Position) -> i16 {
+        if position.phase == Phase::Place { self.noise.max(SETUP_NOISE) } else { self.noise }
+    }
+}
 
 /// The least noise on a placement, so that games do not all start from one ring.
-const SETUP_NOISE: i16 = 32;
-
+const SETUP_NOISE: i16 = UNIT / 8;
+/// Moves whose values differ by less than this are equally good.
+const MARGIN: i16 = UNIT / 32;
+/// The safe moves that alpha-beta follows from each position.
+const WIDTH: u8 = 6;
 /// The positions that are expanded in one slice of work.
-const SLICE: u64 = 256;
+const SLICE: u64 = 8;
+/// An analysis searches at least as far as this level plays.
+const LEAST_ANALYSIS: u8 = 8;
+/// Between two strong players most leads come to nothing. This much of one is left in the result.
+const CONVERSION: f32 = 0.2;
 
-/// Runs `$work` on the widest SIMD, with the evaluator for the seat to move.
-macro_rules! with_evaluator {
-    ($game:expr, $position:expr, $weights:expr, $simd:ident, $tree:ident => $work:expr) => {{
-        let (game, seat, weights) = ($game, usize::from($position.mover), $weights);
-        dispatch!(simd_level(), $simd => match game.options.players {
-            2 => { let $tree = &Evaluator::<2> { game, seat, weights }; $work }
-            3 => { let $tree = &Evaluator::<3> { game, seat, weights }; $work }
-            _ => { let $tree = &Evaluator::<4> { game, seat, weights }; $work }
-        })
-    }};
-}
-
-/// One level's play with one set of weights.
-#[derive(Clone, Copy)]
-pub(crate) struct Player {
-    weights: Weights,
-    limits: Limits,
-}
-
-impl Player {
-    /// This player as it plays on that turn. Two careful players can keep each other apart for ever.
-    /// So once a game drags on, the expert cares less about its rivals' groups and varies its safe
-    /// moves more, which sharpens the position until one side runs out of them.
-    #[inline(always)]
-    fn pressing(mut self, game: &Ducks, turns: u32) -> Self {
-        let is_shallow = self.limits.depth <= 3;
-        let patience = if is_shallow { 80 } else { 200 };
-        if turns > patience {
-            // Giving up defence altogether loses to a deep search, and to two rivals at once.
-            let most = if game.options.players == 2 && is_shallow { 64 } else { 32 };
-            let sixty_fourths = (turns - patience).min(most) as i16;
-            let rival = &mut self.weights.play[1];
-            *rival = rival.map(|weight| weight * (64 - sixty_fourths) / 64);
-            self.limits.noise = self.limits.noise.max(sixty_fourths * sixty_fourths / 64);
-        }
-        self
-    }
-
-    #[inline(always)]
-    pub(crate) fn new(game: &Ducks, level: Option<u8>, analyze: bool) -> Self {
-        let (depth, width, nodes, noise) =
-            level.map_or((MAX_DEPTH, 8, u64::MAX, 8), |level| LEVELS[usize::from(level) - 1]);
-        let nodes = if analyze { nodes.saturating_mul(4).max(64) } else { nodes };
-        Self {
-            weights: WEIGHTS[game.options.players - 2],
-            limits: Limits { depth, width, nodes, noise, exact: analyze },
-        }
-    }
-
-    /// The action, unless it takes a search.
-    #[inline(always)]
-    pub(crate) fn at_once(&self, game: &Ducks, position: &Position, word: u64) -> Option<Action> {
-        let mut rng = generator(position, word);
-        if position.phase != Phase::Breadcrumb {
-            let mut best = (i16::MIN, 0);
-            self.value_others(game, position, &mut rng, |action, value| {
-                best = best.max((value, action))
-            });
-            return Some(best.1);
-        }
-        (self.limits.depth <= 1).then(|| {
-            let player = self.pressing(game, position.turns);
-            with_evaluator!(game, position, &player.weights.play, simd, tree => player.glance(simd, tree, position, &mut rng))
-        })
-    }
-
-    /// The breadcrumb that looks best, or at depth 1 the best that lets nobody win at once.
-    #[inline(always)]
-    fn glance<S: Simd>(
-        &self,
-        simd: S,
-        tree: &impl Tree<S, Position = Position>,
-        position: &Position,
-        rng: &mut Rng,
-    ) -> Action {
-        let mut moves = Moves::NONE;
-        tree.expand(simd, position, &mut moves);
-        let [offset, step] = [rng.word() as u16, rng.word() as u16 | 1];
-        for (slot, value) in (0_u16..).zip(&mut moves.values) {
-            // A cheap hash of the slot, which the compiler can do in lanes.
-            let hash = slot.wrapping_mul(step).wrapping_add(offset);
-            let sixty_fourths = ((hash ^ (hash >> 7)).wrapping_mul(0x9e37) >> 10) as i16;
-            let noise = (sixty_fourths * self.limits.noise) >> 6;
-            *value += if value.abs() <= PROVEN { noise } else { 0 };
-        }
-        let unchecked = if self.limits.depth == 0 { WIN } else { SKIP };
-        moves.actions[alpha_beta::best_safe_move(simd, tree, position, &mut moves, unchecked).0]
-            .into()
-    }
-
-    /// Shows `seen` the value of each action that is no breadcrumb.
-    #[inline(always)]
-    fn value_others(
-        &self,
-        game: &Ducks,
-        position: &Position,
-        rng: &mut Rng,
-        mut seen: impl FnMut(Action, i16),
-    ) {
-        if position.phase == Phase::Winner {
-            for seat in position.finishers.iter() {
-                let lot = rng.below(8) as i16;
-                seen(
-                    WINNER + seat,
-                    if seat == usize::from(position.mover) { WIN } else { lot - WIN },
-                );
-            }
-            return;
-        }
-        crate::games::ducks::with_rules!(game, Portable, rules => self.value_placements(rules, position, rng, seen));
-    }
-
-    #[inline(always)]
-    fn value_placements<const P: usize>(
-        &self,
-        _: Rules<'_, Portable, P>,
-        position: &Position,
-        rng: &mut Rng,
-        mut seen: impl FnMut(Action, i16),
-    ) {
-        let (colours, free) = Rules::<Portable, P>::placements(position);
-        for colour in bits(colours) {
-            let values = setup::values(
-                position,
-                colour,
-                &self.weights.setup,
-                self.limits.noise.max(SETUP_NOISE),
-                rng,
-            );
-            bits(free).for_each(|cell| {
-                seen(Rules::<Portable, P>::first_placement(colour) + cell, values[cell % 32])
-            });
-        }
-    }
-
-    pub(crate) fn think(mut self, game: &Ducks, position: &Position, word: u64) -> Search {
-        self = self.pressing(game, position.turns);
-        let (mut rng, mut values) = (generator(position, word), Vec::new());
-        let search = (position.phase == Phase::Breadcrumb).then(|| {
-            let mut moves = Moves::NONE;
-            with_evaluator!(game, position, &self.weights.play, simd, tree => tree.expand(simd, position, &mut moves));
-            AlphaBeta::new(*position, &moves, self.limits, &mut rng)
-        });
-        if search.is_none() {
-            self.value_others(game, position, &mut rng, |action, value| {
-                values.push((action, value))
-            });
-            values.sort_by_key(|&(_, value)| -value);
-        }
-        Search { player: self, position: *position, search, values }
-    }
+fn evaluator(game: &Ducks) -> Evaluator<'_> {
+    Evaluator { game, weights: &TRAINED[game.options.players - 2] }
 }
 
 /// The turn is mixed in, so that a seed which is the same at every move cannot cause a cycle.
-#[inline(always)]
 fn generator(position: &Position, word: u64) -> Rng {
     Rng(word ^ position.occupied()).child(position.turns.into())
 }
 
-/// One decision. A breadcrumb has a search, and any other step has its actions' values, best first.
+/// The action, unless it takes a search.
+pub(crate) fn at_once(game: &Ducks, position: &Position, level: u8, word: u64) -> Option<Action> {
+    let (level, mut rng) = (Level::new(Some(level)), generator(position, word));
+    let lapses = rng.below(100) < level.lapses;
+    (lapses || level.positions[0] == 0).then(|| {
+        best_looking(&evaluator(game), position, level.noise_in(position), !lapses, &mut rng)
+    })
+}
+
+/// The move that looks best, give or take some noise. A `careful` one lets nobody win at once.
+fn best_looking(
+    evaluator: &Evaluator,
+    position: &Position,
+    noise: i16,
+    careful: bool,
+    rng: &mut Rng,
+) -> Action {
+    let mut moves = evaluator.expand(position);
+    let [offset, step] = [rng.word() as u16, rng.word() as u16 | 1];
+    for (slot, value) in (0_u16..).zip(&mut moves.values) {
+        // A cheap hash of the slot, which the compiler can do in lanes.
+        let hash = slot.wrapping_mul(step).wrapping_add(offset);
+        let lot = (hash ^ (hash >> 7)).wrapping_mul(0x9e37);
+        let bonus = ((u32::from(lot) * u32::from(noise as u16)) >> 16) as i16;
+        *value += if value.abs() <= PROVEN { bonus } else { 0 };
+    }
+    let (slot, _) =
+        best_safe_move(evaluator, position, &mut moves, if careful { SKIP } else { MATE });
+    moves.actions[slot].into()
+}
+
+enum Method {
+    AlphaBeta(AlphaBeta<Position>),
+    MaxN(MaxN),
+}
+
+/// One decision.
 pub(crate) struct Search {
-    player: Player,
     position: Position,
-    search: Option<AlphaBeta<Position>>,
-    values: Vec<(Action, i16)>,
+    level: Level,
+    analyze: bool,
+    rng: Rng,
+    method: Method,
+}
+
+impl Search {
+    pub(crate) fn new(game: &Ducks, position: &Position, effort: Effort) -> Self {
+        let Effort { level, analyze, word, .. } = effort;
+        let level =
+            Level::new(level.map(|level| if analyze { level.max(LEAST_ANALYSIS) } else { level }));
+        let (evaluator, mut rng) = (evaluator(game), generator(position, word).child(0));
+        let method = if game.options.players == 2 {
+            let (nodes, noise) =
+                (level.positions[0].saturating_mul(EXPANSION), level.noise_in(position));
+            let limits = Limits { width: WIDTH, margin: MARGIN, nodes, noise, exact: analyze };
+            Method::AlphaBeta(AlphaBeta::new(
+                *position,
+                &evaluator.expand(position),
+                limits,
+                &mut rng,
+            ))
+        } else {
+            Method::MaxN(MaxN::new(&evaluator, position))
+        };
+        Self { position: *position, level, analyze, rng, method }
+    }
+
+    /// The best action so far, and then those that are as good.
+    fn best_actions(&self) -> Vec<Action> {
+        match &self.method {
+            Method::AlphaBeta(search) => search.best().collect(),
+            Method::MaxN(search) => {
+                let mut rng = self.rng;
+                let mut ranked: Vec<_> = search
+                    .tried()
+                    .map(|(action, value)| {
+                        (
+                            action,
+                            value + rng.below(self.level.noise_in(&self.position) as u64) as i16,
+                        )
+                    })
+                    .collect();
+                ranked.sort_by_key(|&(_, value)| -value);
+                let least = ranked[0].1 - MARGIN;
+                ranked
+                    .iter()
+                    .take_while(|(_, value)| *value >= least)
+                    .map(|&(action, _)| action)
+                    .collect()
+            }
+        }
+    }
 }
 
 impl Thinker<Ducks> for Search {
     fn work(&mut self, game: &Ducks) -> Result<bool> {
-        let Some(search) = &mut self.search else { return Ok(true) };
-        Ok(
-            with_evaluator!(game, self.position, &self.player.weights.play, simd, tree => search.run(simd, tree, SLICE)),
-        )
+        let evaluator = &evaluator(game);
+        Ok(match &mut self.method {
+            Method::AlphaBeta(search) => search.run(evaluator, SLICE * EXPANSION),
+            Method::MaxN(search) => (0..SLICE).any(|_| {
+                // An analysis takes the root's moves in turn, so that each gets a value.
+                let turn = self.analyze.then(|| search.iterations as usize % search.root().len());
+                search.iterate(evaluator, turn);
+                search.iterations >= self.level.positions[1]
+                    || search.is_full()
+                    || (!self.analyze && search.is_proven())
+            }),
+        })
     }
 
-    fn plan(&self, _: &Ducks) -> Plan {
-        self.search.as_ref().map_or_else(|| self.values[0].0, |search| search.best()).into()
+    /// Among equally good breadcrumbs, it leaves the next seat the fewest safe replies.
+    fn plan(&self, game: &Ducks) -> Plan {
+        let (evaluator, best) = (evaluator(game), self.best_actions());
+        if best.len() == 1 || self.position.phase != Phase::Breadcrumb {
+            return best[0].into();
+        }
+        let replies =
+            |&&action: &&Action| evaluator.safe_actions(&evaluator.after(&self.position, action));
+        (*best.iter().take(3).min_by_key(replies).unwrap_or(&best[0])).into()
     }
 
     fn analysis(&self, game: &Ducks) -> Result<Analysis> {
-        /// The evaluation that doubles a seat's odds, roughly.
-        const DOUBLING: f64 = 200.0;
-        let (players, seat) = (game.num_players(), usize::from(self.position.mover));
-        // An even game is worth what this position is to the seats on average.
-        let static_value = |seat: u8| {
-            let (position, mut moves) = (Position { mover: seat, ..self.position }, Moves::NONE);
-            with_evaluator!(game, position, &self.player.weights.play, simd, tree => tree.expand(simd, &position, &mut moves));
-            let open =
-                moves.values.into_iter().filter(|value| value.abs() <= PROVEN).map(f64::from);
-            open.clone().sum::<f64>() / open.count().max(1) as f64
-        };
-        let (values, even, visits) = match &self.search {
-            Some(search) => (
+        let (players, mover) = (game.options.players, usize::from(self.position.mover));
+        let mut found: Vec<(Action, Shares, u64)> = match &self.method {
+            Method::AlphaBeta(search) => {
+                let shares = |value: i16| {
+                    let lead = if value.abs() > PROVEN {
+                        value.signum().into()
+                    } else {
+                        CONVERSION * (2.0 / (1.0 + odds(-value)) - 1.0)
+                    };
+                    std::array::from_fn(|seat| if seat == mover { lead } else { -lead }.max(0.0))
+                };
+                let visits = search.nodes / search.candidates.len() as u64;
                 search
                     .candidates
                     .iter()
-                    .map(|candidate| (candidate.action, candidate.value))
-                    .collect(),
-                (0..players as u8).map(static_value).sum::<f64>() / players as f64,
-                search.nodes,
-            ),
-            None => (self.values.clone(), self.values[0].1.into(), 0),
-        };
-        let returns = |value: i16| {
-            let mut odds = [1.0; _];
-            odds[seat] = libm::exp2((f64::from(value) - even) / DOUBLING);
-            match value {
-                PROVEN.. => 1.0,
-                _ if value < -PROVEN => lowest_return(players),
-                _ => returns_by_odds(players, odds)[seat],
+                    .map(|one| (one.action, shares(one.value), visits))
+                    .collect()
             }
+            Method::MaxN(search) => search
+                .root()
+                .iter()
+                .map(|edge| (edge.action.into(), edge.shares, edge.visits.into()))
+                .collect(),
+        };
+        found.sort_by_key(|&(action, ..)| action);
+        let returns = |shares: &Shares, seat: usize| {
+            let total: f64 = shares[..players].iter().copied().map(f64::from).sum();
+            (players as f64 * f64::from(shares[seat]) - total) / (players - 1) as f64
         };
         let best = self.plan(game).first();
-        let own = returns(values.iter().find(|value| value.0 == best).map_or(0, |value| value.1));
-        let mut actions: Vec<_> = values
-            .iter()
-            .map(|&(action, value)| ActionAnalysis {
-                action,
-                probability: f64::from(u8::from(action == best)),
-                value: Some(returns(value)),
-                visits: visits / values.len() as u64,
-            })
-            .collect();
-        actions.sort_by_key(|option| option.action);
-        let values = (0..players)
-            .map(|other| if other == seat { own } else { (0.0 - own) / (players - 1) as f64 });
-        Ok(Analysis { values: values.collect(), actions })
+        let actions = found.iter().map(|&(action, ref shares, visits)| ActionAnalysis {
+            action,
+            probability: f64::from(action == best),
+            value: Some(returns(shares, mover)),
+            visits,
+        });
+        let (_, shares, _) =
+            found.iter().find(|one| one.0 == best).expect("the best action is legal");
+        Ok(Analysis {
+            values: (0..players).map(|seat| returns(shares, seat)).collect(),
+            actions: actions.collect(),
+        })
     }
 
     fn helper(&self, rng: Rng) -> Option<Box<dyn Thinker<Ducks>>> {
-        let search = Some(self.search.as_ref()?.helper(rng));
-        Some(Box::new(Self { search, values: Vec::new(), ..*self }))
+        let Method::AlphaBeta(search) = &self.method else { return None };
+        Some(Box::new(Self { method: Method::AlphaBeta(search.helper(rng)), ..*self }))
     }
 }

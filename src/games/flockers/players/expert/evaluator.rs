@@ -2,7 +2,6 @@
 
 use super::features::{Rivals, own_rows, race_rows, unused_verbs};
 use super::flock::Flock;
-use super::hurry::Hurry;
 use super::network::{CERTAIN, Network, UNIT, Units, log_odds, share};
 use crate::base::bitset::Action;
 use crate::base::cpu::{simd_level, with_kernel};
@@ -18,7 +17,7 @@ use fearless_simd::{Level, dispatch, prelude::*};
 /// The orders of a shuffled V over which a flight to a decoy is averaged.
 const SHUFFLES: i32 = 3;
 
-/// How much of a position a player takes in.
+/// What values a position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Evaluation {
     /// How far it gets in this turn, and whether it goes bust.
@@ -44,7 +43,8 @@ pub(super) struct Evaluator<'a> {
     simd: Level,
     seat: usize,
     evaluation: Evaluation,
-    hurry: Hurry,
+    /// What each card that the seat has flown adds to a value. A card laid adds half as much.
+    headway: i32,
     /// Every step meets the same luck, so that none is preferred for a lucky draw.
     luck: Rng,
     /// The sum of the last race rows, and the token and terrain that they were for.
@@ -72,18 +72,20 @@ impl<'a> Evaluator<'a> {
             evaluation,
             luck,
             race,
-            hurry: Hurry::default(),
+            headway: 0,
             race_for: None,
             evaluated: 0,
         }
     }
 
+    /// It often costs nothing to let a rival lay the path or trigger the end. So until that happens,
+    /// a trifle parts the moves that are worth the same, in favour of the one that gets on.
     #[inline]
-    pub(super) fn in_a(self, hurry: Hurry) -> Self {
-        Self { hurry, ..self }
+    pub(super) fn preferring_headway(self, from: &Position) -> Self {
+        Self { headway: if from.triggered_by.is_none() { CERTAIN / 256 } else { 0 }, ..self }
     }
 
-    /// The seat's expected share of the win, raised by any hurry.
+    /// The seat's expected share of the win, with any bonus for headway.
     pub(super) fn value(&mut self, position: &Position) -> i32 {
         if position.phase == Phase::Eagle && position.seat() == self.seat {
             // The network has never met this choice, so both ways are tried.
@@ -93,11 +95,11 @@ impl<'a> Evaluator<'a> {
         let value = if position.phase == Phase::Over {
             result(self.game, position, self.seat)
         } else if self.evaluation == Evaluation::Heuristic {
-            self.progress(position)
+            self.heuristic(position)
         } else {
             dispatch!(self.simd, simd => self.learned(simd, position))
         };
-        self.hurry.raise(self.game, position, value)
+        value + self.headway * i32::from(2 * position.tokens[self.seat] + position.path_len) / 2
     }
 
     #[inline(always)]
@@ -128,7 +130,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// A beginner's value: fly if you can, lay the path when it runs out, and do not go bust.
-    fn progress(&self, position: &Position) -> i32 {
+    fn heuristic(&self, position: &Position) -> i32 {
         let flock = Flock::of(self.game, position, self.seat);
         let verbs = if position.seat() == self.seat { unused_verbs(position) } else { 0 };
         let flight = if verbs & FLY != 0 { flock.reach } else { 0 };

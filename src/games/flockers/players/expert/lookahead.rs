@@ -1,7 +1,6 @@
 //! Look-ahead over the hidden cards: each plan is played on in the same guessed worlds.
 
 use super::evaluator::{Evaluation, Evaluator, resolve_chance, result};
-use super::hurry::Hurry;
 use super::lines::Line;
 use super::network::CERTAIN;
 use super::weights::TRAINED;
@@ -58,7 +57,7 @@ pub(super) fn drop_stragglers(trials: &mut [Trial]) -> usize {
 pub(super) fn play_out(
     game: &Flockers,
     start: &Position,
-    (plan, hurry): (Plan, Hurry),
+    plan: Plan,
     (rounds, world): (u32, Rng),
     evaluated: &mut u32,
 ) -> i32 {
@@ -71,8 +70,6 @@ pub(super) fn play_out(
         game.apply(&mut position, action);
         resolve(game, &mut position, &mut dice, world);
     }
-    let planned = position;
-    let raised = |value| hurry.raise(game, &planned, value);
     let last_turn = start.turns.saturating_add(rounds * game.options.players as u32);
     while position.phase != Phase::Over {
         let (mover, turn, mut value) = (position.seat(), position.turns, 0);
@@ -95,17 +92,15 @@ pub(super) fn play_out(
         *evaluated += evaluator.evaluated;
         if turn >= last_turn && position.triggered_by.is_none() && position.phase != Phase::Over {
             if mover == seat {
-                return raised(value);
+                return value;
             } else if position.bust.contains(seat) {
-                return raised(
-                    Evaluator::new(game, &TRAINED, seat, Evaluation::Network, dice)
-                        .value(&position),
-                );
+                return Evaluator::new(game, &TRAINED, seat, Evaluation::Network, dice)
+                    .value(&position);
             }
         }
     }
     *evaluated += 1;
-    raised(result(game, &position, seat))
+    result(game, &position, seat)
 }
 
 /// Takes the chance steps that are due. The card that refills a turn is the same for every plan.

@@ -5,7 +5,6 @@ mod adam;
 mod evaluator;
 pub(crate) mod features;
 pub(crate) mod flock;
-mod hurry;
 mod lines;
 mod lookahead;
 mod network;
@@ -30,12 +29,19 @@ use crate::game::rules::Game;
 use crate::game::thinker::{Effort, Plan, Thinker};
 use crate::games::flockers::{Flockers, Phase, Position};
 use evaluator::{Evaluation, Evaluator};
-use hurry::Hurry;
 use lines::Beam;
 use lookahead::{Trial, drop_stragglers, leader, play_out};
 use network::CERTAIN;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use weights::{POLICY, TRAINED};
+
+/// An analysis searches at least as far as this level plays.
+const LEAST_ANALYSIS: u8 = 5;
+/// The network learned against rivals who explore, and a plan is the best of many estimates. An
+/// analysis multiplies the odds of a win by this, which takes that optimism out.
+const ODDS_KEPT: f64 = 0.8;
+/// One card from the finish, levels up to 5 overlook the last round once in so many decisions.
+const LAPSE: u64 = 16;
 
 /// What a level does.
 #[derive(Clone, Copy)]
@@ -54,18 +60,26 @@ impl Level {
     fn new(level: Option<u8>) -> Self {
         let (evaluation, width, plans, rounds, budget) = match level {
             Some(..=1) => (Evaluation::Heuristic, 1, 1, 0, 0),
-            // Levels 2 and 3 play by policy, which gives no values, so they analyze as level 4.
+            // Levels 2 and 3 play by the policy instead.
             Some(2..=4) => (Evaluation::Network, 1, 1, 0, 0),
-            Some(5) => (Evaluation::Network, 6, 1, 0, 0),
-            Some(6) => (Evaluation::Network, 8, 4, 1, 2_000),
-            Some(7) => (Evaluation::Network, 8, 6, 1, 8_000),
-            Some(8) => (Evaluation::Network, 12, 8, 1, 30_000),
-            Some(9) => (Evaluation::Network, 16, 12, 2, 120_000),
-            Some(_) => (Evaluation::Network, 24, 16, 2, 450_000),
+            Some(5) => (Evaluation::Network, 3, 1, 0, 0),
+            Some(6) => (Evaluation::Network, 6, 2, 1, 150),
+            Some(7) => (Evaluation::Network, 8, 4, 1, 1_400),
+            Some(8) => (Evaluation::Network, 8, 6, 1, 7_000),
+            Some(9) => (Evaluation::Network, 12, 8, 1, 33_000),
+            Some(_) => (Evaluation::Network, 24, 16, 2, 150_000),
             None => (Evaluation::Network, 24, 16, 2, u64::MAX),
         };
         Self { evaluation, width, plans, rounds, budget }
     }
+}
+
+/// Whether a level plays this decision as a beginner, who finishes if it can. The first to finish
+/// is often caught in the last round, so a table of seats that never lapse may wait for ever.
+#[inline]
+fn lapses(game: &Flockers, position: &Position, level: u8, word: u64) -> bool {
+    let is_near = usize::from(position.tokens[position.seat()]) + 1 == game.options.track;
+    level <= 5 && is_near && position.triggered_by.is_none() && (word >> 32).is_multiple_of(LAPSE)
 }
 
 /// The action of a level that looks only a step ahead, and so has no need of a plan.
@@ -76,22 +90,33 @@ pub(crate) fn at_once(
     level: u8,
     word: u64,
 ) -> Option<Action> {
-    let Level { evaluation, width, .. } = Level::new(Some(level));
+    let level = if level < 5 && lapses(game, position, level, word) { 1 } else { level };
+    let Level { evaluation, .. } = Level::new(Some(level));
     Some(match level {
-        // Level 2 takes any goose, and does not see past the next card of the path.
-        2 if position.phase == Phase::Take => game.random_action(Portable, position, word),
+        // Level 2 takes any goose, and level 3 does one time in four. They see one and two cards ahead.
+        2 | 3 if position.phase == Phase::Take && (level == 2 || word.is_multiple_of(4)) => {
+            game.random_action(Portable, position, word)
+        }
         2 => policy::choose(game, position, (&TRAINED, &POLICY), 1, Rng(word)),
-        3 => policy::choose(game, position, (&TRAINED, &POLICY), 8, Rng(word)),
-        _ if width == 1 => best_step(game, position, evaluation, Rng(word)),
+        3 => policy::choose(game, position, (&TRAINED, &POLICY), 2, Rng(word)),
+        // Level 4 may mistake steps whose values are near.
+        4 => {
+            evaluator(game, position, evaluation, Rng(word))
+                .blurred_step(position, CERTAIN as u64 / 16)
+                .0
+        }
+        1 => evaluator(game, position, evaluation, Rng(word)).best_step(position).0,
         _ => return None,
     })
 }
 
-fn best_step(game: &Flockers, position: &Position, evaluation: Evaluation, luck: Rng) -> Action {
-    Evaluator::new(game, &TRAINED, position.seat(), evaluation, luck)
-        .in_a(Hurry::of(game, position))
-        .best_step(position)
-        .0
+fn evaluator<'a>(
+    game: &'a Flockers,
+    position: &Position,
+    evaluation: Evaluation,
+    luck: Rng,
+) -> Evaluator<'a> {
+    Evaluator::new(game, &TRAINED, position.seat(), evaluation, luck).preferring_headway(position)
 }
 
 /// One decision: first the search for plans, and then look-ahead to choose among them.
@@ -99,7 +124,6 @@ pub(crate) struct Search {
     position: Position,
     level: Level,
     analyze: bool,
-    hurry: Hurry,
     luck: Rng,
     /// The search under way. An analysis has one for each action, and these are still to come.
     beam: Option<Beam>,
@@ -115,12 +139,17 @@ pub(crate) struct Search {
 
 impl Search {
     pub(crate) fn new(game: &Flockers, position: &Position, effort: Effort, luck: Rng) -> Self {
+        let level = match effort.level {
+            Some(level) if effort.analyze => Level::new(Some(level.max(LEAST_ANALYSIS))),
+            Some(level) if lapses(game, position, level, effort.word) => {
+                Level { evaluation: Evaluation::Heuristic, ..Level::new(Some(level)) }
+            }
+            level => Level::new(level),
+        };
         Self {
             position: *position,
-            level: Level::new(effort.level),
+            level,
             analyze: effort.analyze,
-            // An analysis gives true values.
-            hurry: if effort.analyze { Hurry::default() } else { Hurry::of(game, position) },
             luck,
             beam: None,
             unsearched: if effort.analyze {
@@ -146,7 +175,11 @@ impl Search {
 
     /// Searches the turn a little further. True once the plans are found.
     fn find_plans(&mut self, game: &Flockers) -> bool {
-        let mut evaluator = self.evaluator(game, self.position.seat()).in_a(self.hurry);
+        let mut evaluator = self.evaluator(game, self.position.seat());
+        // An analysis gives true values.
+        if !self.analyze {
+            evaluator = evaluator.preferring_headway(&self.position);
+        }
         while evaluator.evaluated < SLICE {
             let mut beam = match self.beam.take() {
                 Some(beam) => beam,
@@ -176,9 +209,7 @@ impl Search {
         while evaluated < SLICE {
             if let Some(trial) = self.found.get(self.values.len()) {
                 let world = (self.level.rounds, self.luck.child(2 + self.world));
-                let value = || {
-                    play_out(game, &self.position, (trial.plan, self.hurry), world, &mut evaluated)
-                };
+                let value = || play_out(game, &self.position, trial.plan, world, &mut evaluated);
                 self.values.push((!trial.dropped).then(value));
                 continue;
             }
@@ -223,7 +254,10 @@ impl Thinker<Flockers> for Search {
     fn plan(&self, game: &Flockers) -> Plan {
         match leader(&self.trials()) {
             Some(trial) => trial.plan,
-            None => best_step(game, &self.position, self.level.evaluation, self.luck).into(),
+            None => evaluator(game, &self.position, self.level.evaluation, self.luck)
+                .best_step(&self.position)
+                .0
+                .into(),
         }
     }
 
@@ -239,20 +273,23 @@ impl Thinker<Flockers> for Search {
         let appraisals: Vec<_> = game.legal(&self.position).iter().map(&mut appraise).collect();
         let best = appraisals.iter().map(|&(_, value, _)| value).max().unwrap_or(0);
         let ties = appraisals.iter().filter(|&&(_, value, _)| value == best).count();
-        let as_return =
-            |share: f64| (players as f64 * share / f64::from(CERTAIN) - 1.0) / (players - 1) as f64;
+        let sober = |value: i64| {
+            let share = (value as f64 / f64::from(CERTAIN)).min(1.0);
+            ODDS_KEPT * share / (ODDS_KEPT * share + 1.0 - share)
+        };
+        let as_return = |share: f64| (players as f64 * share - 1.0) / (players - 1) as f64;
         let actions = appraisals.iter().map(|&(action, value, visits)| ActionAnalysis {
             action,
             probability: f64::from(u8::from(value == best)) / ties as f64,
-            value: Some(as_return(value as f64)),
+            value: Some(as_return(sober(value))),
             visits,
         });
         // The rivals divide what the mover leaves, by how each of them stands.
         let claim =
             |seat| if seat == mover { 0 } else { self.evaluator(game, seat).value(&self.position) };
         let claims: Vec<f64> = (0..players).map(|seat| claim(seat).into()).collect();
-        let rest = (f64::from(CERTAIN) - best as f64) / claims.iter().sum::<f64>();
-        let share = |seat| if seat == mover { best as f64 } else { claims[seat] * rest };
+        let rest = (1.0 - sober(best)) / claims.iter().sum::<f64>();
+        let share = |seat| if seat == mover { sober(best) } else { claims[seat] * rest };
         let values = (0..players).map(|seat| as_return(share(seat))).collect();
         Ok(Analysis { values, actions: actions.collect() })
     }

@@ -1,12 +1,11 @@
-//! Play by policy: each action is scored by its looks, and none is tried.
+//! The policy network: each action is scored by its looks, and none is tried.
 //!
 //! The value network's hidden units describe the position. An action's rows add up to the head that
 //! turns those into its score.
 
 use super::features::{own_rows, race_rows};
 use super::flock::{Branch, Flock, Recruit};
-use super::hurry::{Hurry, headway};
-use super::network::{Network, UNIT, Units, log_odds};
+use super::network::{Network, Units, log_odds};
 use super::tables::{Table, row, tables};
 use crate::base::bitset::{Action, low_bits};
 use crate::base::cpu::simd_level;
@@ -25,9 +24,6 @@ tables! { 0;
     // What it leaves.
     UNUSED [32] CROWD [8, 2] REACH [2, 2, 4, 2] BRANCH [4, 3, 2, 2]
 }
-
-/// What an action gains in score for its headway, for each round that the race is late.
-const URGE: i32 = UNIT * UNIT / 4;
 
 pub(super) type Policy = [Units; ROWS];
 
@@ -56,10 +52,9 @@ fn best_action<S: Simd>(
     let Flock { vee, road, face_up, .. } = Flock::of(game, position, position.seat());
     let flock = Flock::new(game, vee, Road(road.0 & low_bits(4 * cards)), face_up);
     let mut best = i64::MIN;
-    let urge = Hurry::of(game, position).late as i32 * URGE;
     for action in distinct(game, position).iter() {
         let mut head = Units::default().load(simd);
-        let headway = action_rows(
+        action_rows(
             &flock,
             position,
             action,
@@ -67,7 +62,7 @@ fn best_action<S: Simd>(
             |row| head += policy[row].load(simd),
         );
         // One number holds the score, the lot and the action, so that the best is found unbranched.
-        let score = log_odds(simd, hidden, head).saturating_add(urge * headway as i32);
+        let score = log_odds(simd, hidden, head);
         let (score, lot) = (i64::from(score), (lots.word() >> 40) as i64);
         best = best.max((score << 32) | (lot << 8) | action as i64);
     }
@@ -102,14 +97,14 @@ pub(super) fn hidden_units<S: Simd>(
     sum
 }
 
-/// The rows of one of the mover's actions. `flock` is the mover's. Returns the action's headway.
+/// The rows of one of the mover's actions. `flock` is the mover's.
 #[inline(always)]
 pub(super) fn action_rows(
     flock: &Flock,
     position: &Position,
     action: Action,
     mut add: impl FnMut(usize),
-) -> u32 {
+) {
     let Flock { game, mut vee, mut road, face_up, .. } = *flock;
     let mut unused = position.activations.map(|activation| activation.unused);
     let inner = position.innermost();
@@ -119,7 +114,7 @@ pub(super) fn action_rows(
                 moves::TAKE_DECK => add(row!(OTHER: 0_u8)),
                 _ => take_rows(flock, position.display.get(action - moves::TAKE), add),
             }
-            return 0;
+            return;
         }
         Phase::Play => {
             let (slot, end) = moves::slot_and_end(action);
@@ -177,8 +172,6 @@ pub(super) fn action_rows(
     for (side, Branch { reach, spare, .. }) in after.branches.into_iter().enumerate() {
         add(row!(BRANCH: after.birds_on(side), reach, spare == 0, reach == road.len()));
     }
-    let (was, is) = (flock.road.len(), road.len());
-    headway(was.saturating_sub(is), is.saturating_sub(was), &after, verbs)
 }
 
 #[inline(always)]

@@ -1,31 +1,32 @@
 //! The `expert` bot. It works out a mixed strategy for a position once, and then looks it up.
 //!
-//! Levels 1 to 4 fly as if alone, and see only so far. From level 5, one or two seats get the solved
-//! strategy, and more get regret matching.
+//! One or two seats get the solved strategy, and more get regret matching. Levels 1 to 4 play that
+//! only part of the time, and otherwise see a single round ahead.
 
 mod regret;
 mod solo;
 
 use super::solver;
-use crate::base::bitset::{Action, bits};
+use crate::base::bitset::{Action, Seats, bits};
 use crate::base::error::{ErrorKind, Result};
 use crate::base::rng::Rng;
 use crate::game::analysis::{ActionAnalysis, Analysis};
-use crate::game::rules::{Game, lowest_return};
+use crate::game::rules::Game;
 use crate::game::series::TableBot;
 use crate::game::thinker::{Effort, Plan, Thinker};
 use crate::games::seeds::rules::{NONE, Seed};
 use crate::games::seeds::{Position, Seeds};
 use once_cell::race::OnceBox;
-use regret::Regrets;
-use solo::Solo;
+use regret::{Regrets, SOLE_WIN};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-/// For levels 1 to 4: the rounds that a seed sees ahead.
-const HORIZONS: [Option<u8>; 4] = [Some(1), Some(2), Some(4), None];
-/// For levels 5 to 10, with three or four seats: the iterations of regret matching.
-const ITERATIONS: [u64; 6] = [128, 320, 800, 2_000, 5_000, 12_500];
+/// From this level on it never lapses. Level `n` below it plays as this one `n` times in so many.
+const STEADY: u8 = 5;
+/// From that level on, with three or four seats: the dice that regret matching rolls.
+const ROLLS: [u64; 6] = [8_000, 20_000, 50_000, 125_000, 300_000, 750_000];
+/// The dice that are rolled in one slice of work.
+const SLICE: u64 = 4_000;
 /// The bits that number the slots of the table of mixes.
 const SLOT_BITS: u32 = 18;
 
@@ -63,8 +64,6 @@ pub(crate) struct Memory(Arc<OnceBox<Tables>>);
 pub(crate) struct Tables {
     /// Each is a key's high bits and a mix, in the slot that the key's low bits number.
     mixes: Vec<AtomicU64>,
-    /// For levels 1 to 4.
-    solos: [OnceBox<Solo>; HORIZONS.len()],
     /// By the rank to beat.
     rollout_policies: [OnceBox<Vec<Mix>>; 65],
 }
@@ -80,31 +79,16 @@ impl Memory {
     pub(crate) fn get(&self) -> &Tables {
         self.0.get_or_init(|| {
             let mixes = (0..1 << SLOT_BITS).map(|_| 0.into()).collect();
-            Box::new(Tables {
-                mixes,
-                solos: Default::default(),
-                rollout_policies: [const { OnceBox::new() }; _],
-            })
+            Box::new(Tables { mixes, rollout_policies: [const { OnceBox::new() }; _] })
         })
     }
 }
 
 impl Tables {
-    fn solo(&self, game: &Seeds, level: u8) -> &Solo {
-        let index = usize::from(level).min(HORIZONS.len()) - 1;
-        self.solos[index].get_or_init(|| Box::new(Solo::new(game, HORIZONS[index], 0)))
-    }
-
     #[inline(always)]
-    fn rollout_policy(&self, game: &Seeds, to_beat: u8, slack: u32) -> &[Mix] {
-        self.rollout_policies[usize::from(to_beat)].get_or_init(|| {
-            let solo = Solo::new(game, None, to_beat);
-            Box::new(
-                (0..solo.0.len())
-                    .map(|at| Mix::new(solo.weights(game, game.seed_at(at), slack)))
-                    .collect(),
-            )
-        })
+    fn rollout_policy(&self, game: &Seeds, to_beat: u8) -> &[Mix] {
+        self.rollout_policies[usize::from(to_beat)]
+            .get_or_init(|| Box::new(solo::rollout_policy(game, to_beat)))
     }
 
     #[inline(always)]
@@ -160,6 +144,7 @@ impl Tables {
 fn key(game: &Seeds, position: &Position, level: u8) -> u64 {
     let start =
         key_start(TableBot::Expert(level), position.waiting.0.trailing_zeros() as usize % 4);
+    let start = start | (u64::from(position.late.0) << 6);
     let seeds = position.seeds[..game.options.players].iter();
     // The generator's mixing loses no bits.
     Rng(seeds.fold(start, |key, &seed| key_with(game, key, seed))).word()
@@ -189,17 +174,15 @@ pub(crate) fn look_up(game: &Seeds, position: &Position, level: u8, word: u64) -
 
 /// How one position's mix is found.
 enum Method {
-    Solo(u8),
     Solver(Option<Analysis>),
-    /// With the iterations to make.
+    /// With the dice to roll.
     Regrets(Box<Regrets>, u64),
 }
 
 pub(crate) struct Search {
     position: Position,
-    seat: usize,
-    /// Where the mix is kept, unless it depends on the time taken.
-    key: Option<u64>,
+    /// With none, the mix depends on the time taken, and is not kept.
+    level: Option<u8>,
     word: u64,
     method: Method,
 }
@@ -210,35 +193,33 @@ impl Search {
         position: &Position,
         Effort { level, word, .. }: Effort,
     ) -> Self {
-        let (key, mut known) = (level.map(|level| key(game, position, level)), *position);
+        let mut known = *position;
         if game.options.simultaneous {
             known.seeds = known.seeds.map(|seed| Seed { pick: NONE, ..seed });
             known.waiting = known.air;
         }
-        let method = match level {
-            Some(level @ ..=4) => Method::Solo(level),
-            _ if game.options.players <= 2 => Method::Solver(None),
-            _ => {
-                // Every seat runs the same simulation, so that they agree on one equilibrium.
-                let shared = self::key(game, &known, level.unwrap_or(0));
-                let iterations = level.map_or(1 << 24, |level| ITERATIONS[usize::from(level) - 5]);
-                Method::Regrets(Box::new(Regrets::new(known, Rng(shared))), iterations)
-            }
+        let method = if game.options.players <= 2 {
+            Method::Solver(None)
+        } else {
+            // Every seat runs the same simulation, so that they agree on one equilibrium.
+            let level = level.map(|level| level.max(STEADY));
+            let rolls = level.map_or(1 << 32, |level| ROLLS[usize::from(level - STEADY)]);
+            Method::Regrets(
+                Box::new(Regrets::new(known, Rng(key(game, &known, level.unwrap_or(0))))),
+                rolls,
+            )
         };
-        let seat = position.waiting.0.trailing_zeros() as usize;
-        Self { position: *position, seat, key, word, method }
+        Self { position: *position, level, word, method }
     }
 
-    fn mix(&self, game: &Seeds) -> Mix {
-        let alone = |level| {
-            Mix::new(game.expert.get().solo(game, level).weights(
-                game,
-                self.position.seeds[self.seat],
-                u32::MAX,
-            ))
-        };
-        match &self.method {
-            Method::Solo(level) => alone(*level),
+    fn mover(&self) -> usize {
+        self.position.waiting.0.trailing_zeros() as usize
+    }
+
+    /// A waiting seat's mix so far. The solver gives only the mover's.
+    fn mix(&self, game: &Seeds, seat: usize) -> Mix {
+        let lapse = solo::short_sighted(game, self.position.seeds[seat]);
+        let best = match &self.method {
             Method::Solver(Some(solution)) => {
                 let mut weights = [0; 3];
                 solution
@@ -247,8 +228,22 @@ impl Search {
                     .for_each(|pick| weights[pick.action] = (pick.probability * 1e9) as u64);
                 Mix::new(weights)
             }
-            Method::Regrets(regrets, _) if regrets.iterations > 0 => regrets.mix(),
-            _ => alone(4),
+            Method::Regrets(regrets, _) if regrets.iterations() > 0 => regrets.mix(seat),
+            _ => lapse,
+        };
+        let steady = u16::from(self.level.map_or(STEADY, |level| level.min(STEADY)));
+        let blend = |pick: usize| {
+            steady * best.shares()[pick] + (u16::from(STEADY) - steady) * lapse.shares()[pick]
+        };
+        Mix::new([0, 1, 2].map(|pick| blend(pick).into()))
+    }
+
+    /// Keeps the mover's mix, and those of the seats that are to pick in the same ignorance.
+    fn keep(&self, game: &Seeds, level: u8) {
+        let is_shared = game.options.simultaneous && matches!(self.method, Method::Regrets(..));
+        for seat in self.position.waiting.iter().filter(|&seat| is_shared || seat == self.mover()) {
+            let position = Position { waiting: Seats(1 << seat), ..self.position };
+            game.expert.get().keep(key(game, &position, level), self.mix(game, seat));
         }
     }
 }
@@ -256,62 +251,61 @@ impl Search {
 impl Thinker<Seeds> for Search {
     fn work(&mut self, game: &Seeds) -> Result<bool> {
         let finished = match &mut self.method {
-            Method::Solo(_) => true,
             // The solver keeps what it has found, so it can be stopped at once and asked again.
             Method::Solver(solution) => {
                 match solver::solve(game, &self.position, &AtomicBool::new(true)) {
-                    Err(error) if error.kind() == ErrorKind::Interrupted => false,
-                    solved => {
-                        *solution = Some(solved?);
-                        true
-                    }
+                    Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                    solved => *solution = Some(solved?),
                 }
+                solution.is_some()
             }
-            Method::Regrets(regrets, iterations) => {
-                (regrets.iterations..*iterations)
-                    .take(32)
-                    .for_each(|_| regrets.iterate(game, self.seat));
-                regrets.iterations == *iterations
+            Method::Regrets(regrets, rolls) => {
+                let pause = (regrets.rolls + SLICE).min(*rolls);
+                while regrets.rolls < pause {
+                    regrets.iterate(game);
+                }
+                regrets.rolls >= *rolls
             }
         };
-        if let Some(key) = self.key.filter(|_| finished) {
-            game.expert.get().keep(key, self.mix(game));
+        if let Some(level) = self.level.filter(|_| finished) {
+            self.keep(game, level);
         }
         Ok(finished)
     }
 
     fn plan(&self, game: &Seeds) -> Plan {
-        self.mix(game).sample(self.word).into()
+        self.mix(game, self.mover()).sample(self.word).into()
     }
 
     fn analysis(&self, game: &Seeds) -> Result<Analysis> {
-        let (players, seed) = (game.num_players(), self.position.seeds[self.seat]);
-        let mut played_out = Regrets::new(self.position, Rng(self.word));
-        let regrets = match &self.method {
-            Method::Solver(Some(solution)) => return Ok(solution.clone()),
-            Method::Regrets(regrets, _) => regrets,
-            _ => {
-                (0..ITERATIONS[2]).for_each(|_| played_out.iterate(game, self.seat));
-                &played_out
+        let mover = self.mover();
+        let share = |mix: Mix, pick: usize| f64::from(mix.shares()[pick]) / f64::from(Mix::WHOLE);
+        let mut analysis = match &self.method {
+            Method::Solver(_) => solver::solve(game, &self.position, &())?,
+            Method::Regrets(regrets, _) => {
+                let visits = regrets.iterations();
+                let value = |pick: usize, seat: usize| {
+                    regrets.conversion() * regrets.returns[mover][pick][seat] as f64
+                        / (SOLE_WIN * visits as i64) as f64
+                };
+                let mean = |seat| {
+                    (0..3).map(|pick| share(regrets.mix(mover), pick) * value(pick, seat)).sum()
+                };
+                let actions =
+                    bits(game.choices(self.position.seeds[mover])).map(|action| ActionAnalysis {
+                        action,
+                        probability: 0.0,
+                        value: Some(value(action, mover)),
+                        visits,
+                    });
+                Analysis {
+                    values: (0..game.num_players()).map(mean).collect(),
+                    actions: actions.collect(),
+                }
             }
         };
-        let value = |pick: usize, seat: usize| {
-            if players == 1 {
-                let score = game.expert.get().solo(game, 4).0[game.index(seed)][pick];
-                return f64::from(score) / f64::from(solo::UNIT) / game.good_squares as f64;
-            }
-            let (wins, all) = (regrets.wins[pick][seat], regrets.wins[pick].iter().sum::<u64>());
-            (wins as f64 + (all - wins) as f64 * lowest_return(players)) / regrets.iterations as f64
-        };
-        let shares = self.mix(game).shares().map(|share| f64::from(share) / f64::from(Mix::WHOLE));
-        let actions = bits(game.choices(seed)).map(|action| ActionAnalysis {
-            action,
-            probability: shares[action],
-            value: Some(value(action, self.seat)),
-            visits: regrets.iterations,
-        });
-        let values =
-            (0..players).map(|seat| (0..3).map(|pick| shares[pick] * value(pick, seat)).sum());
-        Ok(Analysis { values: values.collect(), actions: actions.collect() })
+        let mix = self.mix(game, mover);
+        analysis.actions.iter_mut().for_each(|pick| pick.probability = share(mix, pick.action));
+        Ok(analysis)
     }
 }

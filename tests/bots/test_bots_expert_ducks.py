@@ -1,0 +1,76 @@
+"""The Ducks expert's results belong to the game, and not to a habit of its own."""
+
+from collections import Counter
+
+import pytest
+from bot_games import DUCKS, after
+
+import wingbeat as wb
+from core.core_games import walk
+
+
+def expert(level):
+    return f"expert:level={level}"
+
+
+@pytest.mark.parametrize("level", [3, 5, 8])
+def test_it_takes_the_shortest_win(level):
+    bot, found = wb.Bot(expert(level)), 0
+    for state in (state for seed in range(15) for state in list(walk(DUCKS, seed))[-4:-1]):
+        seat = state.current_player()
+        if any(after(state, action).winners() == [seat] for action in state.legal_actions()):
+            assert after(state, bot.step(state, 0)).winners() == [seat]
+            found += 1
+    assert found > 5
+
+
+@pytest.mark.parametrize("level", [2, 3, 4])
+def test_one_seed_at_every_move_locks_no_cycle(level):
+    bot = wb.Bot(expert(level))
+    for seed in range(5):
+        state = DUCKS.new_initial_state(seed)
+        while not state.is_terminal():
+            state.apply_action(bot.step(state, 7))
+        assert state.winners()
+
+
+@pytest.mark.parametrize("players", [2, 4])
+def test_it_values_a_position_alike_early_and_late(players):
+    game, bot = wb.Ducks(players=players, setup="random"), wb.Bot("expert")
+    for seed in range(4):
+        saved = list(walk(game, seed))[2].to_dict()
+        early = bot.analyze(wb.State.from_dict(saved), 0)["values"]
+        saved["position"]["turns"] += 600
+        assert bot.analyze(wb.State.from_dict(saved), 0)["values"] == pytest.approx(early, abs=0.05)
+
+
+def test_late_in_a_game_it_still_lets_nobody_win_at_once():
+    def loses(state, action):
+        rival, reached = 1 - state.current_player(), after(state, action)
+        replies = [] if reached.is_terminal() else reached.legal_actions()
+        ends = [reached, *(after(reached, reply) for reply in replies)]
+        return any(end.winners() == [rival] for end in ends)
+
+    bot, threats = wb.Bot(expert(6)), 0
+    for seed in range(20):
+        saved = list(walk(DUCKS, seed))[-3].to_dict()
+        saved["position"]["turns"] += 600
+        state = wb.State.from_dict(saved)
+        if {loses(state, action) for action in state.legal_actions()} == {True, False}:
+            threats += 1
+            assert not any(loses(state, bot.step(state, lot)) for lot in range(5))
+    assert threats > 5
+
+
+def test_its_setup_gives_nobody_a_win_on_the_first_throws():
+    assert wb.simulate(wb.Ducks(players=4, max_turns=2), 300, expert(5)).truncated > 285
+
+
+def test_equals_do_not_keep_playing_one_line():
+    games = wb.simulate(wb.Ducks(max_turns=60), 600, expert(4), record=True).per_game
+    assert max(Counter(games.steps[~games.truncated].tolist()).values()) < 40
+
+
+@pytest.mark.parametrize("level", [1, 2, 3, 4])
+def test_equals_at_low_levels_finish(level):
+    assert wb.simulate(wb.Ducks(max_turns=300), 400, expert(level)).truncated <= 20
