@@ -13,6 +13,7 @@ RELEASED = Path(os.environ["WINGBEAT_RELEASED"]) / "python"
 # The breaks that CHANGELOG.md gives an upgrade step for.
 NEW_DEFAULTS = [
     "bot_actions",
+    "Search.__init__",
     "Search.run",
     "Match.play",
     "Match.moves",
