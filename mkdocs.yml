@@ -17,9 +17,9 @@ nav:
   - Home: README.md
   - The games: [docs/games.md, docs/ducks.md, docs/seeds.md, docs/flockers.md]
   - Playing: [docs/playing.md, docs/pictures.md, docs/bots.md, docs/tournaments.md]
-  - Designing: [docs/simulating.md, docs/designing.md, docs/sweeps.md, docs/tuning.md, docs/decks.md]
+  - Designing: [docs/simulating.md, docs/designing.md, docs/sweeps.md, docs/tuning.md, docs/playtests.md, docs/decks.md]
   - Learning: [docs/learning.md, docs/networks.md, docs/observations.md, docs/actions.md]
-  - Embedding: [docs/saves.md, docs/interface.md, docs/embedding.md, docs/engines.md, docs/web.md]
+  - Embedding: [docs/saves.md, docs/interface.md, docs/embedding.md, docs/engines.md, docs/web.md, docs/bindings.md]
   - Reference:
       - docs/api.md
       - Docstrings: reference/wingbeat.html

@@ -41,5 +41,30 @@ def test_webassembly(race, project, name, bots, games):
     race(f"Steps in WebAssembly, {name}, `{bots}`", web, "native", native, rounds=5)
 
 
+@pytest.mark.parametrize(("name", "games"), [("ducks", 40), ("seeds", 1000), ("flockers", 100)])
+def test_a_matchs_moves_play_and_view(race, project, name, games):
+    game = wb.load_game(name, **OPTIONS[name])
+    job = {"name": name, "options": game.options, "games": games}
+
+    def python():
+        plays = 0
+        for seed in range(games):
+            match = wb.Match(game, seed)
+            while waiting := match.waiting():
+                moves = match.moves(waiting[0])
+                match.play(moves[plays % len(moves)]["id"], waiting[0])
+                match.view(waiting[0])
+                plays += 1
+        return plays
+
+    def web():
+        plays, seconds = project.script(Path(__file__).with_name("web_match.mjs"), job)
+        assert plays == expected
+        return plays, seconds
+
+    expected = python()
+    race(f"Moves, play and view in JavaScript, {name}", web, "Python", python, 0.7, rounds=5)
+
+
 def test_size(figure):
     figure("The JavaScript package, gzipped", f"{TARBALL.stat().st_size / 1000:.0f} kB")

@@ -152,6 +152,18 @@ wb_status wb_game_observation_layout(const wb_game *game,
                                      size_t capacity,
                                      size_t *needed);
 
+// Plays many games on this many threads, or on one a core for 0. `bots` has one spec for all seats
+// or one a seat, with spaces between them. It gives a JSON object of "games", "steps", "wins" by
+// seat, "truncated" and "no_winner", which 512 bytes always hold. Every call plays again.
+wb_status wb_simulate(const wb_game *game,
+                      uint64_t games,
+                      const char *bots,
+                      uint64_t seed,
+                      size_t threads,
+                      char *buffer,
+                      size_t capacity,
+                      size_t *needed);
+
 // What a picture of the game is made of, as JSON: cells with their coordinates, the ground, or the
 // cards by number.
 wb_status wb_game_components(const wb_game *game, char *buffer, size_t capacity, size_t *needed);
@@ -172,7 +184,8 @@ wb_status wb_match_preview(const wb_match *table,
                            size_t capacity,
                            size_t *needed);
 
-// As `wb_match_events`, and each event also has "effects": what it moved and changed.
+// As `wb_match_events`, and each event also has "effects", which is what it moved and changed, and
+// "words", which tell of it in plain sentences.
 wb_status wb_match_events_with_effects(const wb_match *table,
                                        int32_t seat,
                                        size_t since,
@@ -189,6 +202,17 @@ wb_status wb_match_undos(const wb_match *table, uint64_t *out);
 
 // As `wb_match_play`, but refused with the code "stale" unless this is the seat's revision now.
 wb_status wb_match_play_at(wb_match *table, const char *text, int32_t seat, uint64_t revision);
+
+// As `wb_match_play_at`, by id.
+wb_status wb_match_play_id_at(wb_match *table, int32_t action, int32_t seat, uint64_t revision);
+
+// `wb_match_view` as an SVG picture. A `narrow` one is laid out for a phone.
+wb_status wb_match_svg(const wb_match *table,
+                       int32_t seat,
+                       bool narrow,
+                       char *buffer,
+                       size_t capacity,
+                       size_t *needed);
 
 // A new match. The seed and `explicit_chance` are as in `wb_state_new`.
 wb_status wb_match_new(const wb_game *game, uint64_t seed, bool explicit_chance, wb_match **out);
@@ -302,6 +326,34 @@ wb_status wb_search_analyze(wb_evaluate evaluate,
                             char *buffer,
                             size_t capacity,
                             size_t *needed);
+
+// Who sits where, as a JSON list, or null if that was never set.
+wb_status wb_match_players(const wb_match *table, char *buffer, size_t capacity, size_t *needed);
+
+// Says who sits where: a JSON list with, for each seat, a person's name, "human" or a bot's spec.
+wb_status wb_match_set_players(wb_match *table, const char *players);
+
+// By seat, how many hints were noted.
+wb_status wb_match_hints(const wb_match *table, int32_t *buffer, size_t capacity, size_t *needed);
+
+// Records that a waiting seat was given this move as a hint. It gives a sentence to show with the
+// hint if the move only holds a draw, and otherwise "".
+wb_status wb_match_note_hint(wb_match *table,
+                             const char *text,
+                             int32_t seat,
+                             char *buffer,
+                             size_t capacity,
+                             size_t *needed);
+
+// Judges one seat's decisions, or all for `WB_NO_SEAT`, with the bot of this spec, or the default
+// one for "". It gives a JSON list of {"index", "seat", "text", "best", "loss", "verdict",
+// "best_words", "chances"}. Every call searches again.
+wb_status wb_match_review(const wb_match *table,
+                          const char *spec,
+                          int32_t seat,
+                          char *buffer,
+                          size_t capacity,
+                          size_t *needed);
 
 // A new game, in which chance resolves by itself from the seed. With `explicit_chance` the seed is
 // unused, and the state stops at each chance step for the caller to apply an outcome.

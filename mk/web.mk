@@ -9,6 +9,7 @@ WEB_PROFILE ?= web
 WEB_MODULE := $(WEB)/package/core_bg.wasm
 WEB_RUST ?= build/tools/rust-wasm-1.96.0
 WEB_LINTERS ?= build/tools/biome-2.4.10-typescript-5.9.3
+WEB_BUNDLER ?= build/tools/esbuild-0.28.0
 MICROMAMBA ?= micromamba
 has_target = test -d "$$(rustc --print target-libdir --target $(WEB_TARGET))"
 
@@ -30,6 +31,7 @@ $(WEB_MODULE): Cargo.toml Cargo.lock $(shell find src web/bindgen/src web/bindge
 
 $(WEB)/wingbeat.tgz: $(WEB_MODULE) $(wildcard web/package/*) docs/web.md
 	cp web/package/* $(WEB)/package
+	{ printf 'export default "'; base64 < $(WEB_MODULE) | tr -d '\n'; echo '";'; } > $(WEB)/package/module.js
 	cp docs/web.md $(WEB)/package/README.md
 	sed "s/0\.0\.0/$$(cargo pkgid | sed 's/.*[@#]//')/" web/package/package.json > $(WEB)/package/package.json
 	COPYFILE_DISABLE=1 tar -cf $(basename $@).tar -C $(WEB) package
@@ -55,14 +57,16 @@ install: web $(WHEEL)
 	"$(INSTALL_INTO)/bin/python" -m pip install -q build/wheel/*.whl
 	@echo "Try: $(INSTALL_INTO)/bin/wingbeat play ducks --setup random --html ducks.html"
 
-# Biome, TypeScript and Node come from conda-forge, unless all are on the PATH. Its own `bin/tsc`
-# works only in an activated environment.
-export PATH := $(PATH):$(abspath $(WEB_LINTERS))/lib/node_modules/typescript/bin:$(abspath $(WEB_LINTERS))/bin
+# Biome, TypeScript, Node and esbuild come from conda-forge, unless they are on the PATH. Its own
+# `bin/tsc` works only in an activated environment.
+export PATH := $(PATH):$(abspath $(WEB_LINTERS))/lib/node_modules/typescript/bin:$(abspath $(WEB_LINTERS))/bin:$(abspath $(WEB_BUNDLER))/bin
 .PHONY: web-tools
 web-tools:
 	@{ command -v biome && command -v tsc && command -v npm; } > /dev/null \
 		|| $(MICROMAMBA) create -qy -p $(abspath $(WEB_LINTERS)) -c conda-forge \
 			biome=2.4.10 typescript=5.9.3
+	@command -v esbuild > /dev/null \
+		|| $(MICROMAMBA) create -qy -p $(abspath $(WEB_BUNDLER)) -c conda-forge esbuild=0.28.0
 test-python bench: web-tools
 
 lint-web: web web-tools

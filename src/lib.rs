@@ -42,6 +42,7 @@ pub use base::rng::Rng;
 pub use bots::Bot;
 pub use bots::any::AnyBot;
 pub use bots::expert::Expert;
+pub use bots::review::Judgement;
 pub use bots::thinking::Thinking;
 pub use game::analysis::{ActionAnalysis, Analysis};
 pub use game::inputs::Inputs;

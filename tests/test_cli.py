@@ -187,6 +187,18 @@ def test_decks_are_written_and_read_back(run, refuse):
     assert "holds terrain, not geese" in refuse("simulate flockers --geese new/decks/terrain.csv")
 
 
+def test_decks_go_into_one_workbook_and_have_a_column_for_names(run, refuse, folder):
+    run("decks new/My.XLSX")
+    decks = {deck: wb.read_deck("new/My.XLSX", deck) for deck in ("geese", "terrain")}
+    assert wb.Flockers(**decks) == wb.Flockers()
+    assert [sheet[1][-1].value for sheet in openpyxl.load_workbook("new/My.XLSX")] == ["Name"] * 2
+    (folder / "mine.xlsx").write_text("mine")
+    assert "give another name, or --force" in refuse("decks mine.xlsx")
+    assert "ends in .xlsx" in refuse("decks mine.ods")
+    run("decks")
+    assert (folder / "geese.csv").read_text().splitlines()[0].endswith(",copies,Name")
+
+
 def test_decks_replaces_changed_files_only_when_told(run, refuse, folder):
     (folder / "terrain.csv").write_text("mine")
     assert "terrain.csv; give another folder, or --force" in refuse("decks")

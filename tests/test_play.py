@@ -69,9 +69,10 @@ def test_a_whole_game_by_numbers(play, game):
 @pytest.mark.parametrize(
     ("words", "seats"),
     [
-        ("seeds", "Seat 0: human, Seat 1: expert:level=5\n"),
+        ("seeds", "Seat 0: human, Seat 1: expert:level=1\n"),
         ("seeds --players 1", "Seat 0: human\n"),
-        ("ducks", "White: human, Black: expert:level=5\n"),
+        ("ducks", "White: human, Black: expert:level=1\n"),
+        ("ducks --seats human:North human", "White: North, Black: human\n"),
         ("ducks --seats human", "White: human, Black: human\n"),
         ("seeds --seats random,HUMAN greedy", "Seat 0: random, Seat 1: human, Seat 2: greedy\n"),
     ],
@@ -89,12 +90,11 @@ def test_bots_alone_play_to_the_end(play):
 
 def test_moves_are_listed_and_news_is_told(play):
     out = play("seeds --seed 3", "  AVOID ", "2", "save a.json")
-    mine, theirs, roll, second, *_ = steps("a.json")
+    mine, _, _, second, *_ = steps("a.json")
     assert (mine, second) == ("avoid", "catch")
     assert re.search(r"1\) normal +2\) catch +3\) avoid", out)
-    assert (
-        f"Since your last move:\n  Chance: {roll} (seat 0 picked avoid, seat 1 picked {theirs})\n"
-    ) in out
+    mine, _, roll = (event["words"] for event in wb.Match.load("a.json").events(0, 0, True)[:3])
+    assert f"Since your last move: {mine} {roll}" in " ".join(out.split())
 
 
 def test_an_illegal_move_is_not_taken_for_a_misspelt_command(play):
@@ -127,8 +127,44 @@ def test_undo_goes_back_to_your_own_decision(play, game):
     out = play(f"{game} --seats random human --seed 5", *typed)
     assert out.count("You have no move to take back.") == 1
     before, after = (json.loads(Path(name).read_text()) for name in ("a.json", "c.json"))
-    assert after == before | {"version": 2, "undone": after["undone"]}
+    assert after == before | {"undone": after["undone"]}
     assert steps("b.json") == steps("d") != steps("a.json")
+
+
+def test_a_save_records_the_players_and_their_help_and_resumes_with_them(play):
+    out = play("seeds --seats greedy human:North --seed 1", "hint", "1", "undo", "1", "save a.json")
+    assert "Land alone on good soil" in out
+    assert "only holds a draw" in out
+    match = wb.Match.load("a.json")
+    assert (match.players, match.hints(), match.undos() > 0) == (["greedy", "North"], [0, 1], True)
+    assert play("--resume a.json").startswith("Seat 0: greedy, Seat 1: North\n")
+    assert play("--resume a.json --seats random human").startswith("Seat 0: random, Seat 1: North")
+    match.players = ["bot.py:play", "North"]
+    match.save("a.json")
+    assert "say who plays with --seats" in play("--resume a.json", status=2)
+
+
+def test_after_a_game_come_a_review_and_the_next_level_up_or_down(play):
+    lose = ["avoid"] * 3
+    out = play("seeds --seed 1", *lose, "review", "harder", *lose, "easier")
+    assert re.findall(r"Seat 1: expert:level=(\d)", out) == ["1", "2", "1"]
+    assert re.findall("or type (.*), review", out) == [
+        *["again, harder"] * 2,
+        "again, harder, easier",
+    ]
+    assert re.search(r"Seat 0: \d of 3 decisions marked", out)
+
+
+def test_a_move_that_goes_bust_asks_first(play, monkeypatch):
+    match = wb.Match(wb.Flockers(bust_at=4), 1)
+    while not (risky := [m["text"] for m in match.moves(match.waiting()[0]) if "warning" in m]):
+        match.play(match.state.legal_actions()[-1])
+    match.save("a.json")
+    monkeypatch.setattr(Keys, "isatty", lambda _: True)
+    out = play("--resume a.json", risky[0], "no", "save b.json", risky[0], "yes", "save c.json")
+    assert out.count("4 birds and be bust") == 2
+    assert steps("b.json") == steps("a.json")
+    assert steps("c.json")[len(steps("a.json"))] == risky[0]
 
 
 def test_undo_after_the_end_and_after_resuming(play):
@@ -179,7 +215,7 @@ def test_a_sealed_pick_is_wiped_before_the_next_person_looks(play):
         _, second, last = play("seeds --seats human --seed 0", "", pick, "", "hint").split(CLEAR)
         assert second.startswith("Seat 1 is next. Press Enter")
         assert "Seat" not in last
-        assert "Seat 0: a sealed pick" in second
+        assert "Seat 0 picks in secret." in second
         seconds.add(second)
     assert len(seconds) == 1
 
@@ -208,6 +244,7 @@ def test_no_handing_over_without_secrets(play, game):
     [
         ("", "give a GAME or --resume FILE"),
         ("ducks --seats humen mcts", "did you mean 'human'?"),
+        ("ducks --seats human:greedy human", "taken for a bot"),
         ("ducks --seats human perfect", "only Seeds"),
         ("seeds --seats human human perfect", "one or two players, not 3"),
         ("seeds --players 3 --seats human mcts", "one for each of the 3, not 2"),
@@ -279,7 +316,7 @@ def test_a_signal_at_a_real_terminal(tmp_path, number):
     os.close(terminal)
     assert (child.returncode, err) == (128 + number, b"")
     assert (
-        b"To go on: wingbeat play --resume wingbeat-seeds-1.json --seats human expert:level=5"
+        b"To go on: wingbeat play --resume wingbeat-seeds-1.json --seats human expert:level=1"
         in out
     )
     assert steps(tmp_path / "wingbeat-seeds-1.json")[0] == "catch"

@@ -13,6 +13,7 @@ __all__ = [
     "Event",
     "FlockView",
     "FlockersView",
+    "Judgement",
     "SeedView",
     "SeedsView",
     "View",
@@ -131,6 +132,21 @@ class Event(_Event, total=False):
 
     revealed: list[str | None]  # on a roll that opens sealed picks: by seat, None if it made none
     effects: list[dict[str, Any]]  # with effects=True: what it moved and changed
+    words: str  # with effects=True: the step in plain sentences
+    ending: str  # with effects=True, on the step that ends the game: why, and who won
+
+
+class Judgement(TypedDict):
+    """One decision of a match, judged on what its seat knew then."""
+
+    index: int  # its event's
+    seat: int
+    text: str
+    best: str  # the same as `text` if nothing was lost
+    loss: float  # in returns, 0 or more
+    verdict: Literal["inaccuracy", "mistake", "blunder"] | None
+    best_words: str  # the words that the best move's event would have had
+    chances: list[float]  # each seat's chance of winning, before the move
 
 
 class ActionAnalysis(TypedDict):

@@ -5,6 +5,7 @@ pub(crate) mod consult;
 pub(crate) mod expert;
 mod perfect;
 pub(crate) mod queue;
+pub(crate) mod review;
 mod spec;
 pub(crate) mod thinking;
 

@@ -2,17 +2,19 @@
 
 use crate::base::bitset::Action;
 use crate::game::show::{self, Show};
-use serde_json::{Map, Value, json};
+use serde_json::{Map, Value};
 
 /// The legal steps, each with its id, its text and its parts.
 pub(crate) fn moves<G: Show>(game: &G, position: &G::Position) -> Vec<Value> {
     let each = game.legal(position).iter().map(|id| {
-        let mut entry = json!({ "id": id, "text": game.text(position, id) });
-        if let (Value::Object(entry), Value::Object(parts)) = (&mut entry, game.parts(position, id))
-        {
+        let mut entry = Map::with_capacity(7);
+        entry.insert("id".into(), id.into());
+        entry.insert("text".into(), game.text(position, id).into());
+        if let Value::Object(parts) = game.parts(position, id) {
             entry.extend(parts);
         }
-        entry
+        entry.extend(game.warning(position, id).map(|words| ("warning".into(), words.into())));
+        entry.into()
     });
     each.collect()
 }

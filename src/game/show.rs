@@ -1,9 +1,10 @@
-//! How a built-in game is shown: texts, views, observations, effects, pictures and saves.
+//! How a built-in game is shown: texts, views, observations, effects, words, pictures and saves.
 
-use crate::base::bitset::Action;
+use crate::base::bitset::{Action, Seats};
 use crate::base::error::{Error, Result, alternatives, quote, suggestion};
 use crate::game::observation::{Layout, Symmetry, Viewer};
 use crate::game::rules::{Game, Turn};
+use crate::render::sheet;
 use crate::render::svg::Svg;
 use serde_json::{Map, Value};
 
@@ -101,6 +102,29 @@ pub(crate) trait Show: Game {
         seat: Option<usize>,
     ) -> Vec<Value>;
 
+    /// What a seat is called when nobody has named its player.
+    fn seat_name(&self, seat: usize) -> String {
+        sheet::seat_name(seat)
+    }
+
+    /// The step in plain sentences, as far as a seat may know it. `names` has each seat's name.
+    fn words(
+        &self,
+        before: &Self::Position,
+        action: Action,
+        after: &Self::Position,
+        seat: Option<usize>,
+        names: &[String],
+    ) -> String;
+
+    /// Why a game that is over has ended, and who has won.
+    fn ending(&self, position: &Self::Position, names: &[String]) -> String;
+
+    /// What to tell a person before they make a legal move that puts them out of the game.
+    fn warning(&self, _position: &Self::Position, _action: Action) -> Option<String> {
+        None
+    }
+
     /// One of this game's views as an SVG image. It gets no position, so it cannot show a secret.
     /// A `narrow` one is laid out for a phone.
     fn picture(&self, view: &Value, narrow: bool) -> Svg;
@@ -110,6 +134,14 @@ pub(crate) trait Show: Game {
 
     /// Reads a saved position, refusing any from which the rules could not go on.
     fn load_position(&self, saved: &Value) -> Result<Self::Position>;
+}
+
+pub(crate) const OUT_OF_TURNS: &str = "The turn limit is reached, and nobody wins.";
+
+/// "North wins", or "North and South share the win".
+pub(crate) fn win(winners: Seats, names: &[String]) -> String {
+    let verb = if winners.len() == 1 { "wins" } else { "share the win" };
+    format!("{} {verb}", sheet::listing(winners.iter().map(|seat| &names[seat])))
 }
 
 /// The texts of the legal actions or outcomes, in id order.

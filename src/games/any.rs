@@ -9,7 +9,7 @@ use crate::game::observation::{Field, Layout, Symmetry, Viewer};
 use crate::game::rules::{Game, Returns, Turn};
 use crate::game::show::{Facts, Show};
 use crate::render::svg::Svg;
-use serde_json::Value;
+use serde_json::{Value, json};
 use std::any::Any;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
@@ -178,6 +178,15 @@ impl AnyGame {
         &self.layout().fields
     }
 
+    /// The same as a JSON list of each part's `name`, `offset`, `shape` and `high`.
+    #[allow(dead_code, reason = "only the bindings ask")]
+    pub(crate) fn layout_json(&self) -> Value {
+        let each = self.observation_layout().iter().map(|field| {
+            json!({ "name": field.name, "offset": field.offset, "shape": field.shape, "high": field.high })
+        });
+        each.collect()
+    }
+
     /// What a picture of the game is made of, as JSON: cells with their coordinates, the ground, or
     /// the cards by number.
     pub fn components(&self) -> Value {
@@ -274,6 +283,7 @@ impl Show for AnyGame {
         fn symmetries(&self) -> Vec<Symmetry>;
         fn components(&self) -> Value;
         fn pieces(&self) -> &'static [&'static str];
+        fn seat_name(&self, seat: usize) -> String;
         fn picture(&self, view: &Value, narrow: bool) -> Svg;
     }
 
@@ -284,6 +294,8 @@ impl Show for AnyGame {
         fn revealed() -> Option<Vec<Option<String>>>;
         fn view(seat: Option<usize>) -> Value;
         fn parts(action: Action) -> Value;
+        fn ending(names: &[String]) -> String;
+        fn warning(action: Action) -> Option<String>;
         fn save_position() -> Value;
     }
 
@@ -301,6 +313,17 @@ impl Show for AnyGame {
         seat: Option<usize>,
     ) -> Vec<Value> {
         with_game!(self, game => game.effects(game.narrow(before), action, game.narrow(after), seat))
+    }
+
+    fn words(
+        &self,
+        before: &AnyPosition,
+        action: Action,
+        after: &AnyPosition,
+        seat: Option<usize>,
+        names: &[String],
+    ) -> String {
+        with_game!(self, game => game.words(game.narrow(before), action, game.narrow(after), seat, names))
     }
 
     fn early_turn(&self, position: &AnyPosition, seat: usize) -> Option<AnyPosition> {

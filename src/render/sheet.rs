@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 pub(crate) const MARGIN: f64 = 16.0;
 pub(crate) const HEADING: f64 = 66.0;
+pub(crate) const FONTS: &str = "Helvetica, Arial, 'Liberation Sans', 'DejaVu Sans', sans-serif";
 
 pub(crate) const SEAT_COLOURS: [&str; 5] = ["#d23f31", "#2563c9", "#f0a020", "#8445b5", "#0f8570"];
 /// A circle, a square, a triangle, a diamond and a pentagon, each of radius about 10.
@@ -118,7 +119,7 @@ impl Common {
         .set("height", height)
         .set("role", "img")
         .set("aria-label", format_args!("{}. {status}", heading.title))
-        .set("font-family", "Helvetica, Arial, 'Liberation Sans', 'DejaVu Sans', sans-serif")
+        .set("font-family", FONTS)
         .set("stroke-linecap", "round")
         .set("stroke-linejoin", "round")
         // To a browser this is `height:auto`, which CairoSVG would take for a height of 0.

@@ -26,11 +26,21 @@ impl State {
     pub fn to_svg(&self, seat: Option<usize>) -> Result<String> {
         Ok(draw(self.game(), &self.view(seat)?, false))
     }
+
+    /// The same, laid out for a phone.
+    pub fn to_narrow_svg(&self, seat: Option<usize>) -> Result<String> {
+        Ok(draw(self.game(), &self.view(seat)?, true))
+    }
 }
 
 impl Match {
     /// As [`State::to_svg`], with the sealed picks that came early.
     pub fn to_svg(&self, seat: Option<usize>) -> Result<String> {
         Ok(draw(self.state().game(), &self.view(seat)?, false))
+    }
+
+    /// The same, laid out for a phone.
+    pub fn to_narrow_svg(&self, seat: Option<usize>) -> Result<String> {
+        Ok(draw(self.state().game(), &self.view(seat)?, true))
     }
 }

@@ -4,7 +4,7 @@ import json
 import random
 
 import pytest
-from c_library import CONSTANTS
+from c_library import CONSTANTS, CallError
 
 import wingbeat as wb
 
@@ -128,3 +128,27 @@ def test_bots(c, spec):
     state, bot = game.new_initial_state(1), wb.Bot(spec)
     for seed in range(20):
         assert c.bot_step(spec, handle, seed) == bot.step(state, seed)
+
+
+def test_players_hints_reviews_and_pictures_of_a_match(c):
+    match = wb.Match(wb.Seeds(), 3, players=["Nørth", "greedy"])
+    table = c.match_new(c.game_new("seeds", "{}"), 3, False)
+    c.match_set_players(table, json.dumps(match.players))
+    assert c.match_note_hint(table, "catch", 0) == match.note_hint("catch", 0)
+    c.match_play_id_at(table, 2, 1, c.match_revision(table, 1))
+    with pytest.raises(CallError, match="is at revision"):
+        c.match_play_id_at(table, 1, 0, 9)
+    c.match_play_id(table, 1, 0)
+    match.play(2, 1)
+    match.play(1, 0)
+    assert (json.loads(c.match_players(table)), c.match_hints(table)) == (match.players, [1, 0])
+    assert json.loads(c.match_to_json(table)) == match.to_dict()
+    assert json.loads(c.match_review(table, "", NO_SEAT)) == match.review()
+    assert json.loads(c.match_review(table, "perfect", 1)) == match.review("perfect", 1)
+    assert c.match_svg(table, 0, True) == match.to_svg(0, narrow=True) != match.to_svg(0)
+
+
+def test_simulate(c):
+    found = json.loads(c.simulate(c.game_new("flockers", "{}"), 200, "greedy random", 5, 0))
+    results = wb.simulate(wb.Flockers(), 200, ["greedy", "random"], seed=5)
+    assert (found["steps"], found["wins"]) == (results.steps, list(results.wins))

@@ -34,6 +34,8 @@ class Scene:
         self.good |= {"name": "ducks", "options": "{}", "spec": "expert", "text": "catch"}
         self.good |= {"path": path, "seat": 0, "action": 1, "seed": 5, "since": 0}
         self.good |= {"explicit_chance": False, "revision": 1, "seconds": 0.001}
+        self.good |= {"games": 3, "bots": "greedy", "threads": 1, "narrow": True}
+        self.good |= {"players": '["North", "greedy"]'}
         self.good |= {"thinking": c.bot_think("expert", self.state, 0)}
         self.network_path = folder / "net.safetensors"
         random_network(wb.Seeds()).save(self.network_path)

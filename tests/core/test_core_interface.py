@@ -24,6 +24,7 @@ def test_effects_turn_each_view_into_the_next(game):
             for event, text in zip(events, match.to_dict()["steps"], strict=True):
                 state.apply_action(text)
                 view = applied(view, event.pop("effects"))
+                assert event.pop("words").endswith(event.pop("ending", "."))
                 assert view | {"legal": []} == state.view(seat) | {"legal": []}
             assert events == match.events(seat)
 

@@ -84,6 +84,7 @@ def test_csharps_other_calls_equal_pythons(prefix, tmp_path):
     assert found["json"] == [
         *(game.options, game.components(), match.moves(0), match.preview(first, 0), match.view(1)),
         *(match.events(2, 3), state.determinize(1, 9).view(0), bot.analyze(state, 2)),
+        *(["Nørth", "human", "greedy"], match.review(bot, 0)),
         wb.Search(network).analyze(state, 2),
     ]
     bots = wb.Search(network, 300), wb.Policy(network)
@@ -101,7 +102,9 @@ def test_csharps_other_calls_equal_pythons(prefix, tmp_path):
     ]
     arrays = [state.observation_tensor(1), state.legal_actions_mask()]
     assert list(map(base64.b64decode, found["bytes"])) == [array.tobytes() for array in arrays]
-    assert found["svg"] == state.to_svg(1)
+    assert found["svg"] == [state.to_svg(1), match.to_svg(1, narrow=True)]
+    assert found["hints"] == [1, 0, 0]
+    assert found["simulated"]["steps"] == wb.simulate(game, 50, "greedy", 4).steps
     codes = "unreadable not_your_turn stale bad_option bad_utf8 null_pointer bad_format bad_option"
     assert found["refusals"] == [
         *codes.split(),

@@ -43,14 +43,15 @@ def test_letters_are_freed_and_a_seed_repeats_the_search():
 
 @pytest.mark.parametrize("knob", ["geese.copies", "geese.copies.action"])
 def test_the_deck_is_written_with_the_command_that_plays_it(run, knob):
-    cards = "white,swap,,,,20\nblue,lead,,,,10\ngrey,lead,,,,10\n"
-    Path("d.csv").write_text(f"goose,action,terrain,spot,bonus,copies\n{cards}")
+    cards = "white,swap,,,,20,A\nblue,lead,,,,10,B\ngrey,lead,,,,10,C\n"
+    Path("d.csv").write_text(f"goose,action,terrain,spot,bonus,copies,Name\n{cards}")
     flags = "--geese d.csv --track 2 --bots random --games 60 --trials 12"
     line = f"wingbeat tune flockers {flags} --vary {knob}=0,20 --target action_swap=0"
     words = shlex.split(run(line).partition("To play it: ")[2])
     data = json.loads(run(f"{line} --json"))
     assert {row["action"] for row in wb.read_deck("tuned-geese.csv") if row["copies"]} == {"lead"}
     assert wb.Flockers(geese=wb.read_deck("tuned-geese.csv"), track=2).options == data["tuned"]
+    assert [row[-2:] for row in Path("tuned-geese.csv").read_text().split()[1:]] == [",B", ",C"]
     assert words[:3] == ["wingbeat", "play", "flockers"]
     assert sorted(words[3:]) == ["--geese", "--track", "2", "tuned-geese.csv"]
     assert "already a deck" in run(line.replace("d.csv", "tuned-geese.csv"), 2)

@@ -59,10 +59,8 @@ def test_the_written_page_replays_the_match(page, tmp_path):
     page.goto(file.as_uri())
     page.keyboard.press("End")
     assert page.locator("#moves li span:last-child").all_text_contents() == [
-        "start",
-        "normal",
-        "?",
-        "roll 1 (seat 0 picked normal, seat 1 picked avoid)",
+        "The start.",
+        *(event["words"] for event in match.events(0, effects=True)),
     ]
     assert "Game over: seat 0 wins." in page.locator("#board").text_content()
 

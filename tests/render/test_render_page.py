@@ -2,9 +2,7 @@
 
 import pytest
 from playwright.sync_api import expect
-from scenes import ALTERNATING, after, match_after, play
-
-from wingbeat import render
+from scenes import ALTERNATING, match_after, play
 
 
 @pytest.fixture
@@ -85,10 +83,8 @@ def test_slider_and_one_step_a_key_while_it_has_the_focus(page, at_step):
 
 
 def test_move_list(page, at_step):
-    assert page.locator("#moves li span:nth-child(2)").all_inner_texts() == [
-        "",
-        *["White", "Black"] * 20,
-    ]
+    told = page.locator("#moves li span:nth-child(2)").all_inner_texts()
+    assert [words.split()[0] for words in told] == ["The", *["White", "Black"] * 20]
     page.locator("#moves li").nth(7).click()
     at_step(7)
 
@@ -120,17 +116,14 @@ def test_frames_are_the_svgs_of_the_views(page, visit, name):
     assert not shows(page, states[0].to_svg(1))
 
 
-def test_revealed_picks_are_listed_and_markup_in_a_move_is_only_text(page, visit):
-    view, _ = after("seeds", "", players=3)
+def test_markup_in_a_name_is_only_text(page, visit):
+    match = match_after("seeds", "catch")
     markup = "<!--<script></script><img src=x> $data"
-    events = [
-        {"index": 0, "player": -1, "text": "roll 4", "revealed": ["catch", None, "avoid"]},
-        {"index": 1, "player": 2, "text": markup},
-    ]
-    visit(render.html({"frames": [0] * 3, "parts": ["<svg></svg>"]}, view, events))
-    assert page.locator("#moves li:nth-child(n+2) span").all_text_contents() == [
-        *["1", "Chance", "roll 4 (seat 0 picked catch, seat 2 picked avoid)"],
-        *["2", "Seat 2", markup],
+    match.players = [markup, "greedy"]
+    visit(match.to_html())
+    assert page.locator("#moves li:nth-child(2) span").all_text_contents() == [
+        "1",
+        f"{markup} picks in secret.",
     ]
 
 

@@ -85,3 +85,39 @@ test("explicit chance, clones and saved states", () => {
   copy.applyAction("roll 3");
   assert.deepEqual([copy.view().seeds[0].column, state.view().seeds[0].column], [5, 0]);
 });
+
+test("a state is dealt afresh, hashed and compared, and starts a match", () => {
+  const game = new Game("flockers");
+  const state = new State(game, 1);
+  const other = state.determinize(0, 2);
+  assert.deepEqual(other.view(0), state.view(0));
+  assert.ok(other.key() !== state.key() && !other.equals(state));
+  const again = Match.fromState(state).state;
+  assert.ok(again.key() === state.key() && again.equals(state));
+  const mask = [...state.legalActionsMask()];
+  assert.deepEqual(
+    [...mask.keys()].filter((id) => mask[id]),
+    state.legalActions(),
+  );
+  const { offset, shape } = game.observationLayout().at(-1);
+  assert.equal(offset + shape.reduce((a, b) => a * b), state.observation(0).length);
+});
+
+test("a match keeps its players and hints, and is reviewed in slices", () => {
+  const match = new Match(seeds, 1, ["North", "greedy"]);
+  assert.match(match.noteHint(new Bot("perfect").step(match.state, 0), 0), /draw/);
+  for (const pick of ["avoid", "catch", "avoid"]) match.play(pick);
+  const copy = Match.fromJson(match.clone().toJson());
+  assert.deepEqual(
+    [copy.players, copy.hints()],
+    [
+      ["North", "greedy"],
+      [1, 0],
+    ],
+  );
+  assert.deepEqual(
+    [0, 2].flatMap((n) => match.review(null, null, n, n + 2)),
+    match.review(),
+  );
+  assert.throws(() => new Match(seeds, 1, ["North"]), /each of the 2 seats/);
+});

@@ -6,8 +6,9 @@ import re
 import shutil
 from pathlib import Path
 
+import pytest
+
 import wingbeat as wb
-from node import TARBALL
 
 HERE = Path(__file__).parent
 GAMES = [
@@ -76,7 +77,6 @@ def test_calls_and_refusals(project):
 
 
 def test_it_is_small_and_has_the_librarys_version(project):
-    assert TARBALL.stat().st_size < 650_000
     package = project.folder / "node_modules" / "wingbeat"
     assert len(gzip.compress((package / "core_bg.wasm").read_bytes())) < 650_000
     assert json.loads((package / "package.json").read_text())["version"] == wb.__version__
@@ -100,9 +100,28 @@ def test_the_types_fit_real_values_and_the_manuals_examples(project):
     (project.folder / "shapes.ts").write_text("\n".join(lines))
     manual = (HERE.parents[1] / "docs" / "web.md").read_text(encoding="utf-8")
     (project.folder / "manual.js").write_text("".join(re.findall(r"(?s)```js\n(.*?)```", manual)))
-    flags = "--strict --checkJs --noEmit --module nodenext --target esnext --lib esnext,dom"
+    flags = "--strict --checkJs --noEmit --module nodenext --target es2022"
     project.run("tsc", *flags.split(), "shapes.ts", "manual.js")
+    project.run("tsc", *flags.split(), "--lib", "es2022", "shapes.ts")  # As in a project for Node.
     assert "<svg" in project.run("node", "manual.js")
+
+
+@pytest.mark.parametrize(
+    "flags", ["", "--format=esm", "--platform=node", "--platform=node --format=esm"]
+)
+def test_a_bundle_needs_no_other_file(project, chromium, tmp_path, flags):
+    (project.folder / "entry.js").write_text("""import { Game, simulate } from "wingbeat";
+        console.log(String(simulate(new Game("flockers"), 100, "greedy").steps));""")
+    bundle = tmp_path / ("bundle.mjs" if "esm" in flags else "bundle.cjs")
+    project.run("esbuild", "entry.js", "--bundle", *flags.split(), f"--outfile={bundle}")
+    if "node" in flags:
+        steps = project.run("node", bundle)
+    else:
+        page = chromium.new_page()
+        with page.expect_console_message() as message:
+            page.add_script_tag(content=bundle.read_text(), type="module" if flags else "")
+        steps = message.value.text
+    assert int(steps) == wb.simulate(wb.Flockers(), 100, "greedy").steps
 
 
 def test_a_browser_imports_it(project, chromium):

@@ -78,6 +78,8 @@ NEXT = """(share) => {
         "ducks --max-turns 60 --seats human expert:level=4",
         "seeds --seats human expert:level=3 human",
         "flockers --track 2 --blind-draw --seats human expert:level=3 human",
+        "seeds --die=-2,0,3,5,6 --choke late --start 0,4",
+        "flockers --track 3 --hand 7 --eagle optional --bust-at 4",
     ],
 )
 def test_a_game_is_played_to_its_end_and_its_save_replays(visit, command, device, tmp_path, capsys):
@@ -90,7 +92,9 @@ def test_a_game_is_played_to_its_end_and_its_save_replays(visit, command, device
     with page.expect_download() as download:
         step(page, "Save").click()
     download.value.save_as(tmp_path / "save.json")
-    assert wb.Match.load(tmp_path / "save.json").state.is_terminal()
+    [last] = (match := wb.Match.load(tmp_path / "save.json")).events(0, effects=True)[-1:]
+    expect(page.locator("#prompt")).to_have_text(last["ending"])
+    assert match.players[0] == "human"
     assert main(["replay", str(tmp_path / "save.json")]) == 0
     assert page.locator("[data-status]").text_content() in capsys.readouterr().out
     step(page, "Play again").click()
@@ -185,7 +189,7 @@ def click_move(page, match, move):
         "drift": [f"Drift to the {stop}"],
     }.get(kind, [goose])
     for label in labels:
-        if len(texts(page)) == before:
+        if len(texts(page)) == before and not step(page, "Go ahead").count():
             if label.startswith("path"):
                 page.mouse.move(0, 0)
                 flights = [
@@ -195,6 +199,8 @@ def click_move(page, match, move):
                     page.locator(".stop").count() == page.locator(".arrow").count() == len(flights)
                 )
             step(page, label).click()
+    if "warning" in move:
+        step(page, "Go ahead").click()
     assert texts(page)[before] == move["text"]
 
 
@@ -250,6 +256,92 @@ def test_the_page_answers_while_a_bot_thinks(visit):
     expect(page.locator("#headline")).to_have_text("Black is thinking…")
     step(page, "Undo").click()
     assert (settle(page), texts(page)) == ("choosing", [])
+
+
+def test_a_high_level_answers_with_its_best_so_far(visit):
+    page = visit(f"ducks --setup {RING} --seats human expert:level=10")
+    # The clock runs a thousand times too fast, so any search outlasts the page's patience.
+    page.evaluate("""() => {
+      const now = performance.now.bind(performance);
+      performance.now = () => 1000 * now();
+    }""")
+    step(page, "e5").click()
+    assert (settle(page), len(texts(page))) == ("choosing", 2)
+
+
+def test_the_first_screen_has_the_goal_and_deals_the_ring(visit):
+    page = visit("ducks", **PHONE)
+    expect(page.locator("#goal")).to_contain_text("You are White. Gather 12 ducks")
+    expect(page.locator("#goal")).to_be_in_viewport()
+    expect(page.locator("#prompt")).to_contain_text("24 ducks")
+    step(page, "Deal the ducks instead").tap()
+    assert (settle(page), kept(page).view()["phase"]) == ("choosing", "breadcrumb")
+
+
+def test_a_phone_keeps_the_tokens_the_hand_and_the_buttons_in_sight(visit):
+    page, rng = visit("flockers --seed 1", **PHONE), random.Random(0)
+    for _ in range(12):
+        settle(page)
+        for part in ("[data-token='0']", "[data-hand='0']", "nav", "#turn"):
+            expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+        hand, turn = (page.locator(part).bounding_box() for part in ("[data-hand='0']", "#turn"))
+        assert hand["y"] + hand["height"] <= turn["y"]
+        page.touchscreen.tap(*page.evaluate(NEXT, rng.random()))
+
+
+def test_going_bust_asks_first(visit, tmp_path):
+    page, match = visit("flockers --seats human random"), wb.Match(wb.Flockers(bust_at=4), 1)
+    while not any("warning" in move and move["kind"] == "done" for move in match.moves(0)):
+        match.play(match.state.legal_actions()[-1])
+    open_save(page, match, tmp_path)
+    for answer, is_bust in (("Choose again", False), ("Go ahead", True)):
+        step(page, "Done").click()
+        expect(page.locator("#prompt")).to_contain_text("4 birds and be bust")
+        step(page, answer).click()
+        settle(page)
+        assert kept(page).view()["flocks"][0]["bust"] == is_bust
+
+
+def test_saves_have_their_own_names_and_say_who_played_with_what_help(visit, tmp_path):
+    page, names = visit("seeds --seed 1"), set()
+    page.get_by_label("Name of Seat 0's player").press_sequentially("<b>Hugh")
+    step(page, "Hint").click()
+    expect(page.locator("#notice")).to_contain_text("only holds a draw")
+    page.reload()
+    step(page, "↘ Avoid").click()
+    expect(page.locator("#log")).to_contain_text("<b>Hugh avoids the wind")
+    for _ in range(2):
+        with page.expect_download() as download:
+            step(page, "Save").click()
+        names.add(download.value.suggested_filename)
+    match = wb.Match.load(download.value.path())
+    assert (match.players, match.hints(), len(names)) == (["<b>Hugh", "expert:level=1"], [1, 0], 2)
+
+
+def test_a_review_marks_pythons_mistakes_and_plays_on_from_one(visit, tmp_path):
+    match = wb.Match(wb.Seeds(), 1, players=["North", "expert:level=2"])
+    while match.waiting():
+        match.play("avoid" if match.waiting()[0] == 0 else "catch")
+    marked = [one for one in match.review() if one["verdict"]]
+    first = next(one for one in marked if one["seat"] == 0)
+    page = visit("seeds")
+    assert open_save(page, match, tmp_path) == "over"
+    step(page, "Review the game").click()
+    expect(page.locator("#notice")).to_have_text(f"Better: {first['best_words']}")
+    assert (
+        page.locator("#chart circle").count() == page.locator("#log button").count() == len(marked)
+    )
+    assert page.locator("#chart polyline").count() == 2
+    step(page, "Close").click()
+    step(page, "Easier: level 1").click()
+    assert kept(page).players == ["North", "expert:level=1"]
+
+    open_save(page, match, tmp_path)
+    step(page, "Review the game").click()
+    step(page, "Forward").click()
+    page.keyboard.press("ArrowLeft")
+    step(page, "Play on from here").click()
+    assert (settle(page), len(texts(page))) == ("choosing", first["index"])
 
 
 def twins(name):
@@ -334,7 +426,7 @@ def test_to_html_seats_its_bots(tmp_path):
     game = wb.Seeds(players=3)
     html = game.to_html(tmp_path / "seeds.html")
     assert html == (tmp_path / "seeds.html").read_text(encoding="utf-8")
-    assert seats_of(html) == [None, "expert:level=5", "expert:level=5"]
+    assert seats_of(html) == [None, "expert:level=1", "expert:level=1"]
     assert seats_of(game.to_html(bots="greedy")) == [None, "greedy", "greedy"]
     assert seats_of(game.to_html(bots=[wb.Bot("random"), None, "human"])) == ["random", None, None]
     for bots, error, words in [

@@ -1,2 +1,2 @@
-export { Bot, Game, Match, Network, Search, State, simulate, Thinking } from "./core.js";
+export { Bot, Game, Match, Network, Search, State, simulate, Thinking } from "./classes.js";
 export type * from "./shapes.js";

@@ -1,6 +1,10 @@
-// The entry point for browsers. It fetches the module from beside this file.
-import init from "./core.js";
+// The module comes as text in a script, which every bundler follows and which needs no `await`.
+import { initSync } from "./core.js";
+import encoded from "./module.js";
 
-await init({ module_or_path: new URL("core_bg.wasm", import.meta.url) });
+const text = atob(encoded);
+const module = new Uint8Array(text.length);
+for (let at = 0; at < text.length; at++) module[at] = text.charCodeAt(at);
+initSync({ module });
 
 export { Bot, Game, Match, Network, Search, State, simulate, Thinking } from "./core.js";

@@ -44,6 +44,30 @@ export interface Event<E = Effect> {
   text: string;
   revealed?: (string | null)[];
   effects?: E[];
+  /** With the effects: the step in plain sentences. */
+  words?: string;
+  /** On the step that ends the game: the last of those, which say why and who won. */
+  ending?: string;
+}
+
+/** One decision of a review. */
+export interface Judgement {
+  index: number;
+  seat: number;
+  text: string;
+  best: string;
+  loss: number;
+  verdict: "inaccuracy" | "mistake" | "blunder" | null;
+  best_words: string;
+  chances: number[];
+}
+
+/** One part of an observation. */
+export interface Field {
+  name: string;
+  offset: number;
+  shape: number[];
+  high: number;
 }
 
 export type View = DucksView | SeedsView | FlockersView;
@@ -63,6 +87,8 @@ interface CommonView {
 interface CommonMove {
   id: number;
   text: string;
+  /** What to tell a person first, if the move puts them out of the game. */
+  warning?: string;
 }
 
 /** The new value of each other key of the view that changed. */

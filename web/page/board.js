@@ -3,6 +3,8 @@
 /** @import { Motion } from "./types.js" */
 /** @typedef {{ x: number, y: number }} Point */
 
+/** Those of the seats' tokens in the pictures. */
+export const TOKENS = ["#d23f31", "#2563c9", "#f0a020", "#8445b5", "#0f8570"];
 const INK = "#10222e";
 const MOTION_MS = 520;
 

@@ -27,6 +27,7 @@ function arrows(board, effects, faint) {
 /** @type {Presenter<DucksMove, DucksEffect, DucksView>} */
 export const ducks = {
   seatName,
+  colours: ["#ffffff", "#2a2f38", "#dd4433", "#2b56cf"],
 
   rules(game) {
     const { goal } = /** @type {DucksComponents} */ (game.components());
@@ -46,10 +47,18 @@ export const ducks = {
   },
 
   prompt(view) {
-    if (view.phase === "setup") return "Choose a colour, then a cell on the edge for that duck.";
+    if (view.phase === "setup") {
+      return `First you take turns to fill the edge with 24 ducks: yours where they can meet, and
+        others' far apart. Choose a colour, then a cell for duck ${view.ducks.flat().length + 1}.`;
+    }
     if (view.phase === "winner") return "Several colours have gathered. Choose the winner.";
     return "Drop the breadcrumb. Point at a cell, or tap it, to see who would swim.";
   },
+
+  shortcut: (view) =>
+    view.phase === "setup"
+      ? { label: "Deal the ducks instead", options: { setup: "random" } }
+      : null,
 
   paths(move) {
     if (move.kind === "winner") return [[{ label: `${seatName(move.seat)} wins` }]];
@@ -83,12 +92,5 @@ export const ducks = {
     if (effect.type === "slide") return [{ from: duck(effect.from), to: duck(effect.to) }];
     if (effect.type !== "place") return [];
     return [{ from: `[data-colour="${effect.seat}"]`, to: duck(effect.cell) }];
-  },
-
-  tell({ player, text, effects = [] }) {
-    if (player < 0) return null;
-    if (effects[0]?.type !== "breadcrumb") return `${seatName(player)}: ${text}`;
-    const swam = effects.filter((effect) => effect.type === "slide").length;
-    return `${seatName(player)}: ${text}, moving ${swam} duck${swam === 1 ? "" : "s"}`;
   },
 };

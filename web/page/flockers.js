@@ -1,5 +1,7 @@
 // How Flockers is shown and clicked.
 
+import { TOKENS } from "#board";
+
 /** @import { Board } from "#board" */
 /** @import { Flight, FlockersEffect, FlockersMove, FlockersView } from "./types.js" */
 /** @import { Presenter, Step, Zone } from "./types.js" */
@@ -61,6 +63,8 @@ function drawFlight(board, flight, view) {
 /** @type {Presenter<FlockersMove, FlockersEffect, FlockersView>} */
 export const flockers = {
   seatName,
+  colours: TOKENS,
+  fold: "[data-panel]",
 
   rules({ options }) {
     const refill = options.blind_draw ? "a face-up goose, or one from the deck" : "a face-up goose";
@@ -69,7 +73,9 @@ export const flockers = {
     const ties = tests.length ? `go to ${tests.join(", then to ")}` : "are shared";
     const eagle = options.eagle === "optional" ? ", if you let it" : "";
     return [
-      `Fly furthest along the path. When someone reaches card ${options.track}, everyone else has
+      `Fly furthest along the path. Each turn adds a goose to your V, but keep ${options.bust_at} and
+        you are bust.`,
+      `When someone reaches card ${options.track}, everyone else has
         one last turn. Ties ${ties}.`,
       `On your turn, add a goose from your hand to your V, use its actions if you like, and take
         ${refill}. End a turn with ${options.bust_at} birds and you are bust: you never move
@@ -151,12 +157,5 @@ export const flockers = {
         ? [{ from: card, to: pile("discard"), vanishes: true }]
         : []),
     ];
-  },
-
-  tell({ player, text, effects = [] }) {
-    const flight = effects.find((effect) => effect.type === "fly");
-    const words = flight ? `${flight.why} to card ${flight.to}, ${stop(flight)}` : text;
-    const bust = effects.some((effect) => effect.type === "bust") ? ", and is bust" : "";
-    return player < 0 ? null : `${seatName(player)}: ${words.replace(/^main /, "")}${bust}`;
   },
 };

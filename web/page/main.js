@@ -2,28 +2,22 @@
 
 import { Board } from "#board";
 import { Chooser, moveFocus } from "#chooser";
-import init, { Bot, Match } from "#core";
+import init, { Bot, Game, Match } from "#core";
+import { announce, byId, html, offer } from "#dom";
 import { ducks } from "#ducks";
 import { flockers } from "#flockers";
+import { Review } from "#review";
 import { seeds } from "#seeds";
-import { Table } from "#table";
+import { levelOf, Table } from "#table";
 
-/** @import { Effect, Presenter, Settings } from "./types.js" */
+/** @import { Effect, Move, Presenter, Settings } from "./types.js" */
 
 const HINT = "expert:seconds=0.7";
 const LEVELS = Array.from({ length: 10 }, (_, n) => `expert:level=${n + 1}`);
 const LOGGED_EVENTS = 80;
 const PAUSE_MS = 350;
 
-const byId = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
 const dialog = (/** @type {string} */ id) => /** @type {HTMLDialogElement} */ (byId(id));
-
-/** @param {string} name @param {(Node | string)[]} children */
-function html(name, ...children) {
-  const element = document.createElement(name);
-  element.append(...children);
-  return element;
-}
 
 const packed = Uint8Array.from(atob(byId("module").textContent), (byte) => byte.charCodeAt(0));
 const unpacked = new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"));
@@ -43,48 +37,48 @@ let board;
 let chooser = null;
 /** Goes up at each redrawing, so that work which was begun for an earlier one stops. */
 let drawing = 0;
+/** @type {Review | null} */
+let review = null;
 let usesKeys = false;
-
-/** @param {string} state @param {string} headline @param {string} prompt */
-function announce(state, headline, prompt = "") {
-  document.body.dataset.state = state;
-  byId("headline").textContent = headline;
-  byId("prompt").textContent = prompt;
-  byId("hint").toggleAttribute("disabled", state !== "choosing");
-}
-
-/** @param {string} label @param {() => void} action */
-function offer(label, action) {
-  const button = html("button", label);
-  button.className = "primary";
-  // The second click of a double click must not lift the next person's curtain.
-  button.onclick = (event) => void (event.detail < 2 && action());
-  byId("choices").append(button);
-}
 
 /** @param {string | null} spec */
 function playerName(spec) {
-  return spec === null ? "Person" : spec.replace(/^expert:level=(\d+)$/, "Computer, level $1");
+  return levelOf(spec) ? `Computer, level ${levelOf(spec)}` : (spec ?? "Person");
+}
+
+/** @param {number} seat */
+function seatName(seat) {
+  return (table.seats[seat] === null && table.names[seat].trim()) || presenter.seatName(seat);
+}
+
+/** Puts a position on the page, with nothing to choose. @param {Match} match @param {number | null} viewer */
+function drawBoard(match, viewer) {
+  board = new Board(match.toSvg(viewer, narrow.matches));
+  byId("board").replaceChildren(board.root);
+  const { width, height } = board.root.viewBox.baseVal;
+  const part = presenter.fold ? board.box(presenter.fold) : { y: height, height: 0 };
+  for (const [name, size] of Object.entries({ width, height, fold: part.y + part.height / 2 })) {
+    byId("board").style.setProperty(`--${name}`, `${Math.round(size)}`);
+  }
+  for (const id of ["choices", "shortcut", "chart", "notice"]) byId(id).replaceChildren();
+  return board;
 }
 
 /** Draws everything from the viewer's seat alone, and gives the effects of the latest events. */
 function draw() {
-  const { match, viewer, people } = table;
-  board = new Board(match.toSvg(viewer, narrow.matches));
-  for (const side of ["width", "height"]) {
-    byId("board").style.setProperty(`--${side}`, board.root.getAttribute(side));
-  }
-  byId("board").replaceChildren(board.root);
-  const players = table.seats.map((spec, seat) => {
-    const name = spec === null && people.length === 1 ? "You" : playerName(spec);
-    return html("li", `${presenter.seatName(seat)}: ${name}`);
-  });
-  byId("players").replaceChildren(...players);
-  const events = match.events(viewer, Math.max(0, match.events().length - LOGGED_EVENTS), true);
-  const lines = events.flatMap((event) => presenter.tell(event) ?? []).reverse();
-  byId("log").replaceChildren(...lines.map((line) => html("li", line)));
-  byId("choices").replaceChildren();
+  const { match, viewer } = table;
+  drawBoard(match, viewer);
+  const steps = match.events();
+  const events = match.events(viewer, Math.max(0, steps.length - LOGGED_EVENTS), true);
+  // The first deal is left out, and so are the sealed picks that a roll has since told.
+  const first = steps.findIndex(({ player }) => player >= 0);
+  const opened = steps.findLastIndex(({ revealed }) => revealed);
+  const told = events.filter(
+    ({ index }) => first >= 0 && index >= first && (steps[index].text !== "?" || index > opened),
+  );
+  byId("log").replaceChildren(...told.map(({ words = "" }) => html("li", words)).reverse());
   byId("undo").toggleAttribute("disabled", !table.canUndo());
+  byId("goal").classList.toggle("read", table.canUndo());
   return events.flatMap((event) => event.effects ?? []);
 }
 
@@ -95,7 +89,7 @@ async function show(moved = []) {
   const motions = still.matches ? [] : moved.flatMap((effect) => presenter.motions(effect));
   const arrive = board?.depart(motions);
   const [recent, { mover, match }] = [draw(), table];
-  chooser = null;
+  chooser = review = null;
   const kept = table.keep(settings);
   byId("notice").textContent = kept ? "" : "A reload will lose this game. Use Save.";
   announce("moving", byId("headline").textContent);
@@ -113,7 +107,7 @@ async function show(moved = []) {
     if (action !== null && wanted()) play(action);
   } else if (table.viewer === mover) ask(recent);
   else {
-    const name = presenter.seatName(mover);
+    const name = seatName(mover);
     announce("passing", `Pass to ${name}`, "Nothing secret is showing. Everyone else, look away.");
     offer(`I am ${name}`, () => {
       table.holder = mover;
@@ -137,12 +131,13 @@ function ask(recent) {
   const paths = moves.flatMap((move) =>
     presenter.paths(move, view).map((steps) => ({ move, steps })),
   );
-  const headline = people.length === 1 ? "Your move" : `${presenter.seatName(mover)}, your move`;
+  const headline = people.length === 1 ? "Your move" : `${seatName(mover)}, your move`;
   chooser = new Chooser(
     board,
     byId("choices"),
     paths,
     (weighed, { chosen, armed }) => {
+      if (!chooser) return;
       board.marks.replaceChildren();
       presenter.recap(board, recent);
       presenter.preview(board, weighed, match, view);
@@ -150,31 +145,90 @@ function ask(recent) {
       const prompt = armed.length ? again : presenter.prompt(view, weighed, chosen);
       if (prompt !== byId("prompt").textContent) announce("choosing", headline, prompt);
     },
-    (move) => play(move.id),
+    (move) => (move.warning && !table.warned ? warn(move) : play(move.id)),
   );
   chooser.reset();
+  const shortcut = presenter.shortcut?.(view);
+  if (shortcut) {
+    const game = new Game(settings.game, { ...table.game.options, ...shortcut.options });
+    const start = () => seat(table.again(table.seats, game));
+    offer(shortcut.label, start, { primary: false, place: "shortcut" });
+  }
   board.targets.firstElementChild?.scrollIntoView({ block: "nearest" });
 }
 
+/** Asks before a move that puts the mover out of the game. @param {Move} move */
+function warn(move) {
+  chooser = null;
+  board.targets.replaceChildren();
+  byId("choices").replaceChildren();
+  announce("choosing", "Are you sure?", move.warning);
+  byId("hint").toggleAttribute("disabled", true);
+  offer("Choose again", () => show(), { primary: false });
+  offer("Go ahead", () => {
+    table.warned = true;
+    play(move.id);
+  });
+}
+
 function finish() {
-  const winners = table.match.state.winners();
-  const names = winners.map((seat) => presenter.seatName(seat)).join(" and ");
+  const { match, people, seats } = table;
+  const winners = match.state.winners();
+  const names = winners.map(seatName).join(" and ");
   let headline = winners.length > 1 ? `${names} share the win` : `${names || "Nobody"} wins`;
-  if (table.people.length === 1 && `${winners}` === `${table.people}`) headline = "You win!";
-  const limit = table.match.state.isTruncated() ? "The game has reached its turn limit. " : "";
-  const scores = table.match.state
-    .scores()
-    .map((n, seat) => `${presenter.seatName(seat)} has ${n}`);
-  announce("over", headline, `${limit}${scores.join(", ")}.`);
-  offer("Play again", () => seat(Table.fresh(settings, table.seats)));
+  if (people.length === 1 && `${winners}` === `${people}`) headline = "You win!";
+  const [last] = match.events(table.viewer, Math.max(0, match.events().length - 1), true);
+  announce("over", headline, last?.ending);
+  const shifts = [1, -1].filter((shift) => `${table.shifted(shift)}` !== `${seats}`);
+  const goesUp = shifts.includes(1) && winners.some((seat) => people.includes(seat));
+  offer("Play again", () => seat(table.again()), { primary: !goesUp });
+  for (const shift of shifts) {
+    const next = table.shifted(shift);
+    const level = levelOf(next.find((spec, n) => spec !== seats[n]) ?? null);
+    const label = `${shift > 0 ? "Harder" : "Easier"}: level ${level}`;
+    offer(label, () => seat(table.again(next)), { primary: goesUp && shift > 0 });
+  }
+  offer("Review the game", startReview, { primary: false });
+}
+
+function startReview() {
+  const now = ++drawing;
+  byId("choices").replaceChildren();
+  const leave = (/** @type {Match} */ match) => seat(new Table(match, table.seats, table.names));
+  review = new Review(table, presenter, drawBoard, leave);
+  review.start(() => now === drawing);
 }
 
 /** @param {Table} next */
 function seat(next) {
   table = next;
-  const paragraphs = presenter.rules(table.game).map((text) => html("p", text));
-  byId("rules-text").replaceChildren(...paragraphs);
+  const { people, seats } = table;
+  const rules = presenter.rules(table.game);
+  byId("rules-text").replaceChildren(...rules.map((text) => html("p", text)));
+  const you = people.length === 1 ? `You are ${presenter.seatName(people[0])}. ` : "";
+  byId("goal").textContent = you + rules[0];
+  const players = seats.map((spec, seat) => {
+    const name = spec === null && people.length === 1 ? "You" : playerName(spec);
+    return html("li", `${presenter.seatName(seat)}: ${name}`, ...(spec ? [] : [nameField(seat)]));
+  });
+  byId("players").replaceChildren(...players);
   show();
+}
+
+/** @param {number} seat */
+function nameField(seat) {
+  const field = Object.assign(document.createElement("input"), {
+    value: table.names[seat],
+    placeholder: "Name, for saves",
+    maxLength: 60,
+    ariaLabel: `Name of ${presenter.seatName(seat)}'s player`,
+  });
+  field.oninput = () => {
+    table.names[seat] = field.value.toWellFormed();
+    table.record();
+    table.keep(settings);
+  };
+  return field;
 }
 
 /** Redrawing drops the focus, so a keyboard's user is given the likeliest next control. */
@@ -190,7 +244,9 @@ byId("hint").onclick = async () => {
   byId("hint").toggleAttribute("disabled", true);
   const action = await table.decide(new Bot(HINT), () => chooser === asked);
   if (action === null || !asked) return;
-  byId("notice").textContent = `Hint: ${asked.suggest(action)}`;
+  const caveat = table.match.noteHint(action, table.mover);
+  table.keep(settings);
+  byId("notice").textContent = `Hint: ${asked.suggest(action)}${caveat && `. ${caveat}`}`;
   byId("hint").toggleAttribute("disabled", false);
   const marked = document.querySelector("[data-step=next][aria-pressed=true]");
   if (usesKeys) /** @type {HTMLElement | null} */ (marked)?.focus();
@@ -216,12 +272,15 @@ byId("new").onclick = () => {
 
 byId("start").onclick = () => {
   const seats = [...byId("seats").querySelectorAll("select")].map(({ value }) => value || null);
-  seat(Table.fresh(settings, seats));
+  seat(table.again(seats, new Game(settings.game, settings.options)));
 };
 
 byId("save").onclick = () => {
   const href = URL.createObjectURL(new Blob([table.match.toJson()], { type: "application/json" }));
-  Object.assign(html("a"), { href, download: `wingbeat-${settings.game}.json` }).click();
+  // The time tells a person's saves apart, and a random word tells them from other people's.
+  const time = new Date().toISOString().slice(0, 19).replace("T", "-").replaceAll(":", "");
+  const download = `wingbeat-${settings.game}-${time}-${Math.random().toString(36).slice(2, 7)}.json`;
+  Object.assign(html("a"), { href, download }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 };
 
@@ -234,7 +293,7 @@ picker.onchange = async () => {
     if (file.size > 2 ** 26) throw new Error("it is too large to be a save");
     const match = Match.fromJson(await file.text());
     if (match.game.name !== settings.game) throw new Error(`it is a game of ${match.game.name}`);
-    seat(new Table(match, table.seats));
+    seat(table.open(match));
   } catch (error) {
     const { message } = /** @type {Error} */ (error);
     byId("notice").textContent = `Cannot open ${file.name}: ${message}`;
@@ -242,10 +301,11 @@ picker.onchange = async () => {
   picker.value = "";
 };
 
+const isReviewing = () => document.body.dataset.state === "reviewing";
 /** @type {Record<string, (() => void) | undefined>} */
 const keys = {
-  ArrowLeft: () => moveFocus(-1, 0),
-  ArrowRight: () => moveFocus(1, 0),
+  ArrowLeft: () => (isReviewing() ? review?.go(review.at - 1) : moveFocus(-1, 0)),
+  ArrowRight: () => (isReviewing() ? review?.go(review.at + 1) : moveFocus(1, 0)),
   ArrowUp: () => moveFocus(0, -1),
   ArrowDown: () => moveFocus(0, 1),
   Escape: () => chooser?.reset(),
@@ -254,7 +314,12 @@ const keys = {
 };
 addEventListener("keydown", (event) => {
   usesKeys = true;
-  if (event.altKey || event.ctrlKey || event.metaKey || document.querySelector("dialog[open]"))
+  if (
+    event.altKey ||
+    event.ctrlKey ||
+    event.metaKey ||
+    document.querySelector("dialog[open], #players input:focus")
+  )
     return;
   const command = keys[event.key] ?? keys[event.key.toLowerCase()];
   if (command) event.preventDefault();
@@ -268,6 +333,6 @@ addEventListener("pointerdown", () => {
 addEventListener("unhandledrejection", ({ reason }) => {
   byId("notice").textContent = reason.message;
 });
-narrow.onchange = () => show();
+narrow.onchange = () => (isReviewing() ? review?.go(review.at) : show());
 
 seat(table);

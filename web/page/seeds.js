@@ -1,16 +1,11 @@
 // How Seeds is shown and clicked.
 
+import { TOKENS } from "#board";
+
 /** @import { Board } from "#board" */
 /** @import { Presenter, SeedsEffect, SeedsMove, SeedsView, Square } from "./types.js" */
 
 const LABELS = { normal: "→ Normal", catch: "↗ Catch", avoid: "↘ Avoid" };
-const FATES = {
-  air: "flies on",
-  seedling: "takes root",
-  barren: "lands on bad ground",
-  choked: "is choked",
-  lost: "is lost on the highway",
-};
 /** @type {Record<string, string>} */
 const CHOKING = {
   all: "Seeds that land on the same square choke one another, however long apart they arrive.",
@@ -33,14 +28,15 @@ function centre(board, square) {
 /** @type {Presenter<SeedsMove, SeedsEffect, SeedsView>} */
 export const seeds = {
   seatName,
+  colours: TOKENS,
 
   rules({ options }) {
     const caught = options.double_catch ? "twice the wind" : `the wind plus ${options.catch}`;
     const die = /** @type {number[]} */ (options.die);
     const start = /** @type {number[] | null} */ (options.start);
     return [
-      `You are a maple seed. Land on good soil, further from the tree than anyone else, and
-        you win. Fly past the last column and you are lost on the highway.`,
+      `Land your seed on good soil, further from the tree than anyone else. Fly too far and it is
+        lost on the highway.`,
       `Each round everyone picks how to fall${options.simultaneous ? ", in secret" : ""}. Then one
         die, with the faces ${die.join(", ")}, gives the wind for all.`,
       `Normal: drift as far as the wind, and drop one row. Catch: drift ${caught}, and keep your
@@ -95,14 +91,5 @@ export const seeds = {
     if (effect.type !== "fly") return [];
     const parts = ["wing", "seed"].map((part) => `[data-${part}="${effect.seat}"]`);
     return parts.map((part) => ({ from: part, to: part }));
-  },
-
-  tell({ effects = [] }) {
-    const sentences = effects.flatMap((effect) => {
-      if (effect.type === "roll") return `The wind is ${effect.die}.`;
-      if (effect.type === "fly") return `${seatName(effect.seat)} picked ${effect.orientation}.`;
-      return effect.type === "settle" ? `${seatName(effect.seat)} ${FATES[effect.status]}.` : [];
-    });
-    return sentences.join(" ") || null;
   },
 };

@@ -1,6 +1,6 @@
 import type { Board } from "#board";
 import type { Game, Match } from "#core";
-import type { Effect, Event, Move, View } from "../package/shapes.js";
+import type { Effect, Move, Options, View } from "../package/shapes.js";
 
 export type * from "../package/shapes.js";
 
@@ -9,6 +9,8 @@ export interface Settings {
   game: string;
   options: Record<string, unknown>;
   seats: (string | null)[];
+  /** By seat, the name of a person who has one. */
+  names: string[];
   /** By spec: a network's file in base 64, and its search's settings. */
   networks: Record<string, [string, string]>;
   /** The first game, as a save, if it is not to be a random one. */
@@ -36,9 +38,15 @@ export interface Motion {
 
 /** How one game is shown and clicked. It is told the moves and their effects, and holds no rule. */
 export interface Presenter<M = Move, E = Effect, V = View> {
-  /** The rules for people, a paragraph each. */
+  /** The rules for people, a paragraph each. The first is the goal. */
   rules(game: Game): string[];
   seatName(seat: number): string;
+  /** By seat, for a chart. */
+  colours: string[];
+  /** The last part of a tall picture that a phone must show without scrolling. */
+  fold?: string;
+  /** A way to skip what the mover is asked, by starting again with other options. */
+  shortcut?(view: V): { label: string; options: Options } | null;
   /** What the mover is to do, after the steps that are already chosen. */
   prompt(view: V, moves: M[], chosen: Step[]): string;
   /** Each series of clicks that makes this move. */
@@ -48,6 +56,4 @@ export interface Presenter<M = Move, E = Effect, V = View> {
   /** Marks on the board what the latest events did. */
   recap(board: Board, effects: E[]): void;
   motions(effect: E): Motion[];
-  /** An event's line in the log, if it deserves one. */
-  tell(event: Event<E>): string | null;
 }

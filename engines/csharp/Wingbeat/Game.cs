@@ -55,6 +55,12 @@ namespace Wingbeat
         public State NewInitialState(ulong seed, bool explicitChance = false) =>
             new State(Get(wb_state_new(Handle, seed, explicitChance, out StateHandle result), result));
 
+        /// <summary>Plays many games, and gives their totals. Bots is one spec for all seats or one a seat, with
+        /// spaces between them. With no threads it takes one a core.</summary>
+        public string Simulate(ulong games, string bots = "random", ulong seed = 0, uint threads = 0) =>
+            Text((byte[] b, UIntPtr size, out UIntPtr needed) =>
+                wb_simulate(Handle, games, Utf8(bots), seed, (UIntPtr)threads, b, size, out needed));
+
         /// <summary>Frees it now, and not when it is collected.</summary>
         public void Dispose() =>
             Handle.Dispose();

@@ -60,9 +60,31 @@ namespace Wingbeat
                 ? wb_match_play_at(Handle, Utf8(text), Actor(seat), revision.Value)
                 : wb_match_play(Handle, Utf8(text), Actor(seat)));
 
-        /// <summary>Plays a move by its id.</summary>
-        public void Play(int action, int? seat = LeftOut) =>
-            Check(wb_match_play_id(Handle, action, Actor(seat)));
+        /// <summary>The same, by the move's id.</summary>
+        public void Play(int action, int? seat = LeftOut, ulong? revision = null) =>
+            Check(revision.HasValue
+                ? wb_match_play_id_at(Handle, action, Actor(seat), revision.Value)
+                : wb_match_play_id(Handle, action, Actor(seat)));
+
+        /// <summary>Who sits where, as a JSON list of names and bots' specs, or "null". Saves keep it.</summary>
+        public string Players
+        {
+            get => Text((byte[] b, UIntPtr size, out UIntPtr needed) => wb_match_players(Handle, b, size, out needed));
+            set => Check(wb_match_set_players(Handle, Utf8(value)));
+        }
+
+        /// <summary>By seat, how many hints were noted.</summary>
+        public int[] Hints() =>
+            List((int[] b, UIntPtr size, out UIntPtr needed) => wb_match_hints(Handle, b, size, out needed));
+
+        /// <summary>Records that a seat was given this move as a hint, and gives any sentence to show with it.</summary>
+        public string NoteHint(string text, int seat) =>
+            Text((byte[] b, UIntPtr size, out UIntPtr needed) => wb_match_note_hint(Handle, Utf8(text), seat, b, size, out needed));
+
+        /// <summary>Judges each decision, or only one seat's, on what its seat knew then.</summary>
+        public string Review(Bot bot = null, int? seat = null) =>
+            Text((byte[] b, UIntPtr size, out UIntPtr needed) =>
+                wb_match_review(Handle, Utf8(bot?.Spec ?? ""), Seat(seat), b, size, out needed), 1 << 18);
 
         /// <summary>Takes back the last play.</summary>
         public void Undo() =>
@@ -80,7 +102,11 @@ namespace Wingbeat
         public string View(int? seat = null) =>
             Text((byte[] b, UIntPtr size, out UIntPtr needed) => wb_match_view(Handle, Seat(seat), b, size, out needed));
 
-        /// <summary>The steps from an index on, as a seat may know them, and if asked what each moved.</summary>
+        /// <summary>The same as a picture. A narrow one is laid out for a phone.</summary>
+        public string ToSvg(int? seat = null, bool narrow = false) =>
+            Text((byte[] b, UIntPtr size, out UIntPtr needed) => wb_match_svg(Handle, Seat(seat), narrow, b, size, out needed));
+
+        /// <summary>The steps from an index on, as a seat may know them, and if asked their effects and words.</summary>
         public string Events(int? seat = null, uint since = 0, bool effects = false) =>
             Text((byte[] b, UIntPtr size, out UIntPtr needed) => effects
                 ? wb_match_events_with_effects(Handle, Seat(seat), (UIntPtr)since, b, size, out needed)

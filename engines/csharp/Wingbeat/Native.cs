@@ -80,6 +80,30 @@ namespace Wingbeat
         internal static extern int wb_game_components(GameHandle game, [Out] byte[] buffer, UIntPtr capacity, out UIntPtr needed);
 
         [DllImport(Library, CallingConvention = C)]
+        internal static extern int wb_simulate(GameHandle game, ulong games, byte[] bots, ulong seed, UIntPtr threads, [Out] byte[] buffer, UIntPtr capacity, out UIntPtr needed);
+
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern int wb_match_play_id_at(MatchHandle table, int action, int seat, ulong revision);
+
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern int wb_match_svg(MatchHandle table, int seat, [MarshalAs(UnmanagedType.U1)] bool narrow, [Out] byte[] buffer, UIntPtr capacity, out UIntPtr needed);
+
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern int wb_match_players(MatchHandle table, [Out] byte[] buffer, UIntPtr capacity, out UIntPtr needed);
+
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern int wb_match_set_players(MatchHandle table, byte[] players);
+
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern int wb_match_hints(MatchHandle table, [Out] int[] buffer, UIntPtr capacity, out UIntPtr needed);
+
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern int wb_match_note_hint(MatchHandle table, byte[] text, int seat, [Out] byte[] buffer, UIntPtr capacity, out UIntPtr needed);
+
+        [DllImport(Library, CallingConvention = C)]
+        internal static extern int wb_match_review(MatchHandle table, byte[] spec, int seat, [Out] byte[] buffer, UIntPtr capacity, out UIntPtr needed);
+
+        [DllImport(Library, CallingConvention = C)]
         internal static extern int wb_match_moves(MatchHandle table, int seat, [Out] byte[] buffer, UIntPtr capacity, out UIntPtr needed);
 
         [DllImport(Library, CallingConvention = C)]

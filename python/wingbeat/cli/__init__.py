@@ -22,14 +22,16 @@ __all__ = ["main"]
 _COMMANDS = {
     "simulate": "play many games between bots, and count who wins",
     "play": "play in the terminal or a browser, against bots or one another",
-    "replay": "check a saved match and print it",
+    "replay": "check a saved match, print it, and review its moves",
     "report": "write a page on a game's balance, length, luck and cards",
+    "playtests": "set people's saved games beside the bots' figures",
     "compare": "play settings on matched seeds, and say how they differ",
     "sweep": "try every combination of some options, and rank them by your targets",
     "tune": "search many options, or a deck, for the least change that meets your targets",
     "tournament": "rate bots, your own among them, by strength and cost",
     "duel": "test whether a new bot is stronger than an old one",
     "decks": "write out the default decks of Flockers, to edit",
+    "cards": "draw Flockers decks to print, and for Tabletop Simulator",
 }
 
 _BAD_INPUT = 2

@@ -3,6 +3,7 @@
 import copy
 import os
 import random
+import re
 import tempfile
 from argparse import ArgumentTypeError
 from collections.abc import Sequence
@@ -10,7 +11,7 @@ from itertools import count
 from pathlib import Path
 
 from wingbeat import CHANCE, Bot, IllegalActionError, Match, Policy, Search, WingbeatError
-from wingbeat._text.wording import quote, shell_line, suggestion
+from wingbeat._text.wording import listing, printable, quote, shell_line, suggestion
 from wingbeat.cli import _play_screen as screen
 from wingbeat.cli._parser import output_file
 from wingbeat.cli._signals import Signalled, on_ending_signals
@@ -42,6 +43,7 @@ class Table:
         self._viewer: int | None = None  # whose view is on the screen
         self._last = self._people[0] if self._people else 0  # the last person to decide
         self._notes: dict[int, str] = {}  # by seat, to show at its next decision
+        self._warned = False  # whether the mover has accepted a warning in this turn
         self._leaving = False
 
     def play(self) -> int:
@@ -80,8 +82,10 @@ class Table:
         return 0
 
     def _welcome(self) -> None:
-        screen.say(", ".join(map(": ".join, zip(self._names, self._specs(), strict=True))))
+        players = zip(self._names, self._match.players or self._specs(), strict=True)
+        screen.say(printable(", ".join(map(": ".join, players))))
         if self._people:
+            screen.show_goal(self._match.game.name)
             print("Type a move or its number, or help, hint, undo, save or quit.")
 
     def _specs(self) -> list[str]:
@@ -117,7 +121,7 @@ class Table:
                 if self._undo(seat):
                     return
             elif command == "hint":
-                self._hint()
+                self._hint(seat)
             elif command == "board":
                 self._show(seat)
             elif self._run_command(command, argument) or not line:
@@ -127,10 +131,13 @@ class Table:
             elif self._try_move(numbered.get(line, line), seat):
                 break
         if self._match.state.current_player() != seat:
+            self._warned = False
             self._hide()
 
     def _try_move(self, text: str, seat: int) -> bool:
         try:
+            if not self._is_meant(self._match.state.string_to_action(text), seat):
+                return False
             self._match.play(text, seat)
         except IllegalActionError as error:
             screen.say(str(error))
@@ -138,6 +145,15 @@ class Table:
                 print(f"Type help for the commands{hint}.")
             return False
         return True
+
+    def _is_meant(self, action: int, seat: int) -> bool:
+        """Ask once before a move that puts a person out of the game. A script is not asked."""
+        [move] = [move for move in self._match.moves(seat) if move["id"] == action]
+        if "warning" not in move or self._warned or not screen.is_interactive():
+            return True
+        screen.say(move["warning"])
+        self._warned = screen.confirm("Go ahead?")
+        return self._warned
 
     def _run_command(self, command: str, argument: str) -> bool:
         """Carry out a command that shows no secret, if this is one."""
@@ -177,11 +193,9 @@ class Table:
 
     def _show_news(self, viewer: int | None, seats: Sequence[int]) -> None:
         """The steps that any of these seats has not seen, as the viewer may know them."""
-        since = min((self._last_move(seat) + 1 for seat in seats), default=0)
-        if events := self._match.events(viewer, since):
-            print("So far:" if not since else "Since your last move:")
-            screen.show_events(events, self._names)
-            print()
+        since = min((self._last_move(seat) for seat in seats), default=-1)
+        events = self._match.events(viewer, max(since, 0), effects=True)
+        screen.show_events("So far:" if since < 0 else "Since your last move:", events)
 
     def _last_move(self, seat: int) -> int:
         events = self._match.events()
@@ -195,17 +209,47 @@ class Table:
         print(self._match.state.render(viewer))
         if not self._people:
             raise _Quit
-        while line := screen.ask("\nPress Enter to leave, or type undo or save. "):
+        offers = {"again": 0} | {
+            word: shift
+            for word, shift in (("harder", 1), ("easier", -1))
+            if self._shifted(shift) != self._specs()
+        }
+        words = listing([*offers, "review", "undo", "save"])
+        while line := screen.ask(f"\nPress Enter to leave, or type {words}. "):
             command, argument = _command(line)
             if command == "undo" and self._undo(self._last):
                 return
+            if command in offers:
+                return self._play_again(offers[command])
+            if command == "review":
+                events = self._match.events(viewer, effects=True)
+                screen.show_review(self._match.review(seat=viewer), events, self._names)
             self._run_command(command, argument)
         raise _Quit
 
-    def _hint(self) -> None:
+    def _shifted(self, shift: int) -> list[str]:
+        """The seats' specs, with each `expert` so many levels higher if there is such a level."""
+
+        def moved(level: re.Match[str]) -> str:
+            return str(min(max(int(level[0]) + shift, 1), 10))
+
+        return [re.sub(r"(?<=^expert:level=)\d+$", moved, spec) for spec in self._specs()]
+
+    def _play_again(self, shift: int) -> None:
+        players, seats = self._match.players or self._specs(), list(self._seats)
+        for seat, (old, new) in enumerate(zip(self._specs(), self._shifted(shift), strict=True)):
+            if new != old:
+                players[seat], seats[seat] = new, Bot(new)
+        self._seats, self._seed, self._path = seats, self._rng().getrandbits(64), None
+        self._match = Match(self._match.game, self._seed, players=players)
+        print()
+        self._welcome()
+
+    def _hint(self, seat: int) -> None:
         state, seed = self._match.state, self._rng().getrandbits(64)
         choice = state.action_to_string(self._adviser.step(state, seed))
-        screen.show_hint(choice, self._adviser.analyze(state, seed))
+        caveat = self._match.note_hint(choice, seat)
+        screen.show_hint(choice, caveat, self._adviser.analyze(state, seed))
 
     def _undo(self, seat: int) -> bool:
         target, earlier = self._last_move(seat), copy.copy(self._match)
@@ -218,7 +262,7 @@ class Table:
             except IllegalActionError:
                 print("Your last move was part of the saved position, and cannot be taken back.")
                 return False
-        self._match = earlier
+        self._match, self._warned = earlier, False
         for person in self._people:
             who = "You" if person == seat else self._names[seat]
             self._notes[person] = f"{who} took back a move, and all that followed it."

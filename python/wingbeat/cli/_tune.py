@@ -48,7 +48,7 @@ def run(args: argparse.Namespace) -> None:
 
     def play(**common: Any) -> Tuning:
         result = tune(game, vary, target, args.bots, args.trials, **common)
-        commands.append(result.save(args.decks))  # Before any other output can fail.
+        commands.append(result.save(args.decks, decks))  # Before any other output can fail.
         return result
 
     _lab.run(args, play, decks, inputs)

@@ -44,7 +44,7 @@ def catalog(game: Game) -> Json:
         "forced": ("Forced decisions", "share"),
         "decisions": ("Decisions a game", "number"),
     }
-    found |= {f"ending_{name}": (label, "share") for name, label in study.endings.items()}
+    found |= {f"ending_{name}": (label, "share") for name, label in study.endings_of(game).items()}
     found |= {n: (m.label, "share" if m.is_share else "number") for n, m in study.measures.items()}
     found |= {f"action_{kind}": (f"{study.actions} that are {kind}", "share") for kind in kinds}
     found["skill"] = "A competent player's score against a weaker one", "share"
@@ -232,7 +232,7 @@ def endings(study: Study, run: Run, counts: Counts) -> Json:
     return {
         "by_rule": [
             {"name": name, "label": label, **row(games[name])}
-            for name, label in study.endings.items()
+            for name, label in study.endings_of(run.game).items()
         ],
         "truncated": {**row(truncated), "first_game": counts.first_truncated},
         "no_winner": row(by_winners[0] - truncated),

@@ -38,7 +38,8 @@ def metrics(rows: Rows, game: Game) -> dict[str, Metric]:
     found["truncated"] = Metric(~ended)
     found["length"] = Metric(rows["length"])
     found["choices"] = Metric(rows["choices"], rows["decisions"])
-    found |= {f"ending_{n}": Metric(rows["ending"] == endings.index(n)) for n in study.endings}
+    for name in study.endings_of(game):
+        found[f"ending_{name}"] = Metric(rows["ending"] == endings.index(name))
     found |= {n: Metric(rows[n], players if m.per_seat else 1) for n, m in study.measures.items()}
     actions = [f"action_{kind}" for kind in names["kinds"]]
     return found | {name: Metric(rows[name], sum(rows[n] for n in actions)) for name in actions}

@@ -1,13 +1,12 @@
 """The command that repeats a run of the lab."""
 
-import csv
-import io
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from wingbeat import load_game
 from wingbeat._bots.files import can_be_typed, names_file
 from wingbeat._decks._path import split_sheet
+from wingbeat._decks._write import deck_csv
 from wingbeat._text.options import is_deck
 from wingbeat._text.wording import deck_line, listing, shell_line
 from wingbeat.lab._stats import Json
@@ -135,11 +134,3 @@ def python_lines(report: Json, k: int) -> list[str]:
 def bot_words(bots: Sequence[str]) -> list[str]:
     """One bot for all seats, or one a seat."""
     return list(bots[:1] if len(set(bots)) == 1 else bots)
-
-
-def deck_csv(rows: list[Json]) -> str:
-    text = io.StringIO()
-    writer = csv.DictWriter(text, list(rows[0]), lineterminator="\n")
-    writer.writeheader()
-    writer.writerows(rows)
-    return text.getvalue()

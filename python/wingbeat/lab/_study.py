@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from wingbeat import Game
+from wingbeat import Game, State
 from wingbeat._run.checkpoint import seed_of
 from wingbeat._run.runner import Runner
 from wingbeat.games import load_part
@@ -79,6 +79,14 @@ class Study(ABC):
     def has_chance(self, game: Game) -> bool:
         """Whether the rules alone make one game differ from the next."""
         return True
+
+    def endings_of(self, game: Game) -> Mapping[str, str]:
+        """Those of `endings` that these options allow."""
+        return self.endings
+
+    @abstractmethod
+    def mistake(self, state: State, played: Json, best: Json) -> str:
+        """What kind of mistake it is to make one of these moves in place of the other."""
 
     def redundant_metrics(self, players: int) -> list[str]:
         """A comparison's figures that the rules make equal to others, with at most these seats."""

@@ -5,12 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from copy import deepcopy
 from math import inf
-from os import PathLike
+from os import PathLike, fspath
 from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING, Any, SupportsFloat, SupportsIndex
 
 from wingbeat import Game, OptionError, load_game
+from wingbeat._decks._path import split_sheet
+from wingbeat._decks._write import deck_csv, with_names
 from wingbeat._extras import require
 from wingbeat._native import write_file
 from wingbeat._run.runner import Progress, Runner
@@ -20,7 +22,7 @@ from wingbeat.lab import _trial, _tune_page
 from wingbeat.lab._figures import catalog
 from wingbeat.lab._knobs import Knob, changes, game_with, knobs_of
 from wingbeat.lab._pilot import Pilot
-from wingbeat.lab._repeat import Command, deck_csv
+from wingbeat.lab._repeat import Command
 from wingbeat.lab._result import header
 from wingbeat.lab._study import checked_run
 from wingbeat.lab._survey import Run, checked_count
@@ -50,12 +52,24 @@ class Tuning(Search):
         """The best game that was found."""
         return load_game(self._data["game"], **deepcopy(self._data["tuned"]))
 
-    def save(self, folder: str | PathLike[str] = ".") -> str:
-        """Write each deck that is not built in, and give the command that plays the best game."""
+    def save(
+        self,
+        folder: str | PathLike[str] = ".",
+        names: Mapping[str, str | PathLike[str]] | None = None,
+    ) -> str:
+        """Write each deck that is not built in, and give the command that plays the best game.
+
+        `names` has, by deck, the file whose column `Name` names its cards.
+        """
+        from wingbeat._decks._file import read
+
         command, options, paths = Command("play", self._data["game"]), self._data["tuned"], {}
         for name, value in options.items():
             if is_deck(value) and value != command.defaults[name]:
                 paths[name] = str(deck_file(folder, name))
+                if names and name in names:
+                    file, sheet = split_sheet(fspath(names[name]))
+                    value = with_names(value, read(file, name, sheet))
                 write_file(paths[name], deck_csv(value))
         command.add_options(options, paths)
         return shell_line(command.words)

@@ -20,13 +20,12 @@ def html(pictures: Mapping[str, object], last: View, events: Sequence[Event]) ->
 
     `pictures` has the `frames`, one for the start and one after each event, and their `parts`.
     """
-    names = _words.seat_names(last)
-    moves = [[event["player"], event["text"] + _words.revealed(event, names)] for event in events]
+    moves = [[event["player"], event["text"], event["words"]] for event in events]
     return render_template(
         "render/replay.html",
         title=game_title(last["game"]),
         viewer=_words.viewer(last),
         result=_words.status(last),
         steps=len(events),
-        data=script_data({**pictures, "names": names, "moves": moves}),
+        data=script_data({**pictures, "moves": moves}),
     )

@@ -17,12 +17,14 @@ from wingbeat._text.wording import game_title
 from wingbeat.render._page import script_data
 
 _FILES = files("wingbeat") / "_web"
-_OPPONENT = "expert"
+OPPONENT = "expert:level=1"  # A newcomer can beat it, and the next level is offered after a game.
 _Networks = dict[str, tuple[str, str]]  # By spec: a file in base 64, and a search's settings.
 
 
-def playable(game: Game, bots: object, start: Match | None = None) -> str:
-    """A page that plays this game, with `start` as its first match if that is given."""
+def playable(
+    game: Game, bots: object, start: Match | None = None, names: Sequence[str] = ()
+) -> str:
+    """A page that plays this game, with any `start` as its first match and people's `names`."""
     networks: _Networks = {}
     seats = [_spec(game, bot, networks) for bot in _seats(game, bots)]
     module = _FILES / "core_bg.wasm"
@@ -35,6 +37,7 @@ def playable(game: Game, bots: object, start: Match | None = None) -> str:
         "game": game.name,
         "options": game.options,
         "seats": seats,
+        "names": list(names),
         "networks": networks,
         "start": start and script_data(start.to_dict()),
     }
@@ -57,7 +60,7 @@ def playable(game: Game, bots: object, start: Match | None = None) -> str:
 def _seats(game: Game, bots: object) -> Sequence[object]:
     players = game.num_players()
     if isinstance(bots, str) or not isinstance(bots, Sequence):
-        return [None, *[_OPPONENT if bots is None else bots] * (players - 1)]
+        return [None, *[OPPONENT if bots is None else bots] * (players - 1)]
     if len(bots) != players:
         raise OptionError(f"bots must list one for each of the {players} seats, not {len(bots)}")
     return bots

@@ -1,14 +1,14 @@
 """The sentences that describe a view, completed by each game's `words`."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import cache
 from typing import Any, TypeAlias
 
 from wingbeat._native import load_game
 from wingbeat._text.wording import count, listing
 from wingbeat.games import load_part
-from wingbeat.views import Event, View
+from wingbeat.views import View
 
 Options: TypeAlias = Mapping[str, Any]
 _ROOM = 48  # The letters that a heading has for its variants.
@@ -21,13 +21,6 @@ def seat_name(view: View, seat: int) -> str:
 
 def seat_names(view: View) -> list[str]:
     return [seat_name(view, seat) for seat in range(len(view["scores"]))]
-
-
-def revealed(event: Event, names: Sequence[str]) -> str:
-    """The sealed picks that a step opened, in brackets to follow its text, or nothing."""
-    picks = zip(names, event.get("revealed", ()), strict=False)
-    told = ", ".join(f"{name.lower()} picked {pick}" for name, pick in picks if pick)
-    return f" ({told})" if told else ""
 
 
 def viewer(view: View) -> str:

@@ -1,5 +1,5 @@
 const byId = (id) => document.getElementById(id);
-const { frames, parts, names, moves } = JSON.parse(byId("replay").textContent);
+const { frames, parts, moves } = JSON.parse(byId("replay").textContent);
 const list = byId("moves");
 const end = moves.length;
 let step = 0;
@@ -11,10 +11,10 @@ function markup(index) {
   return typeof part === "string" ? part : part.map(markup).join("");
 }
 
-const rows = [[null, "start"], ...moves].map(([player, text], index) => {
+const rows = [[null, "", "The start."], ...moves].map(([player, text, words], index) => {
   const row = document.createElement("li");
-  const name = player === null ? "" : player < 0 ? "Chance" : names[player];
-  for (const cell of [index, name, text]) {
+  row.title = text;
+  for (const cell of [index, words]) {
     row.appendChild(document.createElement("span")).textContent = cell;
   }
   row.classList.toggle("chance", player === null || player < 0);

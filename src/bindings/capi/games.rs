@@ -1,12 +1,14 @@
-//! `wb_game`: rules and options.
+//! `wb_game`: rules and options, and simulations of them.
 
 use super::Status;
 use super::boundary::{Output, answer, create, given, string};
 use crate::base::error::ErrorKind;
 use crate::base::json;
+use crate::bots::{Bot, agents};
 use crate::game::rules::Game;
-use crate::games::any::AnyGame;
-use serde_json::{Value, json};
+use crate::games::any::{AnyGame, with_game};
+use crate::run::simulation::Simulation;
+use serde_json::json;
 use std::ffi::c_char;
 use std::mem::MaybeUninit;
 
@@ -104,15 +106,40 @@ pub unsafe extern "C" fn wb_game_observation_layout(
 ) -> Status {
     // SAFETY: the caller passes a buffer of this capacity, and room for its size.
     let out = unsafe { Output::new(buffer, capacity, needed) };
+    out.text(|| Ok(given(game, "game")?.layout_json().to_string()))
+}
+
+/// Plays many games on this many threads, or on one a core for 0. `bots` has one spec for all seats
+/// or one a seat, with spaces between them. It gives a JSON object of "games", "steps", "wins" by
+/// seat, "truncated" and "no_winner", which 512 bytes always hold. Every call plays again.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wb_simulate(
+    game: Option<&AnyGame>,
+    games: u64,
+    bots: *const c_char,
+    seed: u64,
+    threads: usize,
+    buffer: *mut c_char,
+    capacity: usize,
+    needed: *mut usize,
+) -> Status {
+    // SAFETY: the caller passes a buffer of this capacity, and room for its size.
+    let out = unsafe { Output::new(buffer, capacity, needed) };
+    // SAFETY: the caller passes a C string or null.
+    let bots = unsafe { string(bots, "bots") };
     out.text(|| {
-        let fields = given(game, "game")?.observation_layout().iter().map(|field| {
-            json!({
-                "name": field.name,
-                "offset": field.offset,
-                "shape": field.shape,
-                "high": field.high,
-            })
+        let game = given(game, "game")?;
+        let bots = bots?.split_whitespace().map(str::parse).collect::<Result<Vec<Bot>, _>>()?;
+        let simulation = Simulation::new(games).seed(seed);
+        let simulation = if threads == 0 { simulation } else { simulation.threads(threads) };
+        let results = with_game!(game, game => simulation.count(game, &agents(&bots), &()))?;
+        let results = json!({
+            "games": results.games,
+            "steps": results.steps,
+            "wins": results.wins(),
+            "truncated": results.truncated,
+            "no_winner": results.no_winner,
         });
-        Ok(fields.collect::<Value>().to_string())
+        Ok(results.to_string())
     })
 }

@@ -1,7 +1,7 @@
 //! What a user interface needs: components, moves, effects and revisions.
 
 use super::Status;
-use super::boundary::{Output, actor, answer, given, guard, optional_seat, string};
+use super::boundary::{Output, actor, answer, given, guard, legal, optional_seat, string};
 use crate::games::any::AnyGame;
 use crate::session::matches::Match;
 use serde_json::Value;
@@ -60,7 +60,8 @@ pub unsafe extern "C" fn wb_match_preview(
     })
 }
 
-/// As `wb_match_events`, and each event also has "effects": what it moved and changed.
+/// As `wb_match_events`, and each event also has "effects", which is what it moved and changed, and
+/// "words", which tell of it in plain sentences.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wb_match_events_with_effects(
     table: Option<&Match>,
@@ -75,7 +76,7 @@ pub unsafe extern "C" fn wb_match_events_with_effects(
     out.text(|| {
         let table = given(table, "table")?;
         let seat = optional_seat(table.state().game(), seat)?;
-        Ok(Value::from(table.events_with_effects(seat, since)?).to_string())
+        Ok(table.story_json(seat, since)?)
     })
 }
 
@@ -116,5 +117,40 @@ pub unsafe extern "C" fn wb_match_play_at(
         let table = given(table, "table")?;
         let seat = actor(table, seat)?;
         Ok(table.play_at(text?, seat, revision)?)
+    })
+}
+
+/// As `wb_match_play_at`, by id.
+#[unsafe(no_mangle)]
+pub extern "C" fn wb_match_play_id_at(
+    table: Option<&mut Match>,
+    action: i32,
+    seat: i32,
+    revision: u64,
+) -> Status {
+    guard(|| {
+        let table = given(table, "table")?;
+        let seat = actor(table, seat)?;
+        table.check_revision(seat, revision.into())?;
+        Ok(table.play_with(seat, |game, position| legal(game, position, action))?)
+    })
+}
+
+/// `wb_match_view` as an SVG picture. A `narrow` one is laid out for a phone.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wb_match_svg(
+    table: Option<&Match>,
+    seat: i32,
+    narrow: bool,
+    buffer: *mut c_char,
+    capacity: usize,
+    needed: *mut usize,
+) -> Status {
+    // SAFETY: the caller passes a buffer of this capacity, and room for its size.
+    let out = unsafe { Output::new(buffer, capacity, needed) };
+    out.text(|| {
+        let table = given(table, "table")?;
+        let seat = optional_seat(table.state().game(), seat)?;
+        Ok(if narrow { table.to_narrow_svg(seat) } else { table.to_svg(seat) }?)
     })
 }

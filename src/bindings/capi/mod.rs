@@ -12,6 +12,7 @@ mod games;
 mod interface;
 mod matches;
 mod networks;
+mod playtests;
 mod states;
 
 use std::ffi::c_char;

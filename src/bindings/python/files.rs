@@ -29,6 +29,21 @@ pub(super) fn write_file(
     Ok(file::write_file(&path, text)?)
 }
 
+/// As `write_file`, for a file that is not text.
+#[pyfunction]
+#[pyo3(signature = (path, data, kind=None))]
+pub(super) fn write_bytes(
+    py: Python<'_>,
+    path: PathBuf,
+    data: &[u8],
+    kind: Option<&str>,
+) -> PyResult<()> {
+    check_output(py, &path, kind)?;
+    let mut draft = Draft::create(&path)?;
+    draft.write(data)?;
+    Ok(draft.commit()?)
+}
+
 /// A file that replaces any old one only once its `with` block has succeeded.
 #[pyclass(name = "Draft", module = "wingbeat._native")]
 pub(super) struct PyDraft(Option<Draft>);

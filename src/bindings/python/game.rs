@@ -8,6 +8,7 @@ use crate::base::error::{Error, ErrorKind, Result};
 use crate::game::rules::{Game, lowest_return};
 use crate::game::show::Show;
 use crate::games::any::AnyGame;
+use crate::games::flockers::Flockers;
 use crate::games::flockers::rules::cards::{Goose, Terrain};
 use crate::games::flockers::rules::decks::{Card, read_row, write_row};
 use crate::session::save;
@@ -165,4 +166,15 @@ pub(super) fn check_deck_row<'py>(
     let check = [normalise::<Goose>, normalise::<Terrain>]
         [crate::base::error::lookup("deck", deck, &[Goose::DECK, Terrain::DECK])?];
     json::to_python(row.py(), &check(&json::from_python(row, ErrorKind::Option)?)?)
+}
+
+/// A row of that deck as an SVG image at poker size, or for `None` the deck's back.
+#[pyfunction]
+pub(super) fn draw_card(
+    deck: &str,
+    row: &Bound<'_, PyAny>,
+    number: usize,
+    name: &str,
+) -> PyResult<String> {
+    Ok(Flockers::printed_card(deck, &json::from_python(row, ErrorKind::Option)?, number, name)?)
 }

@@ -7,12 +7,52 @@ use crate::base::options::FOREIGN;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyList, PyMapping, PyString, PyTuple};
 use serde_json::{Value, json};
+use std::collections::HashMap;
 
 pub(super) fn to_python<'py>(
     py: Python<'py>,
     value: &impl serde::Serialize,
 ) -> PyResult<Bound<'py, PyAny>> {
     Ok(pythonize::pythonize(py, value)?)
+}
+
+/// A list of many values of one shape. They share their keys and short texts, which would otherwise
+/// take most of the memory.
+pub(super) fn to_list<'py>(
+    py: Python<'py>,
+    values: impl Iterator<Item = Value>,
+) -> PyResult<Bound<'py, PyList>> {
+    type Texts<'py> = HashMap<String, Bound<'py, PyAny>>;
+    fn share<'py>(
+        py: Python<'py>,
+        value: Value,
+        texts: &mut Texts<'py>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        Ok(match value {
+            Value::String(text) if text.len() <= 24 => texts
+                .entry(text)
+                .or_insert_with_key(|text| PyString::new(py, text).into_any())
+                .clone(),
+            Value::Array(items) => {
+                let items = items.into_iter().map(|item| share(py, item, texts));
+                PyList::new(py, items.collect::<PyResult<Vec<_>>>()?)?.into_any()
+            }
+            Value::Object(entries) => {
+                let dict = PyDict::new(py);
+                for (key, item) in entries {
+                    dict.set_item(share(py, key.into(), texts)?, share(py, item, texts)?)?;
+                }
+                dict.into_any()
+            }
+            other => to_python(py, &other)?,
+        })
+    }
+    let (list, mut texts) = (PyList::empty(py), Texts::new());
+    for value in values {
+        py.check_signals()?;
+        list.append(share(py, value, &mut texts)?)?;
+    }
+    Ok(list)
 }
 
 /// Converts data within the limit on saves; past it the error is of this `kind`.

@@ -6,10 +6,13 @@ use super::convert::{self, Move};
 use super::files;
 use super::game::start_seed;
 use super::json::{self, Reduced, reduce};
+use super::review;
 use super::state::{PyState, summary};
+use crate::base::error::ErrorKind;
 use crate::base::file;
+use crate::games::any::with_game;
 use crate::render::parts::Parts;
-use crate::session::matches::Match;
+use crate::session::matches::{Match, people};
 use crate::session::picture;
 use pyo3::prelude::*;
 use pyo3::types::PyType;
@@ -62,14 +65,20 @@ impl<'py> FromPyObject<'_, 'py> for Since {
 #[pymethods]
 impl PyMatch {
     #[new]
-    #[pyo3(signature = (game, seed=None, *, explicit_chance=false))]
+    #[pyo3(signature = (game, seed=None, *, explicit_chance=false, players=None))]
     fn new(
         game: &PyGame,
         seed: Option<&Bound<'_, PyAny>>,
         explicit_chance: bool,
+        players: Option<&Bound<'_, PyAny>>,
     ) -> PyResult<Self> {
         let seed = start_seed(seed, explicit_chance)?;
-        Ok(Self(seed.map_or_else(|| Match::explicit(&game.0), |seed| Match::new(&game.0, seed))))
+        let mut table =
+            seed.map_or_else(|| Match::explicit(&game.0), |seed| Match::new(&game.0, seed));
+        if let Some(players) = players {
+            table.read_players(&json::from_python(players, ErrorKind::Option)?)?;
+        }
+        Ok(Self(table))
     }
 
     /// A match that starts from a copy of this state, with its dice.
@@ -88,6 +97,64 @@ impl PyMatch {
     #[getter]
     fn state(&self) -> PyState {
         PyState(self.0.state().clone())
+    }
+
+    /// Who sits where: for each seat a person's name, "human" or a bot's spec. Saves keep it.
+    #[getter]
+    fn players(&self) -> Option<Vec<String>> {
+        self.0.players().map(Vec::from)
+    }
+
+    #[setter]
+    fn set_players(slf: &Bound<'_, Self>, players: &Bound<'_, PyAny>) -> PyResult<()> {
+        let players = json::from_python(players, ErrorKind::Option)?;
+        let done = slf.try_borrow_mut()?.0.read_players(&players);
+        Ok(done?)
+    }
+
+    /// By seat, how many hints were noted. An undo takes none back.
+    fn hints(&self) -> Vec<u32> {
+        self.0.hints().into()
+    }
+
+    /// Records that a waiting seat was given this move as a hint. It gives a sentence to show with
+    /// the hint if the move only holds a draw, and otherwise an empty text.
+    fn note_hint(
+        slf: &Bound<'_, Self>,
+        action: &Bound<'_, PyAny>,
+        seat: &Bound<'_, PyAny>,
+    ) -> PyResult<&'static str> {
+        let game = slf.try_borrow()?.0.state().game().clone();
+        let (action, seat) = (Move::new(action)?, convert::seat(&game, seat)?);
+        let words = slf
+            .try_borrow_mut()?
+            .0
+            .note_hint_with(seat, |game, position| action.find(game, position));
+        Ok(words?)
+    }
+
+    /// Judges each decision, or only one seat's, on what its seat knew then. `bot` is a spec or
+    /// anything that has `analyze`, and by default `expert` at level 8.
+    #[pyo3(signature = (bot=None, seat=None))]
+    fn review<'py>(
+        slf: &Bound<'py, Self>,
+        bot: Option<&Bound<'_, PyAny>>,
+        seat: Option<&Bound<'_, PyAny>>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let seat = viewer(slf, seat)?;
+        let copy = slf.try_borrow()?.0.try_clone()?;
+        json::to_python(slf.py(), &review::review(slf.py(), &copy, bot, seat)?)
+    }
+
+    /// For the lab: a finished match's length, and the name of its ending.
+    fn _summary(&self) -> Option<(u64, &'static str)> {
+        with_game!(self.0.state().game(), game => review::summary(game, &self.0))
+    }
+
+    /// Whether one of `players` is written as a bot is.
+    #[staticmethod]
+    fn _is_bot(player: &str) -> bool {
+        people::is_bot(player)
     }
 
     /// The seats that may act now: none at a chance step, or when the game is over.
@@ -183,7 +250,7 @@ impl PyMatch {
     }
 
     /// The steps from index `since` on, as a seat may know them, or a spectator for `None`. With
-    /// `effects`, each also says what it moved and changed.
+    /// `effects`, each also says what it moved and changed, and has its `words`.
     #[pyo3(signature = (seat=None, since=Since(0), effects=false), text_signature = "($self, seat=None, since=0, effects=False)")]
     fn events<'py>(
         slf: &Bound<'py, Self>,
@@ -193,8 +260,8 @@ impl PyMatch {
     ) -> PyResult<Bound<'py, PyAny>> {
         let seat = viewer(slf, seat)?;
         if effects {
-            let events = slf.try_borrow()?.0.events_with_effects(seat, since.0);
-            return json::to_python(slf.py(), &events?);
+            let events = slf.try_borrow()?.0.story(seat, since.0);
+            return Ok(json::to_list(slf.py(), events?)?.into_any());
         }
         let events = slf.try_borrow()?.0.events(seat, since.0);
         json::to_python(slf.py(), &events?)
@@ -248,7 +315,7 @@ impl PyMatch {
         let arguments = (
             json::to_python(py, &frames)?,
             json::to_python(py, &last)?,
-            json::to_python(py, &copy.events(seat, 0)?)?,
+            json::to_list(py, copy.story(seat, 0)?)?,
         );
         let page: String =
             py.import("wingbeat.render")?.call_method1("html", arguments)?.extract()?;
@@ -256,8 +323,20 @@ impl PyMatch {
         Ok(page)
     }
 
-    fn _repr_svg_<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
-        slf.getattr("state")?.call_method0("to_svg")
+    /// A seat's `view` as a picture, or a spectator's. A `narrow` one is laid out for a phone.
+    #[pyo3(signature = (seat=None, *, narrow=false))]
+    fn to_svg(
+        slf: &Bound<'_, Self>,
+        seat: Option<&Bound<'_, PyAny>>,
+        narrow: bool,
+    ) -> PyResult<String> {
+        let seat = viewer(slf, seat)?;
+        let table = &slf.try_borrow()?.0;
+        Ok(if narrow { table.to_narrow_svg(seat) } else { table.to_svg(seat) }?)
+    }
+
+    fn _repr_svg_(slf: &Bound<'_, Self>) -> PyResult<String> {
+        Self::to_svg(slf, None, false)
     }
 
     fn __repr__(&self) -> PyResult<String> {

@@ -206,15 +206,20 @@ impl PyState {
         py.import("wingbeat.render")?.call_method1("text", (view, options, color))
     }
 
-    /// A seat's view as a picture, or a spectator's.
-    #[pyo3(signature = (seat=None))]
-    fn to_svg(slf: &Bound<'_, Self>, seat: Option<&Bound<'_, PyAny>>) -> PyResult<String> {
+    /// A seat's view as a picture, or a spectator's. A `narrow` one is laid out for a phone.
+    #[pyo3(signature = (seat=None, *, narrow=false))]
+    fn to_svg(
+        slf: &Bound<'_, Self>,
+        seat: Option<&Bound<'_, PyAny>>,
+        narrow: bool,
+    ) -> PyResult<String> {
         let state = Self::copy(slf)?;
-        Ok(state.to_svg(convert::viewer(state.game(), seat)?)?)
+        let seat = convert::viewer(state.game(), seat)?;
+        Ok(if narrow { state.to_narrow_svg(seat) } else { state.to_svg(seat) }?)
     }
 
     fn _repr_svg_(slf: &Bound<'_, Self>) -> PyResult<String> {
-        Self::to_svg(slf, None)
+        Self::to_svg(slf, None, false)
     }
 
     fn __str__<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {

@@ -44,6 +44,18 @@ impl Game {
         self.0.num_distinct_actions()
     }
 
+    /// Every chance outcome's id is below this.
+    #[wasm_bindgen(js_name = maxChanceOutcomes)]
+    pub fn max_chance_outcomes(&self) -> usize {
+        self.0.max_chance_outcomes()
+    }
+
+    /// The parts of an observation, in order.
+    #[wasm_bindgen(js_name = observationLayout, unchecked_return_type = "shapes.Field[]")]
+    pub fn observation_layout(&self) -> JsValue {
+        to_js(self.0.layout_json())
+    }
+
     /// Whether one seat can know what another does not.
     #[wasm_bindgen(js_name = hasSecrets)]
     pub fn has_secrets(&self) -> bool {

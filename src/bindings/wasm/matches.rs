@@ -4,9 +4,16 @@ use super::convert::{self, IdOrText, Number, Seed, Text, to_js, viewer};
 use super::game::Game;
 use super::state::State;
 use crate::base::error::Result;
+use crate::bots::Bot;
 use crate::session::{matches, picture};
-use js_sys::Array;
+use js_sys::{Array, JSON};
 use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(typescript_type = "readonly string[]")]
+    pub type Players;
+}
 
 /// A game with its history, for interfaces, undo and saves. A call that throws changes nothing.
 #[wasm_bindgen]
@@ -30,8 +37,65 @@ impl Match {
 impl Match {
     /// A new match in which chance resolves by itself, from `seed` or from one that the system gives.
     #[wasm_bindgen(constructor)]
-    pub fn new(game: &Game, seed: Option<Seed>) -> Result<Match> {
-        Ok(Self(matches::Match::new(&game.0, convert::seed(seed)?)))
+    pub fn new(game: &Game, seed: Option<Seed>, players: Option<Players>) -> Result<Match> {
+        let mut new = Self(matches::Match::new(&game.0, convert::seed(seed)?));
+        new.set_players(players).map(|()| new)
+    }
+
+    /// A match that starts from a copy of this state, with its dice.
+    #[wasm_bindgen(js_name = fromState)]
+    pub fn from_state(state: &State) -> Match {
+        Self(state.0.clone().into())
+    }
+
+    /// An independent copy, history included.
+    #[wasm_bindgen(js_name = clone)]
+    pub fn copy(&self) -> Result<Match> {
+        self.0.try_clone().map(Self)
+    }
+
+    /// Who sits where: for each seat a person's name, "human" or a bot's spec. Saves keep it.
+    #[wasm_bindgen(getter, unchecked_return_type = "string[] | null")]
+    pub fn players(&self) -> JsValue {
+        to_js(self.0.players())
+    }
+
+    /// Says who sits where.
+    #[wasm_bindgen(setter)]
+    pub fn set_players(&mut self, players: Option<Players>) -> Result<()> {
+        let players = players.map(|players| convert::from_js("players", &players)).transpose()?;
+        self.0.read_players(&players.unwrap_or_default())
+    }
+
+    /// By seat, how many hints were noted. An undo takes none back.
+    #[wasm_bindgen(unchecked_return_type = "number[]")]
+    pub fn hints(&self) -> JsValue {
+        to_js(self.0.hints())
+    }
+
+    /// Records that a waiting seat was given this move as a hint. It gives a sentence to show with
+    /// the hint if the move only holds a draw, and otherwise an empty text.
+    #[wasm_bindgen(js_name = noteHint)]
+    pub fn note_hint(&mut self, action: IdOrText, seat: Number) -> Result<String> {
+        let find = |game: &_, position: &_| convert::action(game, position, &action);
+        self.0.note_hint_with(convert::whole("seat", &seat)?, find).map(String::from)
+    }
+
+    /// Judges each decision, or only one seat's, on what its seat knew then. `bot` is a spec, by
+    /// default `expert` at level 8. To work in slices, give the events from `since` to before `until`.
+    #[wasm_bindgen(unchecked_return_type = "shapes.Judgement[]")]
+    pub fn review(
+        &self,
+        bot: Option<Text>,
+        seat: Option<Number>,
+        since: Option<Number>,
+        until: Option<Number>,
+    ) -> Result<JsValue> {
+        let bot = bot.map_or(Ok(Bot::reviewer()), |spec| convert::text("bot", &spec)?.parse())?;
+        let since = since.map_or(Ok(0), |since| convert::whole("since", &since))?;
+        let until = until.map_or(Ok(usize::MAX), |until| convert::whole("until", &until))?;
+        let analyze = &mut |state: &_, seed| bot.analyze_json(state, seed, &());
+        self.0.review_with(viewer(seat)?, since..until, analyze).map(to_js)
     }
 
     /// A new match that stops at chance steps, for the caller to play the outcomes.
@@ -116,7 +180,8 @@ impl Match {
         Ok(self.0.revision(viewer(seat)?)? as f64)
     }
 
-    /// The steps from index `since` on, as a seat may know them, and if asked with their effects.
+    /// The steps from index `since` on, as a seat may know them, and if asked with their effects
+    /// and words.
     #[wasm_bindgen(unchecked_return_type = "shapes.Event[]")]
     pub fn events(
         &self,
@@ -126,7 +191,7 @@ impl Match {
     ) -> Result<JsValue> {
         let since = since.map_or(Ok(0), |since| convert::whole("since", &since))?;
         if effects == Some(true) {
-            self.0.events_with_effects(viewer(seat)?, since).map(to_js)
+            Ok(JSON::parse(&self.0.story_json(viewer(seat)?, since)?).expect("it is JSON"))
         } else {
             self.0.events(viewer(seat)?, since).map(to_js)
         }

@@ -3,8 +3,9 @@
 use super::convert::{self, IdOrText, Number, Seed, Text, to_js, viewer};
 use super::game::Game;
 use crate::base::error::Result;
+use crate::base::rng::{Purpose, Rng};
 use crate::game::rules::Turn;
-use crate::session::state;
+use crate::session::{picture, state};
 use wasm_bindgen::prelude::*;
 
 /// A game in progress, with no history. A call that throws changes nothing.
@@ -117,10 +118,35 @@ impl State {
         self.0.observation(convert::whole("seat", &seat)?)
     }
 
-    /// A seat's view as an SVG image, or a spectator's.
+    /// By action id, 1 if it is legal. All are 0 when no seat is to move.
+    #[wasm_bindgen(js_name = legalActionsMask)]
+    pub fn legal_actions_mask(&self) -> Vec<u8> {
+        let (legal, moving) = (self.0.legal_actions(), matches!(self.0.turn(), Turn::Seat(_)));
+        let ids = 0..self.0.game().num_distinct_actions();
+        ids.map(|id| u8::from(moving && legal.contains(id))).collect()
+    }
+
+    /// A state drawn evenly from those that give the seat the same view, with new dice.
+    pub fn determinize(&self, seat: Number, seed: Option<Seed>) -> Result<State> {
+        let mut rng = Rng::apart(convert::seed(seed)?, Purpose::Determinization);
+        let drawn = self.0.determinize(convert::whole("seat", &seat)?, &mut rng)?;
+        Ok(Self(drawn.with_generator(Some(rng))))
+    }
+
+    /// A hash of the position, secrets included. It may differ between releases and platforms.
+    pub fn key(&self) -> u64 {
+        self.0.key()
+    }
+
+    /// Whether two states have the same game and position. Their dice may differ.
+    pub fn equals(&self, other: &State) -> bool {
+        self.0 == other.0
+    }
+
+    /// A seat's view as an SVG image, or a spectator's. A `narrow` one is laid out for a phone.
     #[wasm_bindgen(js_name = toSvg)]
-    pub fn to_svg(&self, seat: Option<Number>) -> Result<String> {
-        self.0.to_svg(viewer(seat)?)
+    pub fn to_svg(&self, seat: Option<Number>, narrow: Option<bool>) -> Result<String> {
+        Ok(picture::draw(self.0.game(), &self.0.view(viewer(seat)?)?, narrow == Some(true)))
     }
 
     /// The whole state, secrets and dice included, as versioned JSON.

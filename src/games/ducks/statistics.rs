@@ -20,7 +20,7 @@ pub(crate) struct Notes {
 impl Study<Ducks> for DucksStudy {
     type Notes = Notes;
 
-    const ENDINGS: &[&str] = &["own_throw", "other_throw", "named"];
+    const ENDINGS: &[&str] = &["own_throw", "other_throw", "named", "largest"];
     const MEASURES: &[&str] = &["first_breadcrumb"];
     const KINDS: &[&str] = &["inner", "middle", "outer"];
 
@@ -57,10 +57,18 @@ impl Study<Ducks> for DucksStudy {
     }
 
     #[inline(always)]
-    fn finish(&mut self, _: &Ducks, notes: Notes, end: &Position, outcome: Outcome) -> Summary {
+    fn finish(&mut self, game: &Ducks, notes: Notes, end: &Position, outcome: Outcome) -> Summary {
         self.wins[usize::from(notes.first)] += u64::from(outcome.winners.contains(0));
         let other_throw = !outcome.winners.contains(end.mover.into());
-        let ending = if notes.named { 2 } else { other_throw.into() };
+        let is_decided_at_limit =
+            end.turns == game.options.max_turns && game.finishers(end).is_empty();
+        let ending = if is_decided_at_limit {
+            3
+        } else if notes.named {
+            2
+        } else {
+            other_throw.into()
+        };
         Summary { length: end.turns.into(), ending, measures: u64::from(notes.first).to_le_bytes() }
     }
 

@@ -6,8 +6,8 @@ use crate::base::error::{Error, Result};
 use crate::game::interface;
 use crate::game::rules::{Game, Turn};
 use crate::game::show::{self, Show};
-use crate::games::any::{AnyGame, AnyPosition, Member, with_game};
-use serde::{Deserialize, Serialize};
+use crate::games::any::{AnyGame, AnyPosition};
+use serde::{Deserialize, Serialize, Serializer};
 use serde_json::{Value, json};
 
 /// What undos have added to the revisions. Without any, revisions follow from the steps alone.
@@ -56,8 +56,7 @@ impl Match {
             Some(seat) => self.turn_of(seat),
             None => Some(self.state.position),
         };
-        let moves = |position| with_game!(&self.state.game, game => interface::moves(game, game.narrow(&position)));
-        Ok(faced.map(moves).unwrap_or_default())
+        Ok(faced.map(|position| interface::moves(&self.state.game, &position)).unwrap_or_default())
     }
 
     /// The effects that [`play`](Self::play) would give the action's own event. Chance and other
@@ -84,7 +83,7 @@ impl Match {
             }
             _ => game.apply(&mut after, action),
         }
-        Ok(self.effects_of(before, action, &after, seat))
+        Ok(interface::effects(game, before, action, &after, seat))
     }
 
     /// For each of [`events`](Self::events): what it moved and changed, as JSON objects with a `type`.
@@ -94,30 +93,55 @@ impl Match {
         let steps = self.steps.iter().enumerate().skip(since);
         Ok(steps
             .map(|(index, step)| {
-                self.effects_of(&step.before, step.action, self.position_before(index + 1), seat)
+                let after = self.position_before(index + 1);
+                interface::effects(&self.state.game, &step.before, step.action, after, seat)
             })
             .collect())
     }
 
-    /// The events as JSON objects, each with its `effects`.
+    /// The events as JSON objects, each with its `effects` and its `words`. The one that ends the
+    /// game also has the last of those words as its `ending`.
     pub fn events_with_effects(&self, seat: Option<usize>, since: usize) -> Result<Vec<Value>> {
-        let each = self.effects(seat, since)?.into_iter().zip(self.events(seat, since)?);
-        let joined = each.map(|(effects, event)| {
-            let mut event = json!(event);
-            event["effects"] = effects.into();
-            event
-        });
-        Ok(joined.collect())
+        self.check_room("a list of the effects", since, 16_384)?;
+        Ok(self.story(seat, since)?.collect())
     }
 
-    fn effects_of(
+    /// The same events, each made as it is asked for. That takes a small part of the memory, if
+    /// each is dropped or converted before the next.
+    pub fn story(
         &self,
-        before: &AnyPosition,
-        action: Action,
-        after: &AnyPosition,
         seat: Option<usize>,
-    ) -> Vec<Value> {
-        with_game!(&self.state.game, game => interface::effects(game, game.narrow(before), action, game.narrow(after), seat))
+        since: usize,
+    ) -> Result<impl Iterator<Item = Value> + use<>> {
+        let seat = self.state.check_viewer(seat)?;
+        // That is room for a binding's copy too.
+        self.check_room("a list of the effects", since, 4096)?;
+        let (game, names, end) = (self.state.game.clone(), self.names(), self.state.position);
+        let steps = self.steps.get(since..).unwrap_or_default().to_vec();
+        Ok((0..steps.len()).map(move |at| {
+            let (step, after) = (&steps[at], steps.get(at + 1).map_or(&end, |next| &next.before));
+            let mut event = json!(step.event(&game, since + at, seat));
+            event["effects"] =
+                interface::effects(&game, &step.before, step.action, after, seat).into();
+            let mut words = game.words(&step.before, step.action, after, seat, &names);
+            if game.turn(after) == Turn::Over {
+                let ending = game.ending(after, &names);
+                words.extend([" ", &ending]);
+                event["ending"] = ending.into();
+            }
+            event["words"] = words.into();
+            event
+        }))
+    }
+
+    /// The whole [`story`](Self::story) as the text of a JSON list.
+    #[allow(dead_code, reason = "only the bindings ask")]
+    pub(crate) fn story_json(&self, seat: Option<usize>, since: usize) -> Result<String> {
+        let (mut text, story) = (Vec::new(), self.story(seat, since)?);
+        serde_json::Serializer::new(&mut text)
+            .collect_seq(story)
+            .expect("plain data has a JSON text");
+        Ok(String::from_utf8(text).expect("JSON is UTF-8"))
     }
 
     /// By seat: a number that goes up when it is given a decision, and again when it makes it.
@@ -148,6 +172,12 @@ impl Match {
     pub fn play_at(&mut self, text: &str, seat: Option<usize>, revision: u64) -> Result<()> {
         self.check_revision(seat, revision.into())?;
         self.play(text, seat)
+    }
+
+    /// As [`play_at`](Self::play_at), by id.
+    pub fn play_id_at(&mut self, action: Action, seat: Option<usize>, revision: u64) -> Result<()> {
+        self.check_revision(seat, revision.into())?;
+        self.play_id(action, seat)
     }
 
     pub(crate) fn check_revision(&self, seat: Option<usize>, given: i128) -> Result<()> {

@@ -1,6 +1,7 @@
 //! A state with its history: what a game server holds.
 
 mod interface;
+pub(crate) mod people;
 mod save;
 
 use interface::Undone;
@@ -36,6 +37,17 @@ struct Step {
     action: Action,
 }
 
+impl Step {
+    fn event(&self, game: &AnyGame, index: usize, seat: Option<usize>) -> Event {
+        let text = match game.secret(&self.before) {
+            Some((owner, disguise)) if seat != Some(owner) => disguise.into(),
+            _ => game.text(&self.before, self.action).expect("a legal action has a text"),
+        };
+        let (player, revealed) = (game.turn(&self.before).number(), game.revealed(&self.before));
+        Event { index, player, text, revealed }
+    }
+}
+
 /// By seat, a sealed action that waits for the earlier seats' to arrive.
 type Held = [Option<u16>; MAX_PLAYERS];
 
@@ -69,14 +81,17 @@ pub struct Match {
     /// By seat, how many of the steps are its own.
     taken: [u64; MAX_PLAYERS],
     undone: Undone,
+    players: Option<Vec<String>>,
+    /// By seat, how many hints it has had.
+    hints: [u32; MAX_PLAYERS],
 }
 
 impl From<State> for Match {
     /// A match that starts from this state, with its dice.
     fn from(state: State) -> Self {
         let start_generator = state.generator;
-        let (steps, held, plays, taken, undone) = Default::default();
-        Self { state, start_generator, steps, held, plays, taken, undone }
+        let (steps, held, plays, taken, undone, players, hints) = Default::default();
+        Self { state, start_generator, steps, held, plays, taken, undone, players, hints }
     }
 }
 
@@ -184,7 +199,7 @@ impl Match {
     }
 
     /// The position in which a seat faces its choice, or for `None` the match's.
-    fn faced_by(&self, seat: Option<usize>) -> Result<AnyPosition> {
+    pub(crate) fn faced_by(&self, seat: Option<usize>) -> Result<AnyPosition> {
         match self.state.check_viewer(seat)? {
             Some(seat) => self.turn_of(seat).ok_or_else(|| self.out_of_turn(seat)),
             None => Ok(self.state.position),
@@ -260,6 +275,11 @@ impl Match {
         Ok(())
     }
 
+    /// Each step, with the position in which it was taken.
+    pub(crate) fn steps(&self) -> impl DoubleEndedIterator<Item = (AnyPosition, Action)> {
+        self.steps.iter().map(|step| (step.before, step.action))
+    }
+
     fn position_before(&self, step: usize) -> &AnyPosition {
         self.steps.get(step).map_or(&self.state.position, |step| &step.before)
     }
@@ -296,15 +316,7 @@ impl Match {
         let (game, seat) = (&self.state.game, self.state.check_viewer(seat)?);
         // That is room for a binding's copy too.
         self.check_room("a list", since, 640)?;
-        let events = self.steps.iter().enumerate().skip(since).map(|(index, step)| Event {
-            index,
-            player: game.turn(&step.before).number(),
-            text: match game.secret(&step.before) {
-                Some((owner, disguise)) if seat != Some(owner) => disguise.into(),
-                _ => self.text(&step.before, step.action),
-            },
-            revealed: game.revealed(&step.before),
-        });
-        Ok(events.collect())
+        let steps = self.steps.iter().enumerate().skip(since);
+        Ok(steps.map(|(index, step)| step.event(game, index, seat)).collect())
     }
 }

@@ -32,6 +32,11 @@ struct Body {
     /// Only a match in which something was undone has this, and is of version 2.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     undone: Option<Undone>,
+    /// A match that has either of these is of version 3.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    players: Option<Vec<String>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    hints: Option<Vec<u32>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -106,9 +111,11 @@ impl Match {
             start_generator: self.start_generator.map(Generator),
             generator: generator.map(Generator),
             undone: (self.undos() > 0).then(|| self.undone.clone()),
+            players: self.players.clone(),
+            hints: self.hints.iter().any(|&hints| hints > 0).then(|| self.hints().into()),
         };
         let mut saved = save::with_header("match", game, json!(body));
-        if !body.early.is_empty() {
+        if !body.early.is_empty() || body.players.is_some() || body.hints.is_some() {
             saved["version"] = 3.into();
         } else if body.undone.is_some() {
             saved["version"] = 2.into();
@@ -200,6 +207,11 @@ impl Match {
             );
             new.undone = undone;
         }
+        if let Some(hints) = body.hints {
+            require!(hints.len() == new.hints().len(), "hints must have one number a seat");
+            new.hints[..hints.len()].copy_from_slice(&hints);
+        }
+        new.set_players(body.players)?;
         Ok(new)
     }
 }

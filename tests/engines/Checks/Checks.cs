@@ -11,7 +11,9 @@ internal static class Checks
         using var match = new Match(game, 5);
         var bot = new Bot("expert:level=4");
         match.Play(bot.Step(match.GetState(), 1), 0);
-        match.Play(match.GetState().LegalActions()[0]);
+        match.Players = "[\"N\u00f8rth\", \"human\", \"greedy\"]";
+        match.NoteHint(match.GetState().ActionToString(match.GetState().LegalActions()[0]), 0);
+        match.Play(match.GetState().LegalActions()[0], 0, match.Revision(0));
         match.Undo();
         match.Save(arguments[0]);
         using Match loaded = Match.Load(arguments[0]).Clone();
@@ -29,11 +31,13 @@ internal static class Checks
         Console.WriteLine(JsonSerializer.Serialize(new
         {
             facts = new object[] { Game.Version, state.GetGame().Name, game.NumPlayers, game.NumDistinctActions, game.MaxChanceOutcomes, game.ObservationSize },
-            json = Array.ConvertAll(new[] { game.Options, game.Components(), loaded.Moves(0), loaded.Preview(first, 0), loaded.View(1), loaded.Events(2, 3), state.Determinize(1, 9).View(0), bot.Analyze(state, 2), network.Analyze(state, 2) }, text => JsonDocument.Parse(text)),
+            json = Array.ConvertAll(new[] { game.Options, game.Components(), loaded.Moves(0), loaded.Preview(first, 0), loaded.View(1), loaded.Events(2, 3), state.Determinize(1, 9).View(0), bot.Analyze(state, 2), loaded.Players, loaded.Review(bot, 0), network.Analyze(state, 2) }, text => JsonDocument.Parse(text)),
             numbers = new object[] { loaded.Revision(0), loaded.Revision(), loaded.Undos(), stepped.Key(), stepped.SamePosition(state), state.IsTerminal, state.IsTruncated, state.Winners(), state.Returns(), chance.ChanceProbabilities() },
             bytes = new[] { state.Observation(1), state.LegalActionsMask() },
             network = new[] { thinking.Best(), network.Step(state, 4, "simulations=0") },
-            svg = state.ToSvg(1),
+            svg = new[] { state.ToSvg(1), loaded.ToSvg(1, narrow: true) },
+            hints = loaded.Hints(),
+            simulated = JsonDocument.Parse(game.Simulate(50, "greedy", 4)),
             refusals = Array.ConvertAll(new Action[]
             {
                 () => loaded.Play("fly away", 0),

@@ -1,8 +1,9 @@
 """The command line's help."""
 
 GUIDE = (
-    "Gather the ducks of your colour in one group. 'white a1' puts a white duck on the ring, and "
-    "'e5' drops the breadcrumb there: ducks of every colour swim to it."
+    "Gather the ducks of your colour in one group. 'e5' drops the breadcrumb there, and ducks of "
+    "every colour swim to it. First you take turns to put 24 ducks, of any colour, on the ring, as "
+    "in 'white a1', unless --setup random has dealt them."
 )
 OPTION_HELP = {
     "setup": "how the ducks get onto the ring: place, random, or 24 seat digits",

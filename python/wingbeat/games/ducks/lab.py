@@ -1,10 +1,11 @@
 """Feed the Ducks: the worth of each first breadcrumb."""
 
+from collections.abc import Mapping
 from math import sqrt
 from types import MappingProxyType
 from typing import Any
 
-from wingbeat import Ducks, Game
+from wingbeat import Ducks, Game, State
 from wingbeat._extras import require
 from wingbeat._run.runner import Runner
 from wingbeat.games.ducks.words import POND
@@ -30,6 +31,7 @@ class _Ducks(Study):
             "own_throw": "A seat wins on its own throw",
             "other_throw": "A seat wins on another's throw",
             "named": "Several finish, and the thrower picks",
+            "largest": "The largest group wins at the turn limit",
         }
     )
     named_measures = MappingProxyType({"first_breadcrumb": tuple(_CENTRES)})
@@ -39,6 +41,23 @@ class _Ducks(Study):
 
     def has_chance(self, game: Game) -> bool:
         return bool(game.options["setup"] == "random")
+
+    def endings_of(self, game: Game) -> Mapping[str, str]:
+        is_on = game.options["at_limit"] == "largest"
+        return {name: label for name, label in self.endings.items() if name != "largest" or is_on}
+
+    def mistake(self, state: State, played: Json, best: Json) -> str:
+        seat, after = state.current_player(), _after(state, played["id"])
+        if played["kind"] == "place":
+            return "A poor placement"
+        if seat in _after(state, best["id"]).winners():
+            return "Missing a win"
+        if after.winners():
+            return "Gathering another's ducks"
+        rival = after.current_player()
+        if any(rival in _after(after, reply).winners() for reply in after.legal_actions()):
+            return "Leaving the next seat a win"
+        return "A breadcrumb that costs later"
 
     def figures(self, run: Run, counts: Counts, runner: Runner) -> Json:
         # A bot throws where the ring suits it, which would flatter its favourite cells.
@@ -78,6 +97,12 @@ class _Ducks(Study):
         description = "The pond, with seat 0's win share after each first breadcrumb"
         pond = charts.chart(description, 4.5, lambda axes: _draw_pond(axes, report))
         return {"pond": pond, "cells": _ranked(report)}
+
+
+def _after(state: State, action: int) -> State:
+    after = state.clone()
+    after.apply_action(action)
+    return after
 
 
 def _ranked(report: Json) -> list[Json]:

@@ -2,7 +2,7 @@
 
 GUIDE = (
     "Race your token along the path without growing your V until it is bust. Numbers within a move "
-    "name cards: 'play 17 left' adds card 17 to the left branch, 'main' and 'bonus' use a card's "
+    "name cards: 'play N left' adds card N to the left branch, 'main' and 'bonus' use a card's "
     "actions, and 'take' refills your hand."
 )
 OPTION_HELP = {

@@ -2,6 +2,7 @@
 
 from types import MappingProxyType
 
+from wingbeat import State
 from wingbeat._run.runner import Runner
 from wingbeat.games.flockers import lab_cards
 from wingbeat.lab import _charts as charts
@@ -10,6 +11,18 @@ from wingbeat.lab import _words as words
 from wingbeat.lab._stats import Json
 from wingbeat.lab._study import Costs, Finding, Measure, Study
 from wingbeat.lab._survey import Counts, Run
+
+# By kind of move: the mistake of making the wrong one of that kind.
+_WRONG = {
+    "play": "Playing the wrong card",
+    "take": "Taking the wrong card",
+    "fly": "Flying to the wrong place",
+    "drift": "Drifting to the wrong area",
+    "navigate": "Adding the wrong terrain",
+    "swap": "Swapping the wrong birds",
+    "promote": "Promoting the wrong bird",
+    "lead": "Using the wrong action first",
+}
 
 
 class _Flockers(Study):
@@ -36,6 +49,15 @@ class _Flockers(Study):
 
     def redundant_metrics(self, players: int) -> list[str]:
         return ["furthest"] if players == 1 else []
+
+    def mistake(self, state: State, played: Json, best: Json) -> str:
+        if "warning" in played and "warning" not in best:
+            return "Going bust needlessly"
+        if played["kind"] != best["kind"]:
+            return f"Choosing {played['kind']} in place of {best['kind']}"
+        if played["kind"] == "play" and played["card"] == best["card"]:
+            return "Playing to the wrong branch"
+        return _WRONG.get(played["kind"], "Giving up the wrong birds")
 
     def figures(self, run: Run, counts: Counts, runner: Runner) -> Json:
         tables, players, places = counts.tables, len(run.bots), counts.about["places"]

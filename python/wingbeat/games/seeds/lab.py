@@ -4,7 +4,7 @@ from itertools import groupby
 from types import MappingProxyType
 from typing import Any
 
-from wingbeat import Game
+from wingbeat import Game, State
 from wingbeat._run.runner import Runner
 from wingbeat.games.seeds.words import GROUNDS
 from wingbeat.lab import _charts as charts
@@ -45,6 +45,9 @@ class _Seeds(Study):
     def redundant_metrics(self, players: int) -> list[str]:
         solo = ["ending_only_seedling", "seedlings"] if players == 1 else []  # Each is a win.
         return ["ending_no_seedling", *solo]
+
+    def mistake(self, state: State, played: Json, best: Json) -> str:
+        return f"Picking {played['text']} in place of {best['text']}"
 
     def figures(self, run: Run, counts: Counts, runner: Runner) -> Json:
         tables, players = counts.tables, len(run.bots)

@@ -5,6 +5,7 @@ mod notation;
 mod picture;
 mod symmetry;
 pub(super) mod view;
+mod words;
 
 use super::rules::{self, Position, bitboard, options, save};
 use super::{Ducks, Setup};
@@ -13,6 +14,7 @@ use crate::base::error::Result;
 use crate::game::observation::Symmetry;
 use crate::game::observation::{Layout, Viewer};
 use crate::game::show::{Facts, Show};
+use crate::render::sheet::capitalised;
 use crate::render::svg::Svg;
 use serde_json::{Value, json};
 
@@ -89,6 +91,25 @@ impl Show for Ducks {
         seat: Option<usize>,
     ) -> Vec<Value> {
         interface::effects(self, before, action, after, seat)
+    }
+
+    fn seat_name(&self, seat: usize) -> String {
+        capitalised(rules::COLOURS[seat])
+    }
+
+    fn words(
+        &self,
+        before: &Position,
+        action: Action,
+        after: &Position,
+        _seat: Option<usize>,
+        names: &[String],
+    ) -> String {
+        words::words(self, before, action, after, names)
+    }
+
+    fn ending(&self, position: &Position, names: &[String]) -> String {
+        words::ending(self, position, names)
     }
 
     fn picture(&self, view: &Value, narrow: bool) -> Svg {

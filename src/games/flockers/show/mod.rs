@@ -6,6 +6,7 @@ mod notation;
 pub(super) mod observation;
 mod picture;
 mod view;
+mod words;
 
 use super::rules::{moves, options, position, save, table};
 use super::{Eagle, Flockers, FlockersObservation, FlockersOptions, Phase, Position};
@@ -123,6 +124,25 @@ impl Show for Flockers {
         seat: Option<usize>,
     ) -> Vec<Value> {
         interface::effects(self, before, action, after, seat)
+    }
+
+    fn warning(&self, position: &Position, action: Action) -> Option<String> {
+        words::warning(self, position, action)
+    }
+
+    fn words(
+        &self,
+        before: &Position,
+        action: Action,
+        after: &Position,
+        seat: Option<usize>,
+        names: &[String],
+    ) -> String {
+        words::words(self, before, action, after, seat, names)
+    }
+
+    fn ending(&self, position: &Position, names: &[String]) -> String {
+        words::ending(self, position, names)
     }
 
     fn picture(&self, view: &Value, narrow: bool) -> Svg {

@@ -5,6 +5,7 @@ mod notation;
 pub(super) mod observation;
 mod picture;
 mod view;
+mod words;
 
 use super::Seeds;
 use super::rules::{self, Position, options, save};
@@ -110,6 +111,21 @@ impl Show for Seeds {
         seat: Option<usize>,
     ) -> Vec<Value> {
         interface::effects(self, before, action, after, seat)
+    }
+
+    fn words(
+        &self,
+        before: &Position,
+        action: Action,
+        after: &Position,
+        seat: Option<usize>,
+        names: &[String],
+    ) -> String {
+        words::words(self, before, action, after, seat, names)
+    }
+
+    fn ending(&self, position: &Position, names: &[String]) -> String {
+        words::ending(self, position, names)
     }
 
     fn picture(&self, view: &Value, narrow: bool) -> Svg {

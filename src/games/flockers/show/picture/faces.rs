@@ -29,14 +29,24 @@ pub(super) fn slot(width: f64) -> Svg {
     rect(0, 0, width, HEIGHT, "none").rounded(6).stroke("#cdc3a8", 1).set("stroke-dasharray", "3 4")
 }
 
+// The colours of the cards' backs, and the marks on them.
+pub(super) const GOOSE_BACK: &str = "#3d6b80";
+pub(super) const TERRAIN_BACK: &str = "#5b7f52";
+
+pub(super) fn geese_mark() -> Svg {
+    line("M14 46l5-4l5 4M28 34l5-4l5 4M42 46l5-4l5 4M8 59l5-4l5 4M48 59l5-4l5 4", "#dcebf0", 2)
+}
+
+pub(super) fn hills_mark() -> Svg {
+    line("M18 52l16-26l11 17l7-9l16 18ZM26 60h34", "#e3efd5", 2)
+}
+
 pub(super) fn goose_back() -> Svg {
-    let vee = "M14 46l5-4l5 4M28 34l5-4l5 4M42 46l5-4l5 4M8 59l5-4l5 4M48 59l5-4l5 4";
-    all([blank(GOOSE), rect(3, 3, 60, 90, "#3d6b80").rounded(4), line(vee, "#dcebf0", 2)])
+    all([blank(GOOSE), rect(3, 3, 60, 90, GOOSE_BACK).rounded(4), geese_mark()])
 }
 
 pub(super) fn terrain_back() -> Svg {
-    let hills = line("M18 52l16-26l11 17l7-9l16 18ZM26 60h34", "#e3efd5", 2);
-    all([blank(TERRAIN), rect(3, 3, 80, 90, "#5b7f52").rounded(4), hills])
+    all([blank(TERRAIN), rect(3, 3, 80, 90, TERRAIN_BACK).rounded(4), hills_mark()])
 }
 
 /// The names in a goose's bonus, and the sign that joins them.

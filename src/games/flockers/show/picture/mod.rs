@@ -2,6 +2,8 @@
 
 mod faces;
 mod icons;
+#[cfg(feature = "python")]
+mod print;
 
 use crate::games::flockers::Flockers;
 use crate::games::flockers::rules::cards::{AREAS, Goose, KINDS, LANDS, VERBS};

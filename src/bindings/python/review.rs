@@ -1,0 +1,65 @@
+//! What `Match` tells of how it was played.
+
+use super::bots::PyBot;
+use super::convert;
+use super::json;
+use super::state::PyState;
+use super::watch::Watch;
+use crate::base::error::ErrorKind;
+use crate::bots::Bot;
+use crate::bots::review::Judgement;
+use crate::game::rules::Turn;
+use crate::game::study::{Outcome, Study};
+use crate::games::any::Member;
+use crate::session::matches::Match;
+use pyo3::prelude::*;
+use pyo3::types::PyString;
+
+/// A review by a built-in bot or its spec, or by anything else that has `analyze`.
+pub(super) fn review(
+    py: Python<'_>,
+    table: &Match,
+    bot: Option<&Bound<'_, PyAny>>,
+    seat: Option<usize>,
+) -> PyResult<Vec<Judgement>> {
+    let spec = match bot {
+        None => None,
+        Some(spec) if spec.is_instance_of::<PyString>() => Some(spec.clone()),
+        Some(bot) if bot.is_instance_of::<PyBot>() => Some(bot.getattr("spec")?),
+        Some(bot) if bot.hasattr("analyze")? => {
+            let bot = bot.clone().unbind();
+            return Watch::run(py, None, |watch| {
+                table.review_with(seat, 0..usize::MAX, &mut |state, seed| {
+                    watch.call(|py| {
+                        let found =
+                            bot.bind(py).call_method1("analyze", (PyState(state.clone()), seed))?;
+                        json::from_python(&found, ErrorKind::Option)
+                    })
+                })
+            });
+        }
+        Some(other) => {
+            return Err(convert::wrong_type("bot", "a spec, or a bot that has analyze", other));
+        }
+    };
+    let spec = spec.map(|spec| convert::phrase(spec.cast()?)).transpose()?;
+    let bot = spec.map(|spec| spec.parse::<Bot>()).transpose()?;
+    Watch::run(py, None, |watch| table.review(bot, seat, watch))
+}
+
+/// A finished match's length and the name of its ending, as the lab counts a bot's game.
+pub(super) fn summary<G: Member>(game: &G, table: &Match) -> Option<(u64, &'static str)> {
+    let state = Some(table.state()).filter(|state| state.turn() == Turn::Over)?;
+    let mut outcome = Outcome { winners: state.winners(), steps: 0, decisions: 0 };
+    let mut notes = Default::default();
+    for (position, action) in table.steps() {
+        outcome.steps += 1;
+        if game.turn(game.narrow(&position)) != Turn::Chance {
+            outcome.decisions += 1;
+            G::Study::decision(&mut notes, game.narrow(&position), action);
+        }
+    }
+    let summary = G::Study::new(game).finish(game, notes, game.narrow(state.position()), outcome);
+    let ending = if state.is_truncated() { "truncated" } else { G::Study::ENDINGS[summary.ending] };
+    Some((summary.length, ending))
+}
