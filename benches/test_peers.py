@@ -58,13 +58,17 @@ def test_python_loop(race):
     race("a Python loop on Ducks", ours, "the same loop on `havannah`", theirs, floor=2.3)
 
 
-@pytest.mark.parametrize(("name", "steps"), [("ducks", 200), ("seeds", 400), ("flockers", 80)])
-def test_batch(race, name, steps):
+@pytest.mark.parametrize(
+    ("name", "steps", "floor"), [("ducks", 200, 12), ("seeds", 400, 15), ("flockers", 80, 4.5)]
+)
+def test_batch(race, name, steps, floor):
     ours, theirs = jobs.batch_steps(wb.load_game(name), 4096, steps), jobs.pgx_steps(4096, 40)
-    race(f"`Batch` of 4,096, {name.title()}", ours, "Pgx `connect_four`", theirs)
+    race(f"`Batch` of 4,096, {name.title()}", ours, "Pgx `connect_four`", theirs, floor)
 
 
-# These may run at less than half their default's speed, and docs/performance.md says why.
+# These may run at less than half their default's speed. Four seats of Ducks move and count twice as
+# many colours. With three or four there are too many rings to list, so a random one is a walk through
+# a graph that outgrows the nearer caches. A game on the smallest board of Seeds is over in a round.
 SLOW = {
     "ducks": [{"players": 3, "setup": "random"}, {"players": 4}, {"players": 4, "setup": "random"}],
     "seeds": [{"height": 2, "ground": "dg"}],
@@ -118,6 +122,27 @@ def test_variant(race, name, options):
     race(f"{name.title()}, `{shown}`", ours, "its default", theirs, floor, rounds=7)
 
 
+HOUSE_RULES = {
+    "ducks": [{"goal": 10}, {"at_limit": "largest", "max_turns": 30}],
+    "seeds": [
+        {"die": [1, 1, 2, 6], "catch": 1, "avoid": 3, "start": [0, 2]},
+        {"choke": "late"},
+        {"die": [-1, 0, 2, 6]},
+    ],
+    "flockers": [{"hand": 7, "bust_at": 5}, {"eagle": "optional", "tie_break": ["not_bust"]}],
+}
+
+
+@pytest.mark.parametrize(
+    ("name", "options"), [(name, own) for name in HOUSE_RULES for own in HOUSE_RULES[name]], ids=str
+)
+def test_house_rules(race, name, options):
+    """The floor is a tenth of the default's speed, and the goal a half."""
+    games = VARIANTS[name][0]
+    ours, theirs = (jobs.simulation(wb.load_game(name, **own), games) for own in (options, {}))
+    race(f"{name.title()}, `{options}`", ours, "its default", theirs, floor=0.1, rounds=7)
+
+
 @pytest.mark.parametrize("bot", ["expert", "perfect"])
 def test_seeds_bots(race, bot):
     game = wb.Seeds()
@@ -132,6 +157,12 @@ def test_two_threads(race):
 
 
 @pytest.mark.all_cores
+def test_two_threads_with_experts(race):
+    ours, theirs = (jobs.simulation(wb.Flockers(), 400, n, bots="expert") for n in (2, 1))
+    race("`simulate` with `expert` on two threads, Flockers", ours, "one thread", theirs, floor=1.8)
+
+
+@pytest.mark.all_cores
 def test_two_threads_beside_the_machine(race):
     """What two cores can give at all: a host may put both on one physical core."""
     ours, half = jobs.simulation(DUCKS, 300_000, 2), jobs.simulation(DUCKS, 150_000)
@@ -140,7 +171,7 @@ def test_two_threads_beside_the_machine(race):
         def theirs():
             return sum(future.result() for future in [pool.submit(half), pool.submit(half)])
 
-        race("the same", ours, "two separate runs at once", theirs, floor=0.9, rounds=30)
+        race("`simulate` on two threads, Ducks", ours, "two separate runs at once", theirs, floor=0.9, rounds=30)
 
 
 def test_random_ring(race):
