@@ -106,8 +106,12 @@ define install
 	touch $@
 endef
 
-$(DEMO)/installed: $(WHEEL)
-	$(call install)
+# The first run is compiled on all cores at once, which plays up to a fifth slower than the wheel.
+$(DEMO)/installed: $(SOURCES)
+	test -x $(@D)/bin/pip || $(PYTHON) -m venv $(@D)
+	CARGO_PROFILE_RELEASE_LTO=thin CARGO_PROFILE_RELEASE_CODEGEN_UNITS=8 CARGO_TARGET_DIR=$(abspath target/demo) \
+		$(@D)/bin/pip install -q .
+	touch $@
 
 $(VENV)/installed: $(WHEEL)
 	$(call install,[$(EXTRAS)],--group test)

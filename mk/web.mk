@@ -42,10 +42,7 @@ $(WEB_PAGE)/core_bg.wasm: $(WEB_MODULE) $(wildcard web/page/*)
 	mkdir -p $(@D)
 	cp web/page/* $(WEB)/package/core.js $(WEB_MODULE) $(@D)
 
-# Every wheel has the page, but for `make demo`'s, which must need no WebAssembly target.
-ifneq ($(filter-out demo clean,$(MAKECMDGOALS)),)
 $(WHEEL): $(WEB_PAGE)/core_bg.wasm
-endif
 
 test-python bench: web
 lint: lint-web

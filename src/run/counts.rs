@@ -67,6 +67,18 @@ struct Detail {
     kinds: [u32; MOST_KINDS],
 }
 
+impl Detail {
+    /// It is kept out of the playouts' loops, which seldom ask for it.
+    #[cold]
+    #[inline(never)]
+    fn add<G: Engine>(&mut self, action: Action) {
+        self.digest = Rng(self.digest).child(action as u64).word();
+        if let Some(kind) = G::Study::kind_of(action) {
+            self.kinds[kind] += 1;
+        }
+    }
+}
+
 /// One thread's counts.
 pub(super) struct Counts<'a, G: Engine> {
     game: &'a G,
@@ -224,10 +236,7 @@ impl<G: Engine> Observer<G::Position> for Counts<'_, G> {
         self.decisions(notes, choices(), 1);
         G::Study::decision(&mut notes.own, before, action);
         if self.detailed {
-            notes.detail.digest = Rng(notes.detail.digest).child(action as u64).word();
-            if let Some(kind) = G::Study::kind_of(action) {
-                notes.detail.kinds[kind] += 1;
-            }
+            notes.detail.add::<G>(action);
         }
     }
 
