@@ -171,7 +171,14 @@ def test_two_threads_beside_the_machine(race):
         def theirs():
             return sum(future.result() for future in [pool.submit(half), pool.submit(half)])
 
-        race("`simulate` on two threads, Ducks", ours, "two separate runs at once", theirs, floor=0.9, rounds=30)
+        race(
+            "`simulate` on two threads, Ducks",
+            ours,
+            "two separate runs at once",
+            theirs,
+            floor=0.9,
+            rounds=30,
+        )
 
 
 def test_random_ring(race):

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+import jobs
 import wingbeat as wb
 from node import TARBALL, Project
 
@@ -21,24 +22,23 @@ def project(tmp_path_factory):
         ("ducks", "random", 20_000),
         ("seeds", "random", 500_000),
         ("flockers", "random", 50_000),
-        ("ducks", "expert:level=5", 10),
-        ("flockers", "expert:level=5", 100),
+        ("ducks", "expert:level=5", 200),
+        ("flockers", "expert:level=5", 300),
     ],
 )
 def test_webassembly(race, project, name, bots, games):
     game = wb.load_game(name, **OPTIONS[name])
     job = {"name": name, "options": game.options, "games": games, "bots": bots}
 
-    def native():
-        return wb.simulate(game, games, bots, threads=1).steps
-
     def web():
         steps, seconds = project.script(Path(__file__).with_name("web.mjs"), job)
         assert steps == expected
         return steps, seconds
 
-    expected = native()
-    race(f"Steps in WebAssembly, {name}, `{bots}`", web, "native", native, rounds=5)
+    expected, work = wb.simulate(game, games, bots).steps, f"WebAssembly, {name.title()}, `{bots}`"
+    same = f"simulation(wb.load_game({name!r}, **{OPTIONS[name]}), {games}, bots={bots!r})"
+    with jobs.job_in_child(same, WINGBEAT_PORTABLE="1") as native:
+        race(work, web, "native on 128-bit lanes", native, floor=0.4, rounds=5)
 
 
 @pytest.mark.parametrize(("name", "games"), [("ducks", 40), ("seeds", 1000), ("flockers", 100)])
