@@ -15,7 +15,7 @@ pytestmark = [pytest.mark.all_cores, pytest.mark.timeout(1800)]
 # The games of each step of the ladder, from level 2 against level 1.
 GAMES = {
     "ducks": [1200, 1200, 1200, 1200, 360, 120, 48, 24, 12],
-    "seeds": [4800, 4800, 4800, 4800, 1200, 480, 240, 120, 48],
+    "seeds": [4800] * 4 + [240] * 5,
     "flockers": [2400, 2400, 2400, 1200, 1200, 360, 120, 60, 20],
 }
 SEATS = {"ducks": [2, 3, 4], "seeds": [2, 3, 4], "flockers": [2, 3, 4, 5]}

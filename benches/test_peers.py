@@ -66,9 +66,9 @@ def test_batch(race, name, steps, floor):
     race(f"`Batch` of 4,096, {name.title()}", ours, "Pgx `connect_four`", theirs, floor)
 
 
-# These may run at less than half their default's speed. Four seats of Ducks move and count twice as
-# many colours. With three or four there are too many rings to list, so a random one is a walk through
-# a graph that outgrows the nearer caches. A game on the smallest board of Seeds is over in a round.
+# These may run at less than half their default's speed. Four seats of Ducks move and count twice
+# as many colours. With three or four there are too many rings to list, so a random one is a walk
+# through a graph that outgrows the nearer caches. Seeds on the smallest board is over in a round.
 SLOW = {
     "ducks": [{"players": 3, "setup": "random"}, {"players": 4}, {"players": 4, "setup": "random"}],
     "seeds": [{"height": 2, "ground": "dg"}],

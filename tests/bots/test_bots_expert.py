@@ -57,6 +57,12 @@ def test_in_seeds_level_four_beats_level_two(players):
     assert wins[0] > sum(wins[1:]) / (players - 1)
 
 
+def test_in_seeds_no_level_above_five_leaves_its_equilibrium():
+    game = wb.Seeds(players=3)
+    mixed = wb.simulate(game, 40, [f"expert:level={level}" for level in (10, 7, 5)])
+    assert mixed.wins == wb.simulate(game, 40, "expert").wins
+
+
 def test_from_level_five_it_plays_solved_seeds():
     for state in decisions(wb.Seeds(), range(6)):
         solved, bot = wb.Bot("perfect").analyze(state), wb.Bot("expert")

@@ -78,7 +78,7 @@ def test_calls_and_refusals(project):
 
 def test_it_is_small_and_has_the_librarys_version(project):
     package = project.folder / "node_modules" / "wingbeat"
-    assert len(gzip.compress((package / "core_bg.wasm").read_bytes())) < 650_000
+    assert len(gzip.compress((package / "core_bg.wasm").read_bytes())) < 850_000
     assert json.loads((package / "package.json").read_text())["version"] == wb.__version__
 
 

@@ -23,8 +23,9 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 /// From this level on it never lapses. Level `n` below it plays as this one `n` times in so many.
 const STEADY: u8 = 5;
-/// From that level on, with three or four seats: the dice that regret matching rolls.
-const ROLLS: [u64; 6] = [8_000, 20_000, 50_000, 125_000, 300_000, 750_000];
+/// With three or four seats: the dice that regret matching rolls, at every level. A level that rolled
+/// more would settle on another equilibrium than its rivals', and do worse for it.
+const ROLLS: u64 = 8_000;
 /// The dice that are rolled in one slice of work.
 const SLICE: u64 = 4_000;
 /// The bits that number the slots of the table of mixes.
@@ -202,12 +203,8 @@ impl Search {
             Method::Solver(None)
         } else {
             // Every seat runs the same simulation, so that they agree on one equilibrium.
-            let level = level.map(|level| level.max(STEADY));
-            let rolls = level.map_or(1 << 32, |level| ROLLS[usize::from(level - STEADY)]);
-            Method::Regrets(
-                Box::new(Regrets::new(known, Rng(key(game, &known, level.unwrap_or(0))))),
-                rolls,
-            )
+            let regrets = Regrets::new(known, Rng(key(game, &known, STEADY)));
+            Method::Regrets(Box::new(regrets), level.map_or(1 << 32, |_| ROLLS))
         };
         Self { position: *position, level, word, method }
     }
