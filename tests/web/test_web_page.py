@@ -38,6 +38,10 @@ def visit(chromium, tmp_path):
         assert problems == []
 
 
+def test_the_page_is_small_enough_to_send():
+    assert len(wb.Flockers().to_html().encode()) < 1_200_000
+
+
 def settle(page):
     """Waits until a person is needed, and says what for."""
     page.wait_for_function("['choosing', 'passing', 'over'].includes(document.body.dataset.state)")
