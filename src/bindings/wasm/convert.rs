@@ -10,7 +10,6 @@ use crate::game::show;
 use crate::games::any::{AnyGame, AnyPosition};
 use js_sys::{BigUint64Array, JSON, Reflect};
 use serde_json::Value;
-use std::io;
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(typescript_custom_section)]
@@ -102,25 +101,9 @@ pub(super) fn action(game: &AnyGame, position: &AnyPosition, given: &JsValue) ->
     }
 }
 
-/// A text that is written a byte at a time. JSON comes in pieces of a few bytes, and for those
-/// WebAssembly's own copying is slower.
-struct Bytewise(Vec<u8>);
-
-impl io::Write for Bytewise {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        bytes.iter().for_each(|&byte| self.0.push(byte));
-        Ok(bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
-
 pub(super) fn to_js(value: impl serde::Serialize) -> JsValue {
-    let mut text = Bytewise(Vec::with_capacity(4096));
-    serde_json::to_writer(&mut text, &value).expect("plain data has a JSON text");
-    JSON::parse(str::from_utf8(&text.0).expect("JSON is UTF-8")).expect("it is JSON")
+    let text = serde_json::to_string(&value).expect("plain data has a JSON text");
+    JSON::parse(&text).expect("it is JSON")
 }
 
 /// Plain data, held to the limits on any JSON that is opened.
