@@ -124,7 +124,7 @@ def test_commands_take_it(file, capsys):
     results = wb.simulate(SEEDS, 99, [wb.Search(bot, 8, method="puct"), "greedy"])
     assert (printed["bots"], printed["wins"]) == ([spec, "greedy"], results.wins)
     assert main(["play", "seeds", "--seats", spec, "greedy", "--seed", "1"]) == 0
-    assert spec in capsys.readouterr().out.replace("\n", "")
+    assert f"Seat 0: {file.name}:simulations=8,method=puct" in capsys.readouterr().out
     for command, words in [
         (["play", "ducks", "--seats", "human", str(file)], "but this game of ducks needs"),
         (["simulate", "ducks", "--bots", str(file)], "but this game of ducks needs"),
