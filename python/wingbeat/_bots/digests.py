@@ -6,6 +6,8 @@ shows whether they are still the same bots, which their names and their code can
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from wingbeat._errors import OptionError
 from wingbeat._native import Job
 
@@ -20,15 +22,16 @@ def digest_of(job: Job) -> list[str]:
         "".join(f"{seat:x}{position:04x}{action:02x}" for seat, position, action in game)
         for game in job.decisions()
     )
-    return extended([], list(games))
+    return extended([], games)
 
 
-def extended(digest: list[str], games: list[str]) -> list[str]:
+def extended(digest: list[str], games: Iterable[str]) -> list[str]:
     """A digest with as many of the games that follow it as it needs."""
     digest = list(digest)
     for game in games:
-        if sum(map(len, digest)) < _ENOUGH * _WIDTH:
-            digest.append(game)
+        if sum(map(len, digest)) >= _ENOUGH * _WIDTH:
+            break
+        digest.append(game)
     return digest
 
 
