@@ -114,7 +114,7 @@ def default_games(game, bots, **more):
 def test_default_games_allow_for_what_a_bot_costs():
     crowd = wb.Seeds(players=4)
     dear = default_games(crowd, "expert:level=8")
-    assert 4 * dear < default_games(crowd, "greedy") <= default_games(crowd, "random")
+    assert dear < 20_000 < default_games(crowd, "greedy") <= default_games(crowd, "random")
     assert default_games(wb.Seeds(), "mcts:iterations=2000") < 5000
     assert default_games(wb.Seeds(), "mcts:seconds=100") == 2
 

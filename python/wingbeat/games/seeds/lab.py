@@ -37,7 +37,7 @@ class _Seeds(Study):
     )
     actions = "Picks"
     levels = (3, 5, 6)
-    costs = Costs(0.5, 1, 80, 4)
+    costs = Costs(0.5, 1, 400, 4)
 
     def has_chance(self, game: Game) -> bool:
         return len(set(game.options.get("die", range(6)))) > 1
