@@ -17,10 +17,11 @@ compat-python compat-c: compat-%: installed $(RELEASED)/Cargo.toml
 compat-rust: $(SEMVER_CHECKS) $(RELEASED)/Cargo.toml
 	$(SEMVER_CHECKS) semver-checks --baseline-root $(RELEASED) --release-type minor --default-features
 
+# Biome would refuse a second configuration inside the project.
 $(RELEASED)/Cargo.toml:
 	mkdir -p $(@D)
 	git archive --output $(@D).tar $(RELEASE)
-	tar -xf $(@D).tar -C $(@D)
+	tar -xf $(@D).tar -C $(@D) --exclude biome.json
 
 build/tools/cargo-semver-checks-%/bin/cargo-semver-checks:
 	CARGO_PROFILE_DEV_DEBUG=false cargo install --quiet --locked --debug \
