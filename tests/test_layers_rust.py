@@ -10,8 +10,6 @@ SOURCE = Path(__file__).parent.parent / "src"
 LAYERS = ["base", "render", "game", "search", "games", "session", "bots", "run", "bindings"]
 # Within a game's folder: the parts that the rules, and how they are shown, may not use.
 OUT_OF_REACH = {"rules": {"show", "players", "fast"}, "show": {"players", "fast"}}
-# This observation is what the expert sees, from the expert's own code.
-EXCEPTION = ("games", "flockers", "show", "features")
 
 
 def read_modules():
@@ -42,8 +40,6 @@ def faults(modules):
     siblings = {}
     for module, code in modules.items():
         for path in imports(module, code):
-            if module == EXCEPTION and part(path) == "players":
-                continue
             place = f"{'::'.join(module)} imports {'::'.join(path)}"
             if path[0] not in LAYERS:
                 yield f"{place} through lib.rs"

@@ -322,10 +322,8 @@ impl<G: Engine> Agent<G> for Bot {
         if self.decide_at_once(game, position, word)?.is_some() {
             return Ok(plan.into());
         }
-        // A move that needed no thought, such as a forced one, may have no value.
-        let actions = thinker.analysis(game).map_or(Vec::new(), |analysis| analysis.actions);
-        let value = actions.iter().find(|own| own.action == plan.first()).and_then(|own| own.value);
-        Ok(Decision { value: value.map_or(f32::NAN, |value| value as f32), ..plan.into() })
+        let value = thinker.value(game).map_or(f32::NAN, |value| value as f32);
+        Ok(Decision { value, ..plan.into() })
     }
 
     fn is_random(&self) -> bool {

@@ -74,7 +74,7 @@ impl Flockers {
             tallies: birds.map(|bird| bird.tally),
             lands: std::array::from_fn(|card| terrain.get(card).map_or(0, |card| card.lands())),
             starters: starters.fold(0, |set, (card, _)| set | (1 << card)),
-            supply: expert::supply(&options),
+            supply: show::features::rows::supply(&options),
             next_seats: rules::next_seats(options.players),
             start: Position::start(geese.len(), terrain.len()),
             features: show::prepare(&options),
@@ -144,7 +144,7 @@ impl Game for Flockers {
     }
 
     fn redeal(&self, position: &mut Position, seat: usize, rng: &mut Rng) {
-        self.determinize_hands(position, seat, rng);
+        with_kernel!(self.cpu, kernel => self.determinize_hands(kernel, position, seat, rng));
     }
 
     fn greedy(&self, position: &Position, rng: &mut Rng) -> Action {

@@ -1,6 +1,6 @@
 //! How Flockers is shown to people and programs.
 
-mod features;
+pub(super) mod features;
 mod interface;
 mod notation;
 pub(super) mod observation;

@@ -1,7 +1,5 @@
 //! Values for one seat's positions and steps, within one turn.
 
-use super::features::{Rivals, own_rows, race_rows, unused_verbs};
-use super::flock::Flock;
 use super::network::{CERTAIN, Network, UNIT, Units, log_odds, share};
 use crate::base::bitset::Action;
 use crate::base::cpu::{simd_level, with_kernel};
@@ -11,6 +9,8 @@ use crate::game::rules::Game;
 use crate::games::flockers::players::greedy::distinct;
 use crate::games::flockers::rules::cards::{FLY, GRAZE, NAVIGATE};
 use crate::games::flockers::rules::piles::{Row, Vee};
+use crate::games::flockers::show::features::flock::Flock;
+use crate::games::flockers::show::features::rows::{Rivals, own_rows, race_rows, unused_verbs};
 use crate::games::flockers::{Flockers, Phase, Position};
 use fearless_simd::{Level, dispatch, prelude::*};
 

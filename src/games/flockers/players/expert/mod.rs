@@ -3,20 +3,15 @@
 #[cfg(feature = "train")]
 mod adam;
 mod evaluator;
-pub(crate) mod features;
-pub(crate) mod flock;
 mod lines;
 mod lookahead;
 mod network;
 mod policy;
 #[cfg(feature = "train")]
 mod random_games;
-mod tables;
 #[cfg(feature = "train")]
 pub(crate) mod train;
 mod weights;
-
-pub(crate) use features::supply;
 
 use super::greedy::distinct;
 use crate::base::bitset::{Action, ActionSet};
@@ -229,6 +224,16 @@ impl Search {
     }
 }
 
+/// The share of the win that a search's value stands for.
+fn sober(value: i64) -> f64 {
+    let share = (value as f64 / f64::from(CERTAIN)).min(1.0);
+    ODDS_KEPT * share / (ODDS_KEPT * share + 1.0 - share)
+}
+
+fn as_return(game: &Flockers, share: f64) -> f64 {
+    (game.options.players as f64 * share - 1.0) / (game.options.players - 1) as f64
+}
+
 /// About how many positions are evaluated in one call of [`Thinker::work`].
 const SLICE: u32 = 1000;
 
@@ -261,6 +266,10 @@ impl Thinker<Flockers> for Search {
         }
     }
 
+    fn value(&self, game: &Flockers) -> Option<f64> {
+        leader(&self.trials()).map(|trial| as_return(game, sober(trial.mean())))
+    }
+
     fn analysis(&self, game: &Flockers) -> Result<Analysis> {
         let (mover, players) = (self.position.seat(), game.options.players);
         let trials = self.trials().clone();
@@ -273,11 +282,7 @@ impl Thinker<Flockers> for Search {
         let appraisals: Vec<_> = game.legal(&self.position).iter().map(&mut appraise).collect();
         let best = appraisals.iter().map(|&(_, value, _)| value).max().unwrap_or(0);
         let ties = appraisals.iter().filter(|&&(_, value, _)| value == best).count();
-        let sober = |value: i64| {
-            let share = (value as f64 / f64::from(CERTAIN)).min(1.0);
-            ODDS_KEPT * share / (ODDS_KEPT * share + 1.0 - share)
-        };
-        let as_return = |share: f64| (players as f64 * share - 1.0) / (players - 1) as f64;
+        let as_return = |share| as_return(game, share);
         let actions = appraisals.iter().map(|&(action, value, visits)| ActionAnalysis {
             action,
             probability: f64::from(u8::from(value == best)) / ties as f64,

@@ -1,6 +1,6 @@
 //! The value network: a sum of rows, a rectifier and one output, all in integers.
 
-use super::features::ROWS;
+use crate::games::flockers::show::features::rows::ROWS;
 use fearless_simd::{i16x32, prelude::*};
 
 /// The hidden units.

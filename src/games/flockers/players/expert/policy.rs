@@ -3,10 +3,7 @@
 //! The value network's hidden units describe the position. An action's rows add up to the head that
 //! turns those into its score.
 
-use super::features::{own_rows, race_rows};
-use super::flock::{Branch, Flock, Recruit};
 use super::network::{Network, Units, log_odds};
-use super::tables::{Table, row, tables};
 use crate::base::bitset::{Action, low_bits};
 use crate::base::cpu::simd_level;
 use crate::base::rng::Rng;
@@ -14,6 +11,9 @@ use crate::games::flockers::players::greedy::distinct;
 use crate::games::flockers::rules::cards::{FLY, GRAZE, LEAD, NAVIGATE, Road};
 use crate::games::flockers::rules::moves::{self, Effect};
 use crate::games::flockers::rules::piles::{Card, Vee};
+use crate::games::flockers::show::features::flock::{Branch, Flock, Recruit};
+use crate::games::flockers::show::features::rows::{own_rows, race_rows};
+use crate::games::flockers::show::features::tables::{Table, row, tables};
 use crate::games::flockers::{Flockers, Phase, Position};
 use fearless_simd::{dispatch, i16x32, prelude::*};
 

@@ -2,8 +2,6 @@
 
 use super::adam::{Adam, Floats};
 use super::evaluator::{Evaluation, Evaluator, Then, resolve_chance, result};
-use super::features::{HEADS, ROWS, own_rows, race_rows};
-use super::flock::Flock;
 use super::network::{CERTAIN, Network, UNIT, Units, WIDTH, log_odds, share};
 use super::policy::{self, Policy, action_rows, hidden_units};
 use super::random_games::random_game;
@@ -12,6 +10,8 @@ use crate::base::cpu::simd_level;
 use crate::base::rng::Rng;
 use crate::game::rules::Game;
 use crate::games::flockers::players::greedy::distinct;
+use crate::games::flockers::show::features::flock::Flock;
+use crate::games::flockers::show::features::rows::{HEADS, ROWS, own_rows, race_rows};
 use crate::games::flockers::{Flockers, FlockersOptions, Phase, Position};
 use arrayvec::ArrayVec;
 use fearless_simd::{dispatch, prelude::*};

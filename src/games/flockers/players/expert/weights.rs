@@ -1,8 +1,8 @@
 //! The trained weights.
 
-use super::features::ROWS;
 use super::network::{Network, Units, WIDTH};
 use super::policy::{self, Policy};
+use crate::games::flockers::show::features::rows::ROWS;
 
 pub(super) static TRAINED: Network = stored(0);
 pub(super) static POLICY: Policy = stored(ROWS);

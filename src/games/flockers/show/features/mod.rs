@@ -2,18 +2,20 @@
 //!
 //! Nothing here names a card or depends on a deck's size or the track, so one network plays them all.
 
+pub(crate) mod flock;
+pub(crate) mod rows;
+pub(crate) mod tables;
+
 use super::observation::TERRAIN;
 use crate::base::cpu::with_kernel;
 use crate::game::observation::{Fields, Layout, Viewer, observe_seats};
 use crate::game::rules::Turn;
-use crate::games::flockers::players::expert::features::{
-    HEADS, ROWS, TABLES, own_rows, race_rows, unused_verbs,
-};
-use crate::games::flockers::players::expert::flock::Flock;
 use crate::games::flockers::rules::cards::{FLY, GRAZE, NAVIGATE, SWAP};
 use crate::games::flockers::rules::moves;
 use crate::games::flockers::rules::piles::{NONE, Pile, Vee};
 use crate::games::flockers::{Flockers, FlockersOptions, Phase, Position};
+use flock::Flock;
+use rows::{HEADS, ROWS, TABLES, own_rows, race_rows, unused_verbs};
 use std::sync::LazyLock;
 
 /// The path cards that are shown, from the one after the token's.

@@ -2,13 +2,13 @@
 
 /// Some rows of a network, indexed by `N` small numbers.
 #[derive(Clone, Copy)]
-pub(super) struct Table<const N: usize> {
-    pub(super) first: usize,
-    pub(super) shape: [usize; N],
+pub(crate) struct Table<const N: usize> {
+    pub(crate) first: usize,
+    pub(crate) shape: [usize; N],
 }
 
 impl<const N: usize> Table<N> {
-    pub(super) const fn end(self) -> usize {
+    pub(crate) const fn end(self) -> usize {
         let (mut rows, mut axis) = (1, 0);
         while axis < N {
             rows *= self.shape[axis];
@@ -19,7 +19,7 @@ impl<const N: usize> Table<N> {
 
     /// The row for these numbers. One that is too large counts as the largest.
     #[inline(always)]
-    pub(super) fn row(self, numbers: [usize; N]) -> usize {
+    pub(crate) fn row(self, numbers: [usize; N]) -> usize {
         let size = self.shape;
         self.first
             + (0..N).fold(0, |row, axis| row * size[axis] + numbers[axis].min(size[axis] - 1))
@@ -45,4 +45,4 @@ macro_rules! row {
     ($table:ident: $($number:expr),*) => { $table.row([$(usize::from($number)),*]) };
 }
 
-pub(super) use {row, tables};
+pub(crate) use {row, tables};
