@@ -82,6 +82,12 @@ impl ActionSet {
         self.0.get(action / 64).is_some_and(|word| (word >> (action % 64)) & 1 != 0)
     }
 
+    /// Likewise, for a number from outside, which may be no id at all.
+    #[inline(always)]
+    pub(crate) fn allows(&self, number: i64) -> bool {
+        usize::try_from(number).is_ok_and(|action| self.contains(action))
+    }
+
     /// How many ids there are.
     #[inline(always)]
     pub fn len(&self) -> usize {
@@ -109,15 +115,18 @@ impl ActionSet {
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = Action> + use<> {
         let (words, mut word, mut index) = (self.0, self.0[0], 0);
-        std::iter::from_fn(move || {
-            while word == 0 {
-                word = *words.get(index + 1)?;
-                index += 1;
-            }
-            let action = 64 * index + word.trailing_zeros() as usize;
-            word &= word - 1;
-            Some(action)
-        })
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                while word == 0 {
+                    word = *words.get(index + 1)?;
+                    index += 1;
+                }
+                let action = 64 * index + word.trailing_zeros() as usize;
+                word &= word - 1;
+                Some(action)
+            },
+        )
     }
 }
 

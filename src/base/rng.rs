@@ -76,19 +76,25 @@ pub(crate) fn choose(word: u64, count: usize) -> usize {
 
 /// A hasher that gives the same keys in every process and at every pointer width.
 #[derive(Default)]
-pub(crate) struct KeyHasher(u64);
+pub(crate) struct KeyHasher {
+    sum: u64,
+    /// Differs for each word. So the words are mixed side by side, and none waits for the last.
+    salt: u64,
+}
 
 impl Hasher for KeyHasher {
+    #[inline(always)]
     fn write(&mut self, bytes: &[u8]) {
         for chunk in bytes.chunks(8) {
             let mut word = [0; 8];
             word[..chunk.len()].copy_from_slice(chunk);
-            self.0 = Rng(self.0 ^ u64::from_le_bytes(word)).word();
+            self.salt = self.salt.wrapping_add(GAMMA);
+            self.sum = self.sum.wrapping_add(mix(u64::from_le_bytes(word) ^ self.salt));
         }
     }
 
     fn finish(&self) -> u64 {
-        self.0
+        self.sum
     }
 }
 

@@ -2,6 +2,7 @@
 
 pub(crate) mod alpha_beta;
 pub(crate) mod budget;
+mod floats;
 pub(crate) mod guided;
 mod information;
 pub(crate) mod mcts;

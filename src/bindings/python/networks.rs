@@ -4,7 +4,6 @@ use super::arrays::{self, items};
 use super::convert;
 use super::network::PyNetwork;
 use super::watch::Watch;
-use crate::base::bitset::ActionSet;
 use crate::base::error::Result;
 use crate::bots::Answers;
 use crate::bots::any::AnyBot;
@@ -121,10 +120,7 @@ impl Network {
             Ok((legal, items::<i64>(&self.call(py, (observation, mask, seeds))?)?))
         })?;
         check_len("the policy's actions", ids.len(), legal.len(), 1)?;
-        let allows = |(legal, &id): (&ActionSet, &i64)| {
-            usize::try_from(id).is_ok_and(|action| legal.contains(action))
-        };
-        if let Some(row) = legal.iter().zip(&ids).position(|pair| !allows(pair)) {
+        if let Some(row) = legal.iter().zip(&ids).position(|(legal, &id)| !legal.allows(id)) {
             return Err(refuse_id(game, &positions[row], ids[row].into())
                 .at(format!("row {row}: the policy chose a masked action")));
         }

@@ -214,11 +214,7 @@ impl Engine for Ducks {
         match position.phase {
             Phase::Place => ActionSet::default(),
             Phase::Breadcrumb if self.fast && position.turns + 1 < self.options.max_turns => {
-                let cells = |colour| fast::children::may_finish(self, position, colour);
-                ActionSet::from_word(
-                    0,
-                    (0..self.options.players).map(cells).fold(0, |all, cells| all | cells),
-                )
+                ActionSet::from_word(0, fast::children::may_end(self, position))
             }
             _ => self.legal(position),
         }

@@ -221,14 +221,13 @@ impl Batch {
     /// The actions as bytes, or the error for the first row that acts and whose action is illegal.
     fn check(&self, actions: &[i64], acts: impl Fn(usize) -> bool) -> Result<Vec<u8>> {
         check_len("actions", actions.len(), self.len(), 1)?;
-        let mut ids = vec![0; actions.len()];
-        let mut rows = ids.iter_mut().zip(&self.legal).zip(actions).enumerate();
-        let refused = rows.find_map(|(index, ((id, legal), &action))| {
-            *id = action as u8;
-            let allowed = usize::try_from(action).is_ok_and(|action| legal.contains(action));
-            (!allowed && !legal.is_empty() && acts(index)).then_some((index, action))
+        let mut rows = self.legal.iter().zip(actions).enumerate();
+        let refused = rows.find(|&(index, (legal, &action))| {
+            !legal.allows(action) && !legal.is_empty() && acts(index)
         });
-        let Some((index, action)) = refused else { return Ok(ids) };
+        let Some((index, (_, &action))) = refused else {
+            return Ok(actions.iter().map(|&action| action as u8).collect());
+        };
         let error = refuse_id(&self.game, &self.row(index).position, action.into());
         Err(error.at(format!("row {index}")))
     }

@@ -1,14 +1,15 @@
 //! The choice at a root: its noise, sequential halving, and the result.
 
-use super::noise::{self, normalize, softmax};
+use super::noise;
 use super::select::Completion;
-use super::tree::{Edge, Tree, Values};
+use super::tree::{Edge, Forest, Values};
 use super::{Method, Search};
 use crate::base::bitset::{Action, ActionSet};
 use crate::base::cpu::prefetch;
 use crate::base::rng::Rng;
 use crate::game::analysis::{ActionAnalysis, Analysis};
 use crate::game::rules::lowest_return;
+use crate::search::floats::{ln, normalize, softmax};
 
 /// What a search made of one legal action.
 #[derive(Clone, Copy)]
@@ -73,16 +74,17 @@ pub(super) fn best_first(ties: u64, a: (usize, f32), b: (usize, f32)) -> std::cm
 }
 
 impl Choice {
-    /// The choice at a node that has yet to be entered.
+    /// The choice at a new node, whose priors it finds.
     pub(super) fn new(
         search: &Search,
-        tree: &mut Tree,
+        forest: &mut Forest,
         node: usize,
         legal: ActionSet,
         rng: &mut Rng,
         ties: u64,
     ) -> Self {
-        let logits = &mut tree.logits[tree.nodes[node].logits()];
+        forest.find_priors(node);
+        let logits = &mut forest.logits[forest.nodes[node].logits()];
         let mut scores = logits.to_vec();
         match search.method {
             _ if !search.explores() => {}
@@ -96,7 +98,8 @@ impl Choice {
                 logits
                     .iter_mut()
                     .zip(&scores)
-                    .for_each(|(prior, share)| *prior = noise::ln(0.75 * *prior + 0.25 * share));
+                    .for_each(|(prior, share)| *prior = ln(0.75 * *prior + 0.25 * share));
+                forest.find_priors(node);
             }
         }
         Self { node, legal, scores, ties, budget: search.simulations, ..Self::default() }
@@ -116,18 +119,18 @@ impl Choice {
 
     /// The edge that sequential halving visits next.
     #[inline(always)]
-    pub(super) fn next_candidate(&mut self, search: &Search, tree: &mut Tree) -> usize {
+    pub(super) fn next_candidate(&mut self, search: &Search, forest: &mut Forest) -> usize {
         loop {
             if self.left == 0 || self.candidates.is_empty() {
-                self.begin_phase(search, tree);
+                self.begin_phase(search, forest);
             }
             self.next = if self.next < self.candidates.len() { self.next } else { 0 };
             if self.next == 0 && (self.budget as usize) < self.candidates.len() {
                 // The last turn does not go all the way round, so it starts with the best.
-                self.rank(search, tree);
+                self.rank(search, forest);
             }
             let edge = self.candidates[self.next].0;
-            if !tree.edges[edge].proven {
+            if !forest.edges[edge].proven {
                 (self.next, self.left) = (self.next + 1, self.left - 1);
                 self.budget -= 1;
                 return edge;
@@ -137,21 +140,21 @@ impl Choice {
     }
 
     /// Scores the candidates afresh, and puts the best first.
-    fn rank(&mut self, search: &Search, tree: &Tree) {
-        let completion = Completion::new(search, tree, self.node);
+    fn rank(&mut self, search: &Search, forest: &Forest) {
+        let completion = Completion::new(search, forest, self.node);
         for (edge, score) in &mut self.candidates {
-            let edge = &tree.edges[*edge];
+            let edge = &forest.edges[*edge];
             *score = self.scores[usize::from(edge.rank)] + completion.bonus(edge);
         }
-        let by_rank = |&(edge, score): &(usize, f32)| (tree.edges[edge].rank.into(), score);
+        let by_rank = |&(edge, score): &(usize, f32)| (forest.edges[edge].rank.into(), score);
         self.candidates.sort_unstable_by(|a, b| best_first(self.ties, by_rank(a), by_rank(b)));
     }
 
-    fn begin_phase(&mut self, search: &Search, tree: &mut Tree) {
+    fn begin_phase(&mut self, search: &Search, forest: &mut Forest) {
         let ties = self.ties;
         if self.candidates.is_empty() {
             // The actions that have no edge come first. Once all have one, those dropped return.
-            let logits = &tree.logits[tree.nodes[self.node].logits()];
+            let logits = &forest.logits[forest.nodes[self.node].logits()];
             self.candidates.reserve(logits.len());
             self.candidates.extend(
                 self.scores
@@ -172,15 +175,15 @@ impl Choice {
             for (place, _) in &mut self.candidates {
                 let (rank, action) =
                     actions.find(|(rank, _)| rank == place).expect("a rank is legal");
-                *place = tree.add_edge(self.node, rank, action);
+                *place = forest.add_edge(self.node, rank, action);
             }
             if self.candidates.is_empty() {
-                self.candidates.extend(tree.edges_of(self.node).map(|(edge, _)| (edge, 0.0)));
+                self.candidates.extend(forest.edges_of(self.node).map(|(edge, _)| (edge, 0.0)));
             }
-            self.rank(search, tree);
+            self.rank(search, forest);
             self.phases = self.candidates.len().next_power_of_two().ilog2().max(1);
         } else {
-            self.rank(search, tree);
+            self.rank(search, forest);
             self.candidates.truncate((self.candidates.len() / 2).max(2));
         }
         let width = self.candidates.len() as u32;
@@ -191,17 +194,18 @@ impl Choice {
     pub(super) fn conclude(
         &self,
         search: &Search,
-        tree: &Tree,
+        forest: &Forest,
         players: usize,
         mut rng: Rng,
     ) -> Conclusion {
-        let (root, completion) = (tree.nodes[self.node], Completion::new(search, tree, self.node));
+        let (root, completion) =
+            (forest.nodes[self.node], Completion::new(search, forest, self.node));
         let mut edges = vec![Edge::default(); root.logits().len()];
         for (rank, (edge, action)) in edges.iter_mut().zip(self.legal.iter()).enumerate() {
             (edge.action, edge.rank, edge.logit) =
-                (action as u8, rank as u8, tree.logits[root.logits()][rank]);
+                (action as u8, rank as u8, forest.logits[root.logits()][rank]);
         }
-        tree.edges_of(self.node).for_each(|(_, edge)| edges[usize::from(edge.rank)] = *edge);
+        forest.edges_of(self.node).for_each(|(_, edge)| edges[usize::from(edge.rank)] = *edge);
         let verdict = |edge: &Edge| Verdict {
             action: edge.action.into(),
             share: 0.0,
@@ -211,7 +215,7 @@ impl Choice {
         let mut actions: Vec<_> = edges.iter().map(verdict).collect();
         // Proofs outrank priors. A proven edge is ruled out if it loses, or another is proven better.
         let best_proven =
-            tree.best_proven(self.node).map_or(-1.0, |best| best[usize::from(root.seat)]);
+            forest.best_proven(self.node).map_or(-1.0, |best| best[usize::from(root.seat)]);
         let loses = |edge: &Edge| !root.is_proven && edge.value <= lowest_return(players) as f32;
         edges.retain(|edge| {
             if edge.proven { edge.value >= best_proven && !loses(edge) } else { !root.is_proven }
@@ -244,11 +248,11 @@ impl Choice {
             Method::Puct if search.explores() => best(
                 &mut shares
                     .filter(|(_, share)| *share > 0.0)
-                    .map(|(action, share)| (action, share / -noise::ln(noise::uniform(&mut rng)))),
+                    .map(|(action, share)| (action, share / -ln(noise::uniform(&mut rng)))),
             ),
             Method::Puct => best(&mut shares),
             Method::Gumbel => {
-                let survivors = self.candidates.iter().map(|&(edge, _)| &tree.edges[edge]);
+                let survivors = self.candidates.iter().map(|&(edge, _)| &forest.edges[edge]);
                 let open = survivors.filter(|edge| !edge.proven && !root.is_proven);
                 let most = open.clone().map(|edge| edge.visits).max();
                 let open = open.filter(|edge| Some(edge.visits) == most);

@@ -24,7 +24,7 @@ use crate::game::inputs::Inputs;
 use crate::game::rules::Turn;
 use crate::game::show::Show;
 use root::{LOOK_AHEAD, Root};
-use tree::{Values, bytes_a_simulation};
+use tree::{Forest, Values, bytes_a_simulation};
 
 /// Rows are searched in groups whose trees cannot outgrow this, or half of the free memory, though
 /// a group has at least one.
@@ -128,11 +128,14 @@ impl Search {
             let (span, mut leaves) = (first..rows.min(first + group), positions.to_vec());
             let start = |row: usize| match game.turn(&positions[row]) {
                 Turn::Seat(seat) if span.contains(&row) => {
-                    Some(Root::new(self, game, &positions[row], seat, words[row]))
+                    Some(Root::new(game, &positions[row], seat, words[row]))
                 }
                 _ => None,
             };
             let mut roots: Vec<_> = (0..rows).map(start).collect();
+            let choices = positions[span.clone()].iter().map(|own| game.legal(own).len());
+            let nodes = span.len() * (self.simulations as usize + 1);
+            let forest = &mut Forest::new(nodes, choices.sum::<usize>().div_ceil(span.len()));
             // The first round evaluates the roots. A row with no leaf, or of another group, shows
             // its root again, so that the evaluator always gets arrays of one shape.
             let mut wanted = true;
@@ -148,26 +151,28 @@ impl Search {
                     prefetch(roots.as_ptr().wrapping_add(row + LOOK_AHEAD + 2));
                     for distance in 1..=LOOK_AHEAD {
                         if let Some(Some(later)) = roots.get(row + distance) {
-                            later.prefetch(distance);
+                            later.prefetch(forest, distance);
                         }
                     }
                     let (Some(root), leaf) = (&mut roots[row], &mut leaves[row]) else { continue };
                     if let Some(evaluation) = &evaluation {
                         let logits = &evaluation.logits[row * actions..][..actions];
                         root.expand(
+                            forest,
                             self,
                             game,
                             leaf,
-                            (logits, evaluation.values(row, rows, players)),
+                            (Some(logits), evaluation.values(row, rows, players)),
                         )
                         .map_err(|error| error.at(format!("row {row}")))?;
                     }
-                    wanted |= round < self.simulations && root.descend(self, game, leaf);
+                    wanted |= round < self.simulations
+                        && root.descend(forest, self, game, leaf, &mut |_, _, _| {});
                 }
             }
             for (row, root) in roots.into_iter().enumerate() {
                 if let Some(root) = root {
-                    found(row, root.conclude(self, game));
+                    found(row, root.conclude(forest, self, game));
                 }
             }
         }

@@ -2,9 +2,8 @@
 //! from start to end while it is in the cache.
 
 use super::choice::{Conclusion, Verdict, best_first};
-use super::noise::softmax;
 use super::root::{Root, by_seat};
-use super::tree::{Values, bytes_a_simulation};
+use super::tree::{Forest, Values, bytes_a_simulation};
 use super::{Evaluation, Evaluator, Search};
 use crate::base::bitset::ActionSet;
 use crate::base::error::Result;
@@ -17,7 +16,8 @@ use crate::game::observation::Viewer;
 use crate::game::rules::mover;
 use crate::game::show::Show;
 use crate::game::thinker::{Plan, Thinker};
-use crate::search::network::Network;
+use crate::search::floats::softmax;
+use crate::search::network::{Network, Workspace};
 
 impl Evaluator for Network {
     fn evaluate(&mut self, inputs: Inputs) -> Result<Evaluation> {
@@ -29,6 +29,7 @@ impl Evaluator for Network {
 /// A network that fits the game, with room for its inputs and outputs.
 struct Asker {
     network: Network,
+    workspace: Workspace,
     observation: Vec<u8>,
     logits: [f32; ActionSet::CAPACITY],
 }
@@ -37,17 +38,32 @@ impl Asker {
     fn new(game: &impl Show, network: &Network) -> Result<Self> {
         network.check(game)?;
         let observation = vec![0; game.layout().size];
-        Ok(Self { network: network.clone(), observation, logits: [0.0; _] })
+        Ok(Self {
+            network: network.clone(),
+            workspace: Workspace::default(),
+            observation,
+            logits: [0.0; _],
+        })
     }
 
-    /// The logits by action id, and the values counted from the mover.
+    /// The values, counted from the mover.
     #[inline]
-    fn ask<G: Show>(&mut self, game: &G, position: &G::Position) -> (&[f32], Values) {
+    fn values<G: Show>(&mut self, game: &G, position: &G::Position) -> Values {
         game.observe(std::slice::from_ref(position), Viewer::default(), &mut self.observation);
-        let (logits, mut values) = (&mut self.logits[..game.num_distinct_actions()], [0.0; _]);
-        let seats = &mut values[..game.num_players()];
-        self.network.run(&self.observation, &game.legal(position), logits, seats);
-        (logits, values)
+        let mut values = Values::default();
+        self.network.values(
+            &mut self.workspace,
+            &self.observation,
+            &mut values[..game.num_players()],
+        );
+        values
+    }
+
+    /// The logits by action id, of a position whose values were asked for. They are numbered in turn,
+    /// as a tree's nodes are.
+    fn logits(&mut self, number: usize, legal: &ActionSet) -> &[f32] {
+        self.network.logits(&self.workspace, number, legal, &mut self.logits);
+        &self.logits
     }
 }
 
@@ -60,7 +76,7 @@ pub(crate) fn by_policy<G: Show>(
 ) -> Result<Conclusion> {
     let (seat, legal, mut asker) =
         (mover(game, position)?, game.legal(position), Asker::new(game, network)?);
-    let (logits, values) = asker.ask(game, position);
+    let (values, logits) = (asker.values(game, position), asker.logits(0, &legal));
     let scores = || legal.iter().map(|action| (action, logits[action]));
     let best = scores().min_by(|&a, &b| best_first(word, a, b)).expect("a mover has an action");
     let mut shares: Vec<_> = scores().map(|(_, logit)| logit).collect();
@@ -75,6 +91,7 @@ pub(crate) fn by_policy<G: Show>(
 pub(crate) struct Searching<P> {
     search: Search,
     asker: Asker,
+    forest: Forest,
     root: Root<P>,
     leaf: P,
     /// The simulations that are left.
@@ -90,22 +107,30 @@ impl<P: Copy + std::hash::Hash> Searching<P> {
         word: u64,
     ) -> Result<Self> {
         let (seat, mut asker) = (mover(game, position)?, Asker::new(game, network)?);
-        let bytes = bytes_a_simulation(game.num_distinct_actions());
+        let bytes =
+            bytes_a_simulation(game.num_distinct_actions()) + 2 * network.bytes_remembered();
         memory::ensure(search.simulations.into(), bytes, "a search's tree")?;
-        let mut root = Root::new(&search, game, position, seat, word);
-        root.expand(&search, game, position, asker.ask(game, position))?;
-        Ok(Self { search, asker, root, leaf: *position, left: search.simulations })
+        let mut forest = Forest::new(search.simulations as usize + 1, game.legal(position).len());
+        let mut root = Root::new(game, position, seat, word);
+        let (values, logits) =
+            (asker.values(game, position), asker.logits(0, &game.legal(position)));
+        root.expand(&mut forest, &search, game, position, (Some(logits), values))?;
+        Ok(Self { search, asker, forest, root, leaf: *position, left: search.simulations })
     }
 
     /// Runs one simulation. True once there is no more to do.
     fn simulate<G: Show + Engine<Position = P>>(&mut self, game: &G) -> Result<bool> {
-        let Self { search, asker, root, leaf, left } = self;
-        if *left == 0 || root.is_settled() {
+        let Self { search, asker, forest, root, leaf, left } = self;
+        if *left == 0 || root.is_settled(forest) {
             return Ok(true);
         }
         *left -= 1;
-        if root.descend(search, game, leaf) {
-            root.expand(search, game, leaf, asker.ask(game, leaf))?;
+        // Most nodes are never entered, and so never need their logits.
+        let late = &mut |forest: &mut Forest, node, legal: &ActionSet| {
+            forest.set_logits(node, legal, asker.logits(node, legal));
+        };
+        if root.descend(forest, search, game, leaf, late) {
+            root.expand(forest, search, game, leaf, (None, asker.values(game, leaf)))?;
         }
         Ok(false)
     }
@@ -119,7 +144,7 @@ impl<P: Copy + std::hash::Hash> Searching<P> {
         while !self.simulate(game)? {
             poller.tick()?;
         }
-        Ok(self.root.conclude(&self.search, game))
+        Ok(self.root.conclude(&self.forest, &self.search, game))
     }
 }
 
@@ -129,10 +154,10 @@ impl<G: Show + Engine> Thinker<G> for Searching<G::Position> {
     }
 
     fn plan(&self, game: &G) -> Plan {
-        self.root.conclude(&self.search, game).action.into()
+        self.root.conclude(&self.forest, &self.search, game).action.into()
     }
 
     fn analysis(&self, game: &G) -> Result<Analysis> {
-        Ok(self.root.conclude(&self.search, game).analysis(game.num_players()))
+        Ok(self.root.conclude(&self.forest, &self.search, game).analysis(game.num_players()))
     }
 }

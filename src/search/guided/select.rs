@@ -1,11 +1,13 @@
 //! Choosing an edge: Gumbel search's rule and PUCT's. A proven edge needs no more visits.
 
-use super::noise::{exp, highest};
-use super::tree::{Edge, Tree};
+use super::tree::{Edge, Forest};
 use super::{Method, Search};
-use crate::base::bitset::{Action, ActionSet};
+use crate::base::bitset::ActionSet;
+use crate::base::cpu::{Portable, simd_level};
 use crate::base::rng::{Rng, choose};
+use crate::search::floats::exp;
 use arrayvec::ArrayVec;
+use fearless_simd::{dispatch, f32x8, prelude::*};
 
 /// What a node's edges say together, for completing the values of those that have none.
 pub(super) struct Completion {
@@ -18,15 +20,16 @@ pub(super) struct Completion {
 
 impl Completion {
     #[inline(always)]
-    pub(super) fn new(search: &Search, tree: &Tree, node: usize) -> Self {
+    pub(super) fn new(search: &Search, forest: &Forest, node: usize) -> Self {
         /// The paper's `c_visit`.
         const VISIT: f32 = 50.0;
         let (mut visits, mut most, mut priors, mut sum) = (0, 0, f32::MIN_POSITIVE, 0.0);
-        for (_, edge) in tree.edges_of(node).filter(|(_, edge)| edge.visits > 0) {
+        for (_, edge) in forest.edges_of(node).filter(|(_, edge)| edge.visits > 0) {
             (visits, most) = (visits + edge.visits, most.max(edge.visits));
             (priors, sum) = (priors + edge.prior, sum + edge.prior * edge.value);
         }
-        let mixed = (tree.nodes[node].value + visits as f32 * (sum / priors)) / (visits + 1) as f32;
+        let mixed =
+            (forest.nodes[node].value + visits as f32 * (sum / priors)) / (visits + 1) as f32;
         // mctx stretches each node's values to span 0 to 1, as rewards of unknown size need. Ours
         // have a known size, and stretching would make a network's noise count as much as a win.
         Self { visits, mixed, scale: (VISIT + most as f32) * search.weight_of_values() }
@@ -54,40 +57,77 @@ fn best(scores: impl Iterator<Item = (usize, f32)>) -> Option<(usize, f32)> {
     (best.1 > f32::NEG_INFINITY).then_some(best)
 }
 
-/// The edge to visit at a node that has been entered and has no proof. `action` gives a rank's id.
-#[inline(always)]
+/// At a node that has been entered and has no proof: the edge to visit, or else the rank of an action
+/// that has none yet.
 pub(super) fn select(
-    tree: &mut Tree,
+    forest: &Forest,
     node: usize,
     search: &Search,
     ties: &mut Rng,
-    action: impl FnOnce(usize) -> Action,
-) -> usize {
-    // The actions without an edge all have one value, so only the likeliest of them can be chosen.
-    let logits = &tree.logits[tree.nodes[node].logits()];
-    let fresh = highest(logits);
-    let (completion, scale) = (Completion::new(search, tree, node), tree.nodes[node].scale);
-    let (edges, visits) = (|| tree.edges_of(node), completion.visits as f32);
+) -> Result<usize, usize> {
+    dispatch!(simd_level(), simd => {
+        // The actions without an edge all have one value, so only the likeliest can be chosen.
+        let fresh = forest.highest(simd, node);
+        if forest.edges_of(node).next().is_some()
+            && let Some(edge) = tried_edge(simd, forest, node, search, fresh)
+        {
+            return Ok(edge);
+        }
+        let mut tied = ActionSet::default();
+        for (index, &eight) in forest.eights(node).iter().enumerate() {
+            let equal = f32x8::load_array(simd, eight).simd_eq(fresh).to_bitmask();
+            tied.0[index / 8] |= equal << (8 * (index % 8));
+        }
+        Err(tied.select(Portable, choose(ties.word(), tied.len())).expect("one is the highest"))
+    })
+}
+
+/// The best edge, unless an action that has none is better. The likeliest has the logit `fresh`.
+#[inline(always)]
+fn tried_edge(
+    simd: impl Simd,
+    forest: &Forest,
+    node: usize,
+    search: &Search,
+    fresh: f32,
+) -> Option<usize> {
+    let (completion, scale) = (Completion::new(search, forest, node), forest.nodes[node].scale);
+    let (edges, visits) = (|| forest.edges_of(node), completion.visits as f32);
     let open = || edges().filter(|(_, edge)| !edge.proven);
     let (old, fresh_score) = match search.method {
         // Visits go to the action that is furthest below its share of the improved policy.
         Method::Gumbel => {
-            // The weights are gathered first, so that their powers are taken in SIMD lanes.
-            let (mut weights, mut untried) = (ArrayVec::<f32, { ActionSet::CAPACITY }>::new(), 1.0);
+            // The weights are gathered first, so that their powers are taken in SIMD lanes. The first
+            // two are for the fresh action's prior and its weight.
+            let mut weights = ArrayVec::<f32, { ActionSet::CAPACITY + 16 }>::new();
+            let (mut highest, mut untried) = (fresh, 1.0);
+            weights.extend([0.0, fresh]);
             for (_, edge) in edges() {
-                weights.push(edge.logit + completion.bonus(edge));
+                let weight = edge.logit + completion.bonus(edge);
+                weights.push(weight);
+                highest = if weight > highest { weight } else { highest };
                 untried -= edge.prior;
             }
-            let highest = highest(&weights).max(fresh);
-            weights.iter_mut().for_each(|weight| *weight = exp(*weight - highest));
+            let count = weights.len();
+            weights[0] = fresh + highest;
+            weights.extend([highest; 7]);
+            for eight in weights.as_chunks_mut::<8>().0 {
+                *eight = f32x8::from_fn(
+                    simd,
+                    #[inline(always)]
+                    |lane| exp(eight[lane] - highest),
+                )
+                .to_array();
+            }
+            let (prior, fresh_weight, weights) =
+                (scale * weights[0], weights[1], &weights[2..count]);
             // The untried actions together weigh this many times as much as the likeliest of them.
-            let crowd = (untried / (scale * exp(fresh))).clamp(1.0, logits.len() as f32);
-            let total = weights.iter().sum::<f32>() + crowd * exp(fresh - highest);
-            let each = total / (visits + 1.0);
-            let lacks = edges().zip(&weights).filter(|((_, edge), _)| !edge.proven);
+            let crowd = (untried / prior).clamp(1.0, forest.nodes[node].logits().len() as f32);
+            let each = (weights.iter().sum::<f32>() + crowd * fresh_weight) / (visits + 1.0);
+            let lacks = edges().zip(weights).filter(|((_, edge), _)| !edge.proven);
             let lacks =
                 lacks.map(|((index, edge), weight)| (index, weight - each * edge.visits as f32));
-            (best(lacks), exp(fresh - highest))
+            (best(lacks), fresh_weight)
         }
         Method::Puct => {
             let weight = search.weight_of_exploring() * (visits + 1.0).sqrt();
@@ -101,13 +141,5 @@ pub(super) fn select(
             )
         }
     };
-    match old {
-        Some((edge, score)) if score >= fresh_score || fresh == f32::NEG_INFINITY => edge,
-        _ => {
-            let tied = logits.iter().filter(|&&logit| logit == fresh).count();
-            let mut ranks = (0..logits.len()).filter(|&rank| logits[rank] == fresh);
-            let rank = ranks.nth(choose(ties.word(), tied)).expect("one logit is the highest");
-            tree.add_edge(node, rank, action(rank))
-        }
-    }
+    old.filter(|&(_, score)| score >= fresh_score || fresh == f32::NEG_INFINITY).map(|old| old.0)
 }

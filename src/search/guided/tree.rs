@@ -1,15 +1,15 @@
-//! The nodes and edges of one tree, and what is proven in it.
+//! The nodes and edges of trees, and what is proven in them.
 //!
 //! Most actions are never tried, so a node keeps only a logit for each, and an edge is made when an
 //! action is first chosen. An action's *rank* is its place among the node's legal ones.
 
-use super::noise::{exp, highest};
-use crate::base::bitset::{Action, ActionSet, MAX_PLAYERS, bits};
-use crate::base::cpu::prefetch;
-use crate::base::error::{Error, Result};
+use crate::base::bitset::{Action, ActionSet, MAX_PLAYERS, bits, low_bits};
+use crate::base::cpu::{prefetch, simd_level};
 use crate::base::rng::KeyHasher;
 use crate::game::engine::Engine;
 use crate::game::rules::{Game, Turn};
+use crate::search::floats::exp;
+use fearless_simd::{dispatch, f32x8, mask32x8, prelude::*};
 use std::collections::HashMap;
 use std::hash::BuildHasherDefault;
 use std::ops::Range;
@@ -19,7 +19,7 @@ pub(super) type Values = [f32; MAX_PLAYERS];
 
 /// About the most that a simulation adds to a tree, given that vectors double as they grow.
 pub(super) fn bytes_a_simulation(actions: usize) -> usize {
-    2 * (actions * size_of::<f32>()
+    2 * (actions.next_multiple_of(8) * size_of::<f32>()
         + size_of::<Node>()
         + 4 * size_of::<Edge>()
         + size_of::<Values>())
@@ -33,7 +33,7 @@ pub(super) struct Node {
     pub(super) seat: u8,
     /// Whether its values are exact: every action is proven, or one is a proven win.
     pub(super) is_proven: bool,
-    /// Its actions, and those of them that are not proven.
+    /// Its actions, and those of them that are not proven. Both are 0 until it has its logits.
     count: u16,
     open: u16,
     /// How many edges it has.
@@ -41,7 +41,7 @@ pub(super) struct Node {
     first_logit: u32,
     /// The newest of its edges, which each name the one before.
     last_edge: u32,
-    /// In `Tree::proofs`: the values of the proven edge that is best for the seat.
+    /// In `Forest::proofs`: the values of the proven edge that is best for the seat.
     best_proven: u32,
     /// The network's value for the seat.
     pub(super) value: f32,
@@ -82,33 +82,27 @@ pub(super) enum Place {
     Key(u64),
 }
 
+/// The trees that are searched together. They grow by turns, so what each needs next lies just after
+/// what the one before it needed, where the CPU has already looked.
 #[derive(Default)]
-pub(super) struct Tree {
+pub(super) struct Forest {
     pub(super) nodes: Vec<Node>,
     pub(super) edges: Vec<Edge>,
-    /// Each node's, by rank, less the highest. One whose action has an edge is minus infinity.
+    /// Each node's, by rank, and less the highest once it has been entered. One whose action has an
+    /// edge is minus infinity, as are those that fill the node's last eight.
     pub(super) logits: Vec<f32>,
     proofs: Vec<Values>,
     keys: HashMap<u64, u32, BuildHasherDefault<KeyHasher>>,
 }
 
-impl Tree {
+impl Forest {
     /// With room for about this many nodes, of so many actions each.
     pub(super) fn new(nodes: usize, actions: usize) -> Self {
         let (edges, logits) = (
             Vec::with_capacity(nodes * 3 / 2 + 16),
-            Vec::with_capacity(nodes * actions.clamp(8, 48)),
+            Vec::with_capacity(nodes * (actions.min(48) + 8)),
         );
         Self { nodes: Vec::with_capacity(nodes), edges, logits, ..Self::default() }
-    }
-
-    /// Hints that the root will soon be visited, and a node added.
-    #[inline(always)]
-    pub(super) fn prefetch_ends(&self) {
-        prefetch(self.nodes.as_ptr());
-        prefetch(self.nodes.as_ptr_range().end.cast::<[Node; 3]>());
-        prefetch(self.edges.as_ptr_range().end.cast::<[Edge; 3]>());
-        prefetch(self.logits.as_ptr_range().end.cast::<[f32; 64]>());
     }
 
     /// Hints that an edge will soon be followed. Each `stage` reads what the one before asked for.
@@ -155,36 +149,17 @@ impl Tree {
         self.best_proven(node).filter(|_| self.nodes[node].is_proven)
     }
 
-    /// Adds a node that has been evaluated. `logits` has one for every action id.
+    /// Adds a node with this value. It needs its logits before it is entered.
     #[inline(always)]
-    pub(super) fn add(
-        &mut self,
-        place: Place,
-        seat: usize,
-        legal: &ActionSet,
-        logits: &[f32],
-        value: f32,
-    ) -> Result<usize> {
-        /// So far below the highest logit that only a proof can raise an action from there.
-        const LOWEST: f32 = -1e4;
-        let (node, first) = (self.nodes.len(), self.logits.len());
-        for (word, logits) in legal.0.into_iter().zip(logits.chunks(64)) {
-            let mut ids = bits(word);
-            self.logits.extend((0..word.count_ones()).map(|_| logits[ids.next().unwrap_or(0)]));
-        }
-        let own = &mut self.logits[first..];
-        let highest = highest(own);
-        if highest == f32::NEG_INFINITY {
-            return Err(Error::option("the evaluator's logits hold -inf for every legal action"));
-        }
-        own.iter_mut().for_each(|logit| *logit = (*logit - highest).max(LOWEST));
+    pub(super) fn add(&mut self, place: Place, seat: usize, value: f32) -> usize {
+        let node = self.nodes.len();
         self.nodes.push(Node {
             seat: seat as u8,
             is_proven: false,
-            count: own.len() as u16,
-            open: own.len() as u16,
+            count: 0,
+            open: 0,
             edges: 0,
-            first_logit: first as u32,
+            first_logit: 0,
             last_edge: NONE,
             best_proven: NONE,
             value,
@@ -195,7 +170,21 @@ impl Tree {
             Place::Edge(edge) => self.edges[edge].child = node as u32,
             Place::Key(key) => drop(self.keys.insert(key, node as u32)),
         }
-        Ok(node)
+        node
+    }
+
+    /// Keeps the legal actions' logits, of some for every action id. False if all are minus infinity.
+    #[inline(always)]
+    pub(super) fn set_logits(&mut self, node: usize, legal: &ActionSet, logits: &[f32]) -> bool {
+        let (node, first, count) = (&mut self.nodes[node], self.logits.len(), legal.len());
+        (node.first_logit, node.count, node.open) = (first as u32, count as u16, count as u16);
+        for (word, logits) in legal.0.into_iter().zip(logits.chunks(64)) {
+            let mut ids = bits(word);
+            self.logits.extend((0..word.count_ones()).map(|_| logits[ids.next().unwrap_or(0)]));
+        }
+        self.logits.extend_from_slice(&[f32::NEG_INFINITY; 8]);
+        self.logits.truncate(first + count.next_multiple_of(8));
+        self.logits[first..].iter().any(|&logit| logit > f32::NEG_INFINITY)
     }
 
     /// Makes the edge for an action that has none.
@@ -225,20 +214,60 @@ impl Tree {
         index
     }
 
+    /// A node's logits, in whole vectors.
+    #[inline(always)]
+    pub(super) fn eights(&self, node: usize) -> &[[f32; 8]] {
+        let logits = self.nodes[node].logits();
+        &self.logits[logits.start..].as_chunks().0[..logits.len().div_ceil(8)]
+    }
+
+    /// The highest logit of the actions that have no edge.
+    #[inline(always)]
+    pub(super) fn highest<S: Simd>(&self, simd: S, node: usize) -> f32 {
+        let mut best = f32x8::splat(simd, f32::NEG_INFINITY);
+        for &eight in self.eights(node) {
+            best = best.max(f32x8::load_array(simd, eight));
+        }
+        // Adding 0 turns -0 into 0, since CPUs differ in which of the two is higher.
+        best.reduce_max() + 0.0
+    }
+
+    /// Takes the highest logit off each, and finds what turns them into priors.
+    pub(super) fn find_priors(&mut self, node: usize) {
+        /// So far below the highest logit that only a proof can raise an action from there.
+        const LOWEST: f32 = -1e4;
+        dispatch!(simd_level(), simd => {
+            let (highest, own) = (self.highest(simd, node), self.nodes[node].logits());
+            let logits = &mut self.logits[own.start..][..own.len().next_multiple_of(8)];
+            let mut sums = f32x8::splat(simd, 0.0);
+            for (first, eight) in (0..).step_by(8).zip(logits.as_chunks_mut::<8>().0) {
+                let is_action = mask32x8::from_bitmask(simd, low_bits(own.len() - first));
+                let given = f32x8::load_array(simd, *eight);
+                *eight = is_action.select((given - highest).max(LOWEST), given).to_array();
+                sums += f32x8::from_fn(simd, #[inline(always)] |lane| exp(eight[lane]));
+            }
+            let [a, b, c, d] = (sums.split().0 + sums.split().1).to_array();
+            self.nodes[node].scale = 1.0 / ((a + c) + (b + d));
+        });
+    }
+
     /// The first time that a node is entered, finds its priors, and proves the actions that end the
     /// game. Most nodes never are.
     #[inline(always)]
     pub(super) fn enter<G: Engine>(&mut self, game: &G, node: usize, position: &G::Position) {
-        if self.nodes[node].scale != 0.0 {
-            return;
+        if self.nodes[node].scale == 0.0 {
+            self.find_priors(node);
+            self.prove_endings(game, node, position);
         }
-        let (eights, rest) = self.logits[self.nodes[node].logits()].as_chunks::<8>();
-        let (mut last, mut sums) = ([f32::MIN; 8], [0.0; 8]);
-        last[..rest.len()].copy_from_slice(rest);
-        for eight in eights.iter().chain([&last]) {
-            sums.iter_mut().zip(eight).for_each(|(sum, &logit)| *sum += exp(logit));
-        }
-        self.nodes[node].scale = 1.0 / sums.iter().sum::<f32>();
+    }
+
+    #[inline(always)]
+    pub(super) fn prove_endings<G: Engine>(
+        &mut self,
+        game: &G,
+        node: usize,
+        position: &G::Position,
+    ) {
         if game.actions_reveal_secrets() {
             return;
         }

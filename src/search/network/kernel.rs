@@ -1,14 +1,16 @@
 //! A network's arithmetic, in 16-bit integers.
 //!
 //! Most inputs are 0, as are most units after a ReLU, so a layer adds up only the weights of the
-//! others. The last layer gives only the logits of legal actions. Sums of integers are exact in any
+//! others. Positions in a search are much alike, so the first layer starts from its last sums, if
+//! that is less work. The last layer gives only the logits of legal actions. Sums of integers are exact in any
 //! order, and floats are only ever added in one order, so every machine gets the same outputs.
 
 use super::Layer;
-use crate::base::bitset::{ActionSet, bits};
+use super::sparse::Sparse;
+use crate::base::bitset::ActionSet;
 use crate::base::cpu::simd_level;
-use fearless_simd::{Level, dispatch, i16x32, i32x16, prelude::*, u8x64};
-use std::cell::RefCell;
+use crate::search::floats::{ROUNDER, tanh};
+use fearless_simd::{Level, dispatch, f32x16, i16x16, i16x32, i32x16, prelude::*, u8x64};
 
 /// A layer's units are worked on in blocks of this many, whose sums stay in registers.
 const BLOCK: usize = 64;
@@ -28,13 +30,28 @@ impl Block {
     const ZERO: Self = Self([0; BLOCK]);
 
     #[inline(always)]
-    fn halves<S: Simd>(&self, simd: S) -> [i16x32<S>; 2] {
-        [i16x32::from_slice(simd, &self.0[..32]), i16x32::from_slice(simd, &self.0[32..])]
+    fn half<S: Simd>(&self, simd: S, half: usize) -> i16x32<S> {
+        i16x32::from_slice(simd, &self.0[32 * half..][..32])
     }
+}
+
+/// Two vectors' numbers side by side: from the first half of each eight, and from the second. Unlike
+/// halving whole vectors, that moves nothing between the 128-bit parts of a register.
+#[inline(always)]
+fn zip<S: Simd>(first: i16x32<S>, second: i16x32<S>) -> [i16x32<S>; 2] {
+    #[inline(always)]
+    fn halves<S: Simd>(first: i16x16<S>, second: i16x16<S>) -> [i16x16<S>; 2] {
+        let ((a, b), (c, d)) = (first.split(), second.split());
+        [a.zip_low(c).combine(b.zip_low(d)), a.zip_high(c).combine(b.zip_high(d))]
+    }
+    let ((a, b), (c, d)) = (first.split(), second.split());
+    let (low, high) = (halves(a, c), halves(b, d));
+    [low[0].combine(high[0]), low[1].combine(high[1])]
 }
 
 /// A layer with whole numbers for weights. Its outputs are padded to whole blocks.
 struct Dense {
+    outputs: usize,
     /// In a hidden layer: for each block of outputs, one for each input. In the last layer: for each
     /// output, one for each block of inputs.
     weights: Vec<Block>,
@@ -63,9 +80,9 @@ impl Dense {
             };
             let step = (sizes().fold(1e-20, f64::max) / 32_767.0).max(highest_sum / 2e9);
             steps[output] = step as f32;
-            // Neighbours in a block go to the sums of two vectors of 16 outputs.
-            let (first, place) =
-                (output / BLOCK * rows, (output & 32) + 2 * (output % 16) + output / 16 % 2);
+            // This order is the one that `zip` undoes.
+            let place = (output & 32) + output % 16 / 4 * 8 + output / 16 % 2 * 4 + output % 4;
+            let first = output / BLOCK * rows;
             for (input, &weight) in own.iter().enumerate() {
                 let exact = f64::from(weight) / step;
                 let whole = exact.round();
@@ -81,33 +98,48 @@ impl Dense {
                 }
             }
         }
-        Self { weights, steps, biases }
+        Self { outputs, weights, steps, biases }
     }
 
-    /// A hidden layer's units, from its inputs that are not 0, of which 1 stands for `step`.
+    /// Adds inputs to a hidden layer's sums, and gives its units. An input of 1 stands for `step`.
+    /// The sums start from those that are `kept`, if any are.
     #[inline(always)]
-    fn forward<S: Simd>(&self, simd: S, inputs: &[Input], step: f32, units: &mut Vec<f32>) {
+    fn forward<S: Simd>(
+        &self,
+        simd: S,
+        inputs: &Sparse,
+        step: f32,
+        kept: &mut [[i32; BLOCK]],
+        units: &mut Vec<f32>,
+    ) {
         units.resize(self.biases.len(), 0.0);
         let rows = self.weights.chunks_exact(self.weights.len() / (units.len() / BLOCK));
         let outputs =
             self.steps.as_chunks::<BLOCK>().0.iter().zip(self.biases.as_chunks::<BLOCK>().0);
-        for ((rows, (steps, biases)), units) in
-            rows.zip(outputs).zip(units.as_chunks_mut::<BLOCK>().0)
-        {
-            let mut sums = [i32x16::splat(simd, 0); 4];
-            for &Input { row, size } in inputs {
-                // As a pair of 16-bit numbers with 0 for one, an input picks every other weight.
-                let even = i32x16::splat(simd, size);
-                let (even, odd): (i16x32<S>, i16x32<S>) = (even.bitcast(), (even << 16).bitcast());
-                let [low, high] = rows[row as usize].halves(simd);
-                sums[0] += low.pairwise_dot_product(even);
-                sums[1] += low.pairwise_dot_product(odd);
-                sums[2] += high.pairwise_dot_product(even);
-                sums[3] += high.pairwise_dot_product(odd);
+        let (mut kept, units) = (kept.iter_mut(), units.as_chunks_mut::<BLOCK>().0);
+        for ((rows, (steps, biases)), units) in rows.zip(outputs).zip(units) {
+            let (mut sums, kept) = ([i32x16::splat(simd, 0); 4], kept.next());
+            if let Some(kept) = &kept {
+                for (sum, &part) in sums.iter_mut().zip(kept.as_chunks().0) {
+                    *sum = i32x16::load_array(simd, part);
+                }
+            }
+            for (&[first, second], &[x, y]) in inputs.pairs() {
+                let sizes = i32::from(x as u16) | (i32::from(y) << 16);
+                let sizes: i16x32<S> = i32x16::splat(simd, sizes).bitcast();
+                let (first, second) = (&rows[first as u16 as usize], &rows[second as u16 as usize]);
+                for half in 0..2 {
+                    let [low, high] = zip(first.half(simd, half), second.half(simd, half));
+                    sums[2 * half] += low.pairwise_dot_product(sizes);
+                    sums[2 * half + 1] += high.pairwise_dot_product(sizes);
+                }
             }
             let mut all = [0; BLOCK];
             for (sum, part) in sums.iter().zip(all.as_chunks_mut::<16>().0) {
                 *part = sum.to_array();
+            }
+            if let Some(kept) = kept {
+                *kept = all;
             }
             for at in 0..BLOCK {
                 let unit = all[at] as f32 * steps[at] * step + biases[at];
@@ -119,11 +151,16 @@ impl Dense {
 
     /// One output of the last layer.
     #[inline(always)]
-    fn output<S: Simd>(&self, simd: S, output: usize, inputs: &[Block], step: f32) -> f32 {
-        let mut sum = i32x16::splat(simd, 0);
-        for (weights, inputs) in self.weights[output * inputs.len()..].iter().zip(inputs) {
-            let ([a, b], [x, y]) = (weights.halves(simd), inputs.halves(simd));
-            sum += a.pairwise_dot_product(x) + b.pairwise_dot_product(y);
+    fn output<S: Simd>(&self, simd: S, output: usize, inputs: &[[i16; BLOCK]], step: f32) -> f32 {
+        let mut sum = S::i32s::splat(simd, 0);
+        for (weights, inputs) in
+            self.weights[output * inputs.len()..][..inputs.len()].iter().zip(inputs)
+        {
+            for first in (0..BLOCK).step_by(S::i16s::LEN) {
+                let span = first..first + S::i16s::LEN;
+                let weights = S::i16s::from_slice(simd, &weights.0[span.clone()]);
+                sum += weights.pairwise_dot_product(S::i16s::from_slice(simd, &inputs[span]));
+            }
         }
         sum.reduce_sum() as f32 * self.steps[output] * step + self.biases[output]
     }
@@ -131,66 +168,30 @@ impl Dense {
 
 /// Turns units into whole numbers, and gives what 1 then stands for.
 #[inline(always)]
-fn round(units: &[f32], rounded: &mut Vec<Block>) -> f32 {
-    // Adding this rounds a float to a whole number, which is left in the low bits.
-    const ROUNDER: f32 = 12_582_912.0;
-    let mut squares = [0.0; 16];
-    for some in units.as_chunks::<16>().0 {
-        (0..16).for_each(|lane| squares[lane] += some[lane] * some[lane]);
+fn round<S: Simd>(simd: S, units: &[f32], rounded: &mut Vec<i16>) -> f32 {
+    #[inline(always)]
+    fn whole<S: Simd>(simd: S, units: &[f32], scale: f32) -> i32x16<S> {
+        let sums = f32x16::from_slice(simd, units) * scale + ROUNDER;
+        sums.bitcast::<i32x16<S>>() - ROUNDER.to_bits() as i32
     }
-    let [a, b, c, d] = [0, 1, 2, 3]
-        .map(|lane| (squares[lane] + squares[lane + 8]) + (squares[lane + 4] + squares[lane + 12]));
-    // The scale is a power of two, so that whole numbers stay exact.
-    let scale = LENGTH / ((a + c) + (b + d) + 1e-20).sqrt();
-    let scale = f32::from_bits(scale.to_bits() & f32::INFINITY.to_bits());
-    rounded.resize(units.len() / BLOCK, Block::ZERO);
-    for (block, units) in rounded.iter_mut().zip(units.as_chunks::<BLOCK>().0) {
-        (0..BLOCK).for_each(|at| block.0[at] = (units[at] * scale + ROUNDER).to_bits() as i16);
+    let mut squares = f32x16::splat(simd, 0.0);
+    for &some in units.as_chunks().0 {
+        let some = f32x16::load_array(simd, some);
+        squares += some * some;
     }
-    1.0 / scale
-}
-
-/// An input that is not 0.
-#[derive(Clone, Copy, Default)]
-struct Input {
-    row: u32,
-    size: i32,
-}
-
-/// Lists an observation's bytes that are not 0.
-#[inline(always)]
-fn list_bytes<'a>(simd: impl Simd, observation: &[u8], list: &'a mut Vec<Input>) -> &'a [Input] {
-    list.resize(list.len().max(2 * observation.len()), Input::default());
-    let (whole, rest) = observation.as_chunks::<64>();
-    let (list, mut last, mut count) = (&mut list[..], [0; 64], 0);
-    last[..rest.len()].copy_from_slice(rest);
-    for index in 0..=whole.len() {
-        let some = whole.get(index).unwrap_or(&last);
-        let bytes = u8x64::from_slice(simd, some);
-        for (first, each) in [(0, 1), (observation.len(), FINER)] {
-            for at in bits(bytes.simd_ge(each).to_bitmask()) {
-                let row = (first + 64 * index + at) as u32;
-                list[count] = Input { row, size: (some[at % 64] / each).into() };
-                count += 1;
-            }
-        }
+    let (low, high) = squares.split();
+    let (low, high) = (low + high).split();
+    let [a, b, c, d] = (low + high).to_array();
+    // The step is the least power of two that keeps the length, so that whole numbers stay exact.
+    let least_square = ((a + c) + (b + d) + 1e-20) * const { 1.0 / (LENGTH * LENGTH) };
+    let exponent = ((least_square.to_bits() >> 23) + 129) / 2;
+    let scale = f32::from_bits((254 - exponent) << 23);
+    rounded.resize(units.len(), 0);
+    for (out, units) in rounded.as_chunks_mut::<32>().0.iter_mut().zip(units.as_chunks::<32>().0) {
+        let (low, high) = (whole(simd, &units[..16], scale), whole(simd, &units[16..], scale));
+        *out = low.relaxed_narrow(high).to_array();
     }
-    &list[..count]
-}
-
-/// Lists the units that are not 0.
-#[inline(always)]
-fn list_units<'a>(simd: impl Simd, units: &[Block], list: &'a mut Vec<Input>) -> &'a [Input] {
-    list.resize(list.len().max(BLOCK * units.len()), Input::default());
-    let (list, mut count) = (&mut list[..], 0);
-    for (index, block) in units.iter().enumerate() {
-        let [low, high] = block.halves(simd);
-        for at in bits(low.simd_gt(0).to_bitmask() | (high.simd_gt(0).to_bitmask() << 32)) {
-            list[count] = Input { row: (BLOCK * index + at) as u32, size: block.0[at % 64].into() };
-            count += 1;
-        }
-    }
-    &list[..count]
+    f32::from_bits(exponent << 23)
 }
 
 /// A network, ready to run.
@@ -200,14 +201,40 @@ pub(super) struct Rounded {
     level: Level,
 }
 
+/// A network's working memory, which must stay with one network.
 #[derive(Default)]
-struct Scratch {
-    list: Vec<Input>,
+pub(crate) struct Workspace {
+    /// The observation, and the one before it. Both are filled out with 0s.
+    seen: [Vec<[u8; 64]>; 2],
+    /// The first layer's sums for the last observation.
+    sums: Vec<[i32; BLOCK]>,
+    list: Sparse,
     units: Vec<f32>,
-    rounded: Vec<Block>,
+    rounded: Vec<i16>,
+    /// For each observation that is remembered: the last layer's inputs, and what 1 stands for.
+    inputs: Vec<i16>,
+    steps: Vec<f32>,
 }
 
-thread_local!(static SCRATCH: RefCell<Scratch> = RefCell::default());
+impl Workspace {
+    /// Forgets the observations whose logits could still be asked for.
+    pub(crate) fn forget(&mut self) {
+        self.inputs.clear();
+        self.steps.clear();
+    }
+}
+
+/// Whether two observations differ in fewer bytes than the first has that are not 0.
+#[inline(always)]
+fn is_near(simd: impl Simd, new: &[[u8; 64]], old: &[[u8; 64]]) -> bool {
+    let (mut changes, mut filled) = (0, 0);
+    for (&new, &old) in new.iter().zip(old) {
+        let new = u8x64::load_array(simd, new);
+        changes += new.simd_ne(u8x64::load_array(simd, old)).to_bitmask().count_ones();
+        filled += new.simd_ne(0).to_bitmask().count_ones();
+    }
+    changes < filled
+}
 
 impl Rounded {
     pub(super) fn new(layers: &[Layer]) -> Self {
@@ -216,39 +243,59 @@ impl Rounded {
         Self { hidden: hidden.collect(), last: Dense::new(last, false, true), level: simd_level() }
     }
 
-    pub(super) fn run(
+    /// The bytes that a workspace keeps of each observation.
+    pub(super) fn bytes_remembered(&self) -> usize {
+        size_of::<Block>() * self.last.weights.len() / self.last.outputs + size_of::<f32>()
+    }
+
+    pub(super) fn logits(
         &self,
-        observation: &[u8],
+        workspace: &Workspace,
+        number: usize,
         legal: &ActionSet,
         logits: &mut [f32],
-        values: &mut [f32],
     ) {
-        // A thread that is ending may have lost its buffers, and then gets new ones.
-        let mut scratch = SCRATCH.try_with(RefCell::take).unwrap_or_default();
-        let Scratch { list, units, rounded } = &mut scratch;
+        let (step, width) =
+            (workspace.steps[number], workspace.inputs.len() / workspace.steps.len());
+        let inputs = workspace.inputs[number * width..][..width].as_chunks().0;
+        dispatch!(self.level, simd => for action in legal.iter() {
+            logits[action] = self.last.output(simd, action, inputs, step);
+        });
+    }
+
+    pub(super) fn values(&self, workspace: &mut Workspace, observation: &[u8], values: &mut [f32]) {
+        let Workspace { seen: [new, old], sums, list, units, rounded, inputs, steps } = workspace;
+        std::mem::swap(new, old);
+        new.resize(observation.len().div_ceil(64), [0; 64]);
+        new.as_flattened_mut()[..observation.len()].copy_from_slice(observation);
         dispatch!(self.level, simd => {
             if self.hidden.is_empty() {
-                *units = observation.iter().map(|&byte| byte.into()).collect();
-                units.resize(observation.len().next_multiple_of(BLOCK), 0.0);
+                *units = new.as_flattened().iter().map(|&byte| byte.into()).collect();
             }
             for (at, layer) in self.hidden.iter().enumerate() {
-                let (step, inputs) = match at {
-                    0 => (1.0, list_bytes(simd, observation, list)),
-                    _ => (round(units, rounded), list_units(simd, rounded, list)),
+                let (step, kept) = if at == 0 {
+                    if !is_near(simd, new, old) {
+                        old.clear();
+                        old.resize(new.len(), [0; 64]);
+                        sums.clear();
+                        sums.resize(layer.biases.len() / BLOCK, [0; BLOCK]);
+                    }
+                    list.set_changes(simd, old, new, (observation.len(), FINER));
+                    (1.0, &mut sums[..])
+                } else {
+                    let step = round(simd, units, rounded);
+                    list.set_units(simd, rounded);
+                    (step, &mut [][..])
                 };
-                layer.forward(simd, inputs, step, units);
+                layer.forward(simd, list, step, kept, units);
             }
-            let step = round(units, rounded);
-            for action in legal.iter() {
-                logits[action] = self.last.output(simd, action, rounded, step);
+            let (step, first) = (round(simd, units, rounded), self.last.outputs - values.len());
+            for (output, value) in (first..).zip(values) {
+                *value = tanh(self.last.output(simd, output, rounded.as_chunks().0, step));
             }
-            for (seat, value) in values.iter_mut().enumerate() {
-                *value = self.last.output(simd, logits.len() + seat, rounded, step);
-            }
+            inputs.extend_from_slice(rounded);
+            steps.push(step);
         });
-        // This is tanh, and quicker than libm's own.
-        values.iter_mut().for_each(|value| *value = 1.0 - 2.0 / (libm::expf(2.0 * *value) + 1.0));
-        let _ = SCRATCH.try_with(|kept| kept.replace(scratch));
     }
 }
 
@@ -272,7 +319,9 @@ mod tests {
     fn outputs(layers: &[Layer], observation: &[u8], level: Level) -> Vec<f32> {
         let mut logits = vec![0.0; layers[layers.len() - 1].bias.len()];
         let network = Rounded { level, ..Rounded::new(layers) };
-        network.run(observation, &(0..logits.len()).collect(), &mut logits, &mut []);
+        let workspace = &mut Workspace::default();
+        network.values(workspace, observation, &mut []);
+        network.logits(workspace, 0, &(0..logits.len()).collect(), &mut logits);
         logits
     }
 
@@ -292,6 +341,26 @@ mod tests {
             for (&own, exact) in found[0].iter().zip(plain(&layers, &observation)) {
                 assert!((f64::from(own) - exact).abs() < 0.005, "{own}, {exact} in {sizes:?}");
             }
+        }
+    }
+
+    #[test]
+    fn outputs_do_not_depend_on_the_observations_before() {
+        let mut rng = Rng::new(1);
+        let mut numbers = |count| (0..count).map(|_| rng.below(201) as f32 / 1e3 - 0.1).collect();
+        let layers = [(150, 70), (70, 5)].map(|(inputs, outputs)| Layer {
+            weight: numbers(inputs * outputs),
+            bias: numbers(outputs),
+        });
+        let (network, workspace) = (Rounded::new(&layers), &mut Workspace::default());
+        let (mut observation, mut logits) = ([0; 150], [0.0; 5]);
+        for number in 0..300 {
+            for _ in 0..[0, 1, 5, 400][number % 4] {
+                observation[rng.below(150) as usize] = (rng.word() as u8) >> rng.below(8);
+            }
+            network.values(workspace, &observation, &mut []);
+            network.logits(workspace, number, &(0..5).collect(), &mut logits);
+            assert_eq!(logits[..], outputs(&layers, &observation, simd_level()));
         }
     }
 

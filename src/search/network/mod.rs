@@ -2,12 +2,16 @@
 
 mod file;
 mod kernel;
+mod sparse;
 
 use crate::base::bitset::{ActionSet, MAX_PLAYERS};
+use crate::base::cpu::simd_level;
 use crate::base::error::{Error, Result};
 use crate::base::memory;
 use crate::game::show::Show;
+use fearless_simd::{dispatch, prelude::*, u8x64};
 use kernel::Rounded;
+pub(crate) use kernel::Workspace;
 use std::fmt;
 use std::sync::Arc;
 
@@ -151,21 +155,35 @@ impl Network {
         let (mut logits, mut values) = (vec![MASKED; mask.len()], vec![0.0; rows * players]);
         let given = observation.chunks(inputs).zip(mask.chunks(actions));
         let wanted = logits.chunks_mut(actions).zip(values.chunks_mut(players));
+        let workspace = &mut Workspace::default();
         for ((observation, mask), (logits, values)) in given.zip(wanted) {
-            self.run(observation, &set_of(mask), logits, values);
+            workspace.forget();
+            self.values(workspace, observation, values);
+            self.logits(workspace, 0, &set_of(mask), logits);
         }
         Ok((logits, values))
     }
 
-    /// Writes the logits of the legal actions, by id, and a value for each seat. The sizes must fit.
-    pub(crate) fn run(
+    /// Writes a value for each seat. The sizes must fit. The workspace remembers the observation, and
+    /// numbers them from 0, so that its logits need be found only if they are wanted.
+    pub(crate) fn values(&self, workspace: &mut Workspace, observation: &[u8], values: &mut [f32]) {
+        self.0.1.values(workspace, observation, values);
+    }
+
+    /// Writes the logits of the legal actions, by id, for an observation that is remembered.
+    pub(crate) fn logits(
         &self,
-        observation: &[u8],
+        workspace: &Workspace,
+        number: usize,
         legal: &ActionSet,
         logits: &mut [f32],
-        values: &mut [f32],
     ) {
-        self.0.1.run(observation, legal, logits, values);
+        self.0.1.logits(workspace, number, legal, logits);
+    }
+
+    /// The bytes that a workspace keeps of each observation.
+    pub(crate) fn bytes_remembered(&self) -> usize {
+        self.0.1.bytes_remembered()
     }
 }
 
@@ -184,16 +202,12 @@ fn check_size(layers: usize, weights: usize) -> Result<()> {
 
 /// The actions that a mask allows.
 fn set_of(mask: &[impl Copy + Into<u8>]) -> ActionSet {
-    let mut flags = [0; ActionSet::CAPACITY];
-    flags.iter_mut().zip(mask).for_each(|(flag, &allowed)| *flag = allowed.into().min(1));
-    // The product gathers the lowest bit of each byte in the highest byte.
-    let byte = |at: usize| {
-        (u64::from_le_bytes(flags.as_chunks().0[at]).wrapping_mul(0x0102_0408_1020_4080) >> 56)
-            as u8
-    };
-    ActionSet(std::array::from_fn(|word| {
-        u64::from_le_bytes(std::array::from_fn(|at| byte(8 * word + at)))
-    }))
+    let (mut flags, mut set) = ([0; ActionSet::CAPACITY], ActionSet::default());
+    flags.iter_mut().zip(mask).for_each(|(flag, &allowed)| *flag = allowed.into());
+    dispatch!(simd_level(), simd => for (word, &flags) in set.0.iter_mut().zip(flags.as_chunks().0) {
+        *word = u8x64::load_array(simd, flags).simd_ne(0).to_bitmask();
+    });
+    set
 }
 
 impl PartialEq for Network {

@@ -48,12 +48,15 @@ impl<const P: usize> Children<P> {
     }
 }
 
+/// The cells on which a breadcrumb may let one of the first `N` of two colours finish.
 #[inline(always)]
-fn suspects<S: Simd>(simd: S, game: &Ducks, position: &Position) -> u64 {
+fn suspects<S: Simd, const N: usize>(simd: S, game: &Ducks, position: &Position) -> u64 {
     let (children, mut slots) = (Children::<2>::of(simd, position), 0);
     for first in (0..children.count).step_by(S::u16s::LEN) {
-        let groups = Folded::new(&children.make(simd, first)[0]).euler_number(simd);
-        slots |= groups.simd_le(game.most_groups()).to_bitmask() << first;
+        for rows in &children.make(simd, first)[..N] {
+            let groups = Folded::new(rows).euler_number(simd);
+            slots |= groups.simd_le(game.most_groups()).to_bitmask() << first;
+        }
     }
     bits(slots & low_bits(children.count)).fold(0, |cells, slot| cells | 1 << children.cells[slot])
 }
@@ -63,5 +66,13 @@ pub(crate) fn may_finish(game: &Ducks, position: &Position, colour: usize) -> u6
     // Two colours are enough: this one, and all the others as one.
     let own = position.ducks[colour];
     let position = Position { ducks: [own, position.occupied() ^ own, 0, 0], ..*position };
-    dispatch!(simd_level(), simd => suspects(simd, game, &position))
+    dispatch!(simd_level(), simd => suspects::<_, 1>(simd, game, &position))
+}
+
+/// Likewise, for any colour.
+pub(crate) fn may_end(game: &Ducks, position: &Position) -> u64 {
+    match game.options.players {
+        2 => dispatch!(simd_level(), simd => suspects::<_, 2>(simd, game, position)),
+        players => (0..players).fold(0, |cells, colour| cells | may_finish(game, position, colour)),
+    }
 }

@@ -12,11 +12,11 @@ pub(crate) mod table;
 
 use super::{Eagle, Flockers, TieBreak};
 use crate::base::bitset::{Action, Seats};
-use crate::base::cpu::Portable;
+use crate::base::cpu::Kernel;
 use crate::base::rng::Rng;
 use cards::{Bird, DECOY, EAGLE, FOX, WIND};
 use moves::Effect;
-use piles::{Card, NONE, Row, Vee};
+use piles::{Card, NONE, Pile, Vee};
 use position::{Activation, Phase, Position, TERRAIN_DISPLAY};
 use std::array::from_fn;
 use std::hint::select_unpredictable;
@@ -378,22 +378,29 @@ impl Flockers {
     }
 
     /// Puts the cards that `viewer` cannot see back in the deck, and deals their places afresh.
-    pub(crate) fn determinize_hands(&self, position: &mut Position, viewer: usize, rng: &mut Rng) {
-        let sizes = position.hands.map(Row::len);
+    #[inline(always)]
+    pub(crate) fn determinize_hands(
+        &self,
+        kernel: impl Kernel,
+        position: &mut Position,
+        viewer: usize,
+        rng: &mut Rng,
+    ) {
+        let (mut deck, mut hidden) = (position.deck.bits(), [0; 5]);
         for seat in (0..self.options.players).filter(|&seat| seat != viewer) {
-            for card in position.hands[seat].iter().filter(|&card| !position.public.contains(card))
-            {
-                position.deck.insert(card);
-            }
-            position.hands[seat] = position.known_hand(seat, None);
+            let (hand, known) = (position.hands[seat], position.known_hand(seat, None));
+            deck |=
+                hand.iter().fold(0, |cards, card| cards | (1 << card)) & !position.public.bits();
+            (position.hands[seat], hidden[seat]) = (known, hand.len() - known.len());
         }
-        for (hand, size) in position.hands.iter_mut().zip(sizes) {
-            for _ in hand.len()..size {
-                let rank = rng.below(position.deck.len() as u64) as usize;
-                let card = position.deck.select(Portable, rank);
-                position.deck.remove(card);
+        for (hand, count) in position.hands.iter_mut().zip(hidden) {
+            for _ in 0..count {
+                let rank = rng.below(deck.count_ones().into()) as usize;
+                let card = Pile::from_bits(deck).select(kernel, rank);
+                deck ^= 1 << card;
                 hand.insert(card);
             }
         }
+        position.deck = Pile::from_bits(deck);
     }
 }

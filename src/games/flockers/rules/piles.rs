@@ -44,6 +44,11 @@ impl Pile {
     }
 
     #[inline(always)]
+    pub(crate) fn from_bits(bits: u128) -> Self {
+        Self([bits as u64, (bits >> 64) as u64])
+    }
+
+    #[inline(always)]
     pub(crate) fn bits(self) -> u128 {
         u128::from(self.0[0]) | (u128::from(self.0[1]) << 64)
     }
