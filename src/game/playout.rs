@@ -53,6 +53,7 @@ impl<P, N: Default> Ongoing<P, N> {
                     || game.legal(position).len(),
                     action,
                 );
+                observer.chosen(notes, action);
                 game.apply(position, action);
                 *steps += 1;
             }

@@ -79,6 +79,10 @@ pub(crate) trait Observer<P> {
     ) {
     }
 
+    /// A seat's bot has chosen `action`. Fast paths, which ask no bot, leave this out.
+    #[inline(always)]
+    fn chosen(&mut self, _notes: &mut Self::Notes, _action: Action) {}
+
     /// What the mover thinks of the coming decision: a search's target by action id, or nothing, and
     /// its expected return, or NaN.
     #[inline(always)]

@@ -235,6 +235,10 @@ impl<G: Engine> Observer<G::Position> for Counts<'_, G> {
     ) {
         self.decisions(notes, choices(), 1);
         G::Study::decision(&mut notes.own, before, action);
+    }
+
+    #[inline(always)]
+    fn chosen(&mut self, notes: &mut Self::Notes, action: Action) {
         if self.detailed {
             notes.detail.add::<G>(action);
         }

@@ -8,7 +8,8 @@ use crate::game::show::{self, Show};
 use crate::games::any::AnyGame;
 use pyo3::exceptions::{PyKeyboardInterrupt, PyOSError, PyOverflowError, PyTypeError};
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyList, PySlice, PyString};
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyBool, PyInt, PyList, PySlice, PyString};
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
@@ -125,8 +126,11 @@ pub(super) fn threads(value: Option<&Bound<'_, PyAny>>) -> PyResult<Option<usize
 /// A set of actions as a list, ascending.
 #[inline]
 pub(super) fn ids<'py>(py: Python<'py>, set: &ActionSet) -> PyResult<Bound<'py, PyList>> {
+    // Making the numbers would take longer than the rules do.
+    static NUMBERS: PyOnceLock<[Py<PyInt>; ActionSet::CAPACITY]> = PyOnceLock::new();
+    let numbers = NUMBERS.get_or_init(py, || std::array::from_fn(|id| PyInt::new(py, id).unbind()));
     let mut ids = set.iter();
-    PyList::new(py, (0..set.len()).map(|_| ids.next().unwrap_or(0) as i32))
+    PyList::new(py, (0..set.len()).map(|_| &numbers[ids.next().unwrap_or(0) % numbers.len()]))
 }
 
 /// An action's text, a name or a spec. One far too long to be any of these is cut short, so that

@@ -19,6 +19,8 @@ pub(super) struct Decisions {
     /// A bot is not told which game it decides for, but each decision has a random word of its own.
     /// This gives the game and the seat, by that word.
     places: HashMap<u64, (usize, usize), BuildHasherDefault<KeyHasher>>,
+    /// How many games are noted.
+    pub(super) games: usize,
     by_game: Mutex<Vec<Vec<Decision>>>,
 }
 
@@ -31,7 +33,8 @@ impl Decisions {
                 places.extend((0..MOST).map(|_| (words.word(), (game, seat))));
             }
         }
-        Self { places, by_game: vec![Vec::new(); games.count()].into() }
+        let games = games.count();
+        Self { places, games, by_game: vec![Vec::new(); games].into() }
     }
 
     pub(super) fn note(&self, word: u64, position: &impl Hash, action: Action) {

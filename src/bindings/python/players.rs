@@ -207,7 +207,9 @@ impl<G: Member> Agent<G> for Seated<'_> {
             .decide(game, (positions, words), self.is_training, self.watch)
             .map_err(|error| self.blame(error))?;
         if let Some(decisions) = decisions {
-            for ((position, &word), &action) in positions.iter().zip(words).zip(&answers.actions) {
+            // The noted games begin first, and a game never moves to a later row.
+            let rows = positions.iter().zip(words).zip(&answers.actions).take(decisions.games);
+            for ((position, &word), &action) in rows {
                 decisions.note(word, position, action);
             }
         }
