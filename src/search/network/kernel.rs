@@ -1,201 +1,20 @@
-//! A network's arithmetic, in 16-bit integers.
+//! Running a network, layer by layer.
 //!
 //! Most inputs are 0, as are most units after a ReLU, so a layer adds up only the weights of the
 //! others. Positions in a search are much alike, so the first layer starts from its last sums, if
-//! that is less work. The last layer gives only the logits of legal actions. Sums of integers are exact in any
-//! order, and floats are only ever added in one order, so every machine gets the same outputs.
+//! that is less work. The last layer gives only the logits of legal actions.
 
 use super::Layer;
+use super::dense::{BLOCK, Dense, FINER, round};
 use super::sparse::Sparse;
 use crate::base::bitset::ActionSet;
-use crate::base::cpu::simd_level;
-use crate::search::floats::{ROUNDER, tanh};
-use fearless_simd::{Level, dispatch, f32x16, i16x16, i16x32, i32x16, prelude::*, u8x64};
-
-/// A layer's units are worked on in blocks of this many, whose sums stay in registers.
-const BLOCK: usize = 64;
-/// Units are scaled so that, as a vector, they are at most this long. So each fits in 16 bits.
-const LENGTH: f32 = 32_000.0;
-/// A unit stops here, so that its square is finite.
-const HIGHEST_UNIT: f32 = 1e15;
-/// An input byte multiplies the error of rounding its weights. So each has a second row, with what
-/// was rounded off times this, which is added once for every so many in the byte.
-const FINER: u8 = 16;
-
-#[derive(Clone, Copy)]
-#[repr(align(64))]
-struct Block([i16; BLOCK]);
-
-impl Block {
-    const ZERO: Self = Self([0; BLOCK]);
-
-    #[inline(always)]
-    fn half<S: Simd>(&self, simd: S, half: usize) -> i16x32<S> {
-        i16x32::from_slice(simd, &self.0[32 * half..][..32])
-    }
-}
-
-/// Two vectors' numbers side by side: from the first half of each eight, and from the second. Unlike
-/// halving whole vectors, that moves nothing between the 128-bit parts of a register.
-#[inline(always)]
-fn zip<S: Simd>(first: i16x32<S>, second: i16x32<S>) -> [i16x32<S>; 2] {
-    #[inline(always)]
-    fn halves<S: Simd>(first: i16x16<S>, second: i16x16<S>) -> [i16x16<S>; 2] {
-        let ((a, b), (c, d)) = (first.split(), second.split());
-        [a.zip_low(c).combine(b.zip_low(d)), a.zip_high(c).combine(b.zip_high(d))]
-    }
-    let ((a, b), (c, d)) = (first.split(), second.split());
-    let (low, high) = (halves(a, c), halves(b, d));
-    [low[0].combine(high[0]), low[1].combine(high[1])]
-}
-
-/// A layer with whole numbers for weights. Its outputs are padded to whole blocks.
-struct Dense {
-    outputs: usize,
-    /// In a hidden layer: for each block of outputs, one for each input. In the last layer: for each
-    /// output, one for each block of inputs.
-    weights: Vec<Block>,
-    /// By output: what a weight of 1 stands for.
-    steps: Vec<f32>,
-    biases: Vec<f32>,
-}
-
-impl Dense {
-    /// Takes for each output the finest step at which no input can make its sum overflow.
-    fn new(layer: &Layer, takes_bytes: bool, is_last: bool) -> Self {
-        let (inputs, outputs) = (layer.inputs(), layer.bias.len());
-        let rows = if takes_bytes { 2 * inputs } else { inputs };
-        let blocks = match is_last {
-            true => outputs * inputs.div_ceil(BLOCK),
-            false => outputs.div_ceil(BLOCK) * rows,
-        };
-        let (mut weights, mut biases) = (vec![Block::ZERO; blocks], layer.bias.clone());
-        biases.resize(outputs.next_multiple_of(BLOCK), 0.0);
-        let mut steps = vec![0.0; biases.len()];
-        for (output, own) in layer.weight.chunks(inputs).enumerate() {
-            let sizes = || own.iter().map(|&weight| f64::from(weight).abs());
-            let highest_sum = match takes_bytes {
-                true => 255.0 * sizes().sum::<f64>(),
-                false => f64::from(LENGTH) * sizes().map(|size| size * size).sum::<f64>().sqrt(),
-            };
-            let step = (sizes().fold(1e-20, f64::max) / 32_767.0).max(highest_sum / 2e9);
-            steps[output] = step as f32;
-            // This order is the one that `zip` undoes.
-            let place = (output & 32) + output % 16 / 4 * 8 + output / 16 % 2 * 4 + output % 4;
-            let first = output / BLOCK * rows;
-            for (input, &weight) in own.iter().enumerate() {
-                let exact = f64::from(weight) / step;
-                let whole = exact.round();
-                if is_last {
-                    let block = output * inputs.div_ceil(BLOCK) + input / BLOCK;
-                    weights[block].0[input % BLOCK] = whole as i16;
-                    continue;
-                }
-                weights[first + input].0[place] = whole as i16;
-                if takes_bytes {
-                    let rest = (exact - whole) * f64::from(FINER);
-                    weights[first + inputs + input].0[place] = rest.round() as i16;
-                }
-            }
-        }
-        Self { outputs, weights, steps, biases }
-    }
-
-    /// Adds inputs to a hidden layer's sums, and gives its units. An input of 1 stands for `step`.
-    /// The sums start from those that are `kept`, if any are.
-    #[inline(always)]
-    fn forward<S: Simd>(
-        &self,
-        simd: S,
-        inputs: &Sparse,
-        step: f32,
-        kept: &mut [[i32; BLOCK]],
-        units: &mut Vec<f32>,
-    ) {
-        units.resize(self.biases.len(), 0.0);
-        let rows = self.weights.chunks_exact(self.weights.len() / (units.len() / BLOCK));
-        let outputs =
-            self.steps.as_chunks::<BLOCK>().0.iter().zip(self.biases.as_chunks::<BLOCK>().0);
-        let (mut kept, units) = (kept.iter_mut(), units.as_chunks_mut::<BLOCK>().0);
-        for ((rows, (steps, biases)), units) in rows.zip(outputs).zip(units) {
-            let (mut sums, kept) = ([i32x16::splat(simd, 0); 4], kept.next());
-            if let Some(kept) = &kept {
-                for (sum, &part) in sums.iter_mut().zip(kept.as_chunks().0) {
-                    *sum = i32x16::load_array(simd, part);
-                }
-            }
-            for (&[first, second], &[x, y]) in inputs.pairs() {
-                let sizes = i32::from(x as u16) | (i32::from(y) << 16);
-                let sizes: i16x32<S> = i32x16::splat(simd, sizes).bitcast();
-                let (first, second) = (&rows[first as u16 as usize], &rows[second as u16 as usize]);
-                for half in 0..2 {
-                    let [low, high] = zip(first.half(simd, half), second.half(simd, half));
-                    sums[2 * half] += low.pairwise_dot_product(sizes);
-                    sums[2 * half + 1] += high.pairwise_dot_product(sizes);
-                }
-            }
-            let mut all = [0; BLOCK];
-            for (sum, part) in sums.iter().zip(all.as_chunks_mut::<16>().0) {
-                *part = sum.to_array();
-            }
-            if let Some(kept) = kept {
-                *kept = all;
-            }
-            for at in 0..BLOCK {
-                let unit = all[at] as f32 * steps[at] * step + biases[at];
-                let unit = if unit > 0.0 { unit } else { 0.0 };
-                units[at] = if unit < HIGHEST_UNIT { unit } else { HIGHEST_UNIT };
-            }
-        }
-    }
-
-    /// One output of the last layer.
-    #[inline(always)]
-    fn output<S: Simd>(&self, simd: S, output: usize, inputs: &[[i16; BLOCK]], step: f32) -> f32 {
-        let mut sum = S::i32s::splat(simd, 0);
-        for (weights, inputs) in
-            self.weights[output * inputs.len()..][..inputs.len()].iter().zip(inputs)
-        {
-            for first in (0..BLOCK).step_by(S::i16s::LEN) {
-                let span = first..first + S::i16s::LEN;
-                let weights = S::i16s::from_slice(simd, &weights.0[span.clone()]);
-                sum += weights.pairwise_dot_product(S::i16s::from_slice(simd, &inputs[span]));
-            }
-        }
-        sum.reduce_sum() as f32 * self.steps[output] * step + self.biases[output]
-    }
-}
-
-/// Turns units into whole numbers, and gives what 1 then stands for.
-#[inline(always)]
-fn round<S: Simd>(simd: S, units: &[f32], rounded: &mut Vec<i16>) -> f32 {
-    #[inline(always)]
-    fn whole<S: Simd>(simd: S, units: &[f32], scale: f32) -> i32x16<S> {
-        let sums = f32x16::from_slice(simd, units) * scale + ROUNDER;
-        sums.bitcast::<i32x16<S>>() - ROUNDER.to_bits() as i32
-    }
-    let mut squares = f32x16::splat(simd, 0.0);
-    for &some in units.as_chunks().0 {
-        let some = f32x16::load_array(simd, some);
-        squares += some * some;
-    }
-    let (low, high) = squares.split();
-    let (low, high) = (low + high).split();
-    let [a, b, c, d] = (low + high).to_array();
-    // The step is the least power of two that keeps the length, so that whole numbers stay exact.
-    let least_square = ((a + c) + (b + d) + 1e-20) * const { 1.0 / (LENGTH * LENGTH) };
-    let exponent = ((least_square.to_bits() >> 23) + 129) / 2;
-    let scale = f32::from_bits((254 - exponent) << 23);
-    rounded.resize(units.len(), 0);
-    for (out, units) in rounded.as_chunks_mut::<32>().0.iter_mut().zip(units.as_chunks::<32>().0) {
-        let (low, high) = (whole(simd, &units[..16], scale), whole(simd, &units[16..], scale));
-        *out = low.relaxed_narrow(high).to_array();
-    }
-    f32::from_bits(exponent << 23)
-}
+use crate::base::cpu::{prefetch, simd_level};
+use crate::search::floats::tanh;
+use fearless_simd::{Level, dispatch, f32x4, prelude::*, u8x64};
 
 /// A network, ready to run.
 pub(super) struct Rounded {
+    inputs: usize,
     hidden: Vec<Dense>,
     last: Dense,
     level: Level,
@@ -210,16 +29,17 @@ pub(crate) struct Workspace {
     sums: Vec<[i32; BLOCK]>,
     list: Sparse,
     units: Vec<f32>,
-    rounded: Vec<i16>,
+    /// A hidden layer's inputs.
+    between: Vec<[i16; BLOCK]>,
     /// For each observation that is remembered: the last layer's inputs, and what 1 stands for.
-    inputs: Vec<i16>,
+    rounded: Vec<[i16; BLOCK]>,
     steps: Vec<f32>,
 }
 
 impl Workspace {
     /// Forgets the observations whose logits could still be asked for.
     pub(crate) fn forget(&mut self) {
-        self.inputs.clear();
+        self.rounded.clear();
         self.steps.clear();
     }
 }
@@ -240,12 +60,19 @@ impl Rounded {
     pub(super) fn new(layers: &[Layer]) -> Self {
         let (last, hidden) = layers.split_last().expect("a network has a layer");
         let hidden = hidden.iter().enumerate().map(|(at, layer)| Dense::new(layer, at == 0, false));
-        Self { hidden: hidden.collect(), last: Dense::new(last, false, true), level: simd_level() }
+        let (inputs, last) = (layers[0].inputs(), Dense::new(last, false, true));
+        Self { inputs, hidden: hidden.collect(), last, level: simd_level() }
+    }
+
+    /// The blocks of the last layer's inputs.
+    #[inline(always)]
+    fn width(&self) -> usize {
+        self.hidden.last().map_or(self.inputs.div_ceil(BLOCK), Dense::blocks)
     }
 
     /// The bytes that a workspace keeps of each observation.
     pub(super) fn bytes_remembered(&self) -> usize {
-        size_of::<Block>() * self.last.weights.len() / self.last.outputs + size_of::<f32>()
+        self.width() * size_of::<[i16; BLOCK]>() + size_of::<f32>()
     }
 
     pub(super) fn logits(
@@ -255,47 +82,79 @@ impl Rounded {
         legal: &ActionSet,
         logits: &mut [f32],
     ) {
-        let (step, width) =
-            (workspace.steps[number], workspace.inputs.len() / workspace.steps.len());
-        let inputs = workspace.inputs[number * width..][..width].as_chunks().0;
-        dispatch!(self.level, simd => for action in legal.iter() {
-            logits[action] = self.last.output(simd, action, inputs, step);
+        let (step, inputs) =
+            (workspace.steps[number], &workspace.rounded[number * self.width()..][..self.width()]);
+        let mut actions = legal.iter();
+        dispatch!(self.level, simd => while let Some(first) = actions.next() {
+            let mut four = [first; 4];
+            for action in &mut four[1..] {
+                *action = actions.next().unwrap_or(first);
+            }
+            for (action, logit) in four.into_iter().zip(self.last.outputs(simd, four, inputs, step)) {
+                logits[action] = logit;
+            }
         });
     }
 
-    pub(super) fn values(&self, workspace: &mut Workspace, observation: &[u8], values: &mut [f32]) {
-        let Workspace { seen: [new, old], sums, list, units, rounded, inputs, steps } = workspace;
+    /// Each layer does all the observations in turn, while its weights are in the cache.
+    pub(super) fn values(
+        &self,
+        workspace: &mut Workspace,
+        observations: &[u8],
+        values: &mut [f32],
+    ) {
+        let (blocks, number) = (workspace.rounded.len(), workspace.steps.len());
+        dispatch!(self.level, simd => {
+            for observation in observations.chunks_exact(self.inputs) {
+                self.first_layer(simd, workspace, observation);
+            }
+            let Workspace { list, units, between, rounded, steps, .. } = workspace;
+            for (before, layer) in self.hidden.iter().zip(self.hidden.iter().skip(1)) {
+                between.clear();
+                between.extend_from_slice(&rounded[blocks..]);
+                rounded.truncate(blocks);
+                for (inputs, step) in between.chunks_exact(before.blocks()).zip(&mut steps[number..]) {
+                    list.set_units(simd, inputs);
+                    layer.forward(simd, list, *step, &mut [], units);
+                    *step = round(simd, units, rounded);
+                }
+            }
+            let (seats, end) = (values.len() / (steps.len() - number), self.last.outputs);
+            let rows = rounded[blocks..].chunks_exact(self.width()).zip(&steps[number..]);
+            for ((inputs, &step), values) in rows.zip(values.chunks_exact_mut(seats.max(1))) {
+                for (first, values) in (end - seats..).step_by(4).zip(values.chunks_mut(4)) {
+                    let four = [first, (first + 1).min(end - 1), (first + 2).min(end - 1), (first + 3).min(end - 1)];
+                    let sums = self.last.outputs(simd, four, inputs, step);
+                    let found = f32x4::from_fn(simd, #[inline(always)] |lane| tanh(sums[lane]));
+                    values.iter_mut().zip(found.to_array()).for_each(|(value, found)| *value = found);
+                }
+            }
+        });
+    }
+
+    /// Remembers the first layer's units for an observation, or the observation if that is the last.
+    #[inline(always)]
+    fn first_layer(&self, simd: impl Simd, workspace: &mut Workspace, observation: &[u8]) {
+        let Workspace { seen: [new, old], sums, list, units, rounded, steps, .. } = workspace;
         std::mem::swap(new, old);
         new.resize(observation.len().div_ceil(64), [0; 64]);
         new.as_flattened_mut()[..observation.len()].copy_from_slice(observation);
-        dispatch!(self.level, simd => {
-            if self.hidden.is_empty() {
-                *units = new.as_flattened().iter().map(|&byte| byte.into()).collect();
+        if let Some(layer) = self.hidden.first() {
+            if !is_near(simd, new, old) {
+                old.clear();
+                old.resize(new.len(), [0; 64]);
+                sums.clear();
+                sums.resize(layer.blocks(), [0; BLOCK]);
             }
-            for (at, layer) in self.hidden.iter().enumerate() {
-                let (step, kept) = if at == 0 {
-                    if !is_near(simd, new, old) {
-                        old.clear();
-                        old.resize(new.len(), [0; 64]);
-                        sums.clear();
-                        sums.resize(layer.biases.len() / BLOCK, [0; BLOCK]);
-                    }
-                    list.set_changes(simd, old, new, (observation.len(), FINER));
-                    (1.0, &mut sums[..])
-                } else {
-                    let step = round(simd, units, rounded);
-                    list.set_units(simd, rounded);
-                    (step, &mut [][..])
-                };
-                layer.forward(simd, list, step, kept, units);
-            }
-            let (step, first) = (round(simd, units, rounded), self.last.outputs - values.len());
-            for (output, value) in (first..).zip(values) {
-                *value = tanh(self.last.output(simd, output, rounded.as_chunks().0, step));
-            }
-            inputs.extend_from_slice(rounded);
-            steps.push(step);
-        });
+            list.set_changes(simd, old, new, (observation.len(), FINER));
+            // In an array of observations, the next one follows.
+            let next = observation.as_ptr_range().end.cast::<[u8; 64]>();
+            (0..new.len()).for_each(|line| prefetch(next.wrapping_add(line)));
+            layer.forward(simd, list, 1.0, sums, units);
+        } else {
+            *units = new.as_flattened().iter().map(|&byte| byte.into()).collect();
+        }
+        steps.push(round(simd, units, rounded));
     }
 }
 

@@ -1,5 +1,6 @@
 //! A small dense network that runs here, with no runtime.
 
+mod dense;
 mod file;
 mod kernel;
 mod sparse;
@@ -21,6 +22,8 @@ const WIDEST: usize = 1 << 14;
 const MOST_WEIGHTS: usize = 1 << 23;
 /// No weight may be larger, so that no sum can overflow.
 const LARGEST_WEIGHT: f32 = 1e6;
+/// So many rows go through a layer before the next layer starts on them.
+const GROUP: usize = 32;
 /// The logit of an action that is not legal.
 const MASKED: f32 = -1e9;
 
@@ -153,21 +156,28 @@ impl Network {
         }
         memory::ensure(rows as u64, 4 * outputs, "a network's outputs")?;
         let (mut logits, mut values) = (vec![MASKED; mask.len()], vec![0.0; rows * players]);
-        let given = observation.chunks(inputs).zip(mask.chunks(actions));
-        let wanted = logits.chunks_mut(actions).zip(values.chunks_mut(players));
+        let given = observation.chunks(GROUP * inputs).zip(values.chunks_mut(GROUP * players));
+        let mut wanted = mask.chunks(actions).zip(logits.chunks_mut(actions));
         let workspace = &mut Workspace::default();
-        for ((observation, mask), (logits, values)) in given.zip(wanted) {
+        for (observations, values) in given {
             workspace.forget();
-            self.values(workspace, observation, values);
-            self.logits(workspace, 0, &set_of(mask), logits);
+            self.values(workspace, observations, values);
+            for (number, (mask, logits)) in wanted.by_ref().take(GROUP).enumerate() {
+                self.logits(workspace, number, &set_of(mask), logits);
+            }
         }
         Ok((logits, values))
     }
 
-    /// Writes a value for each seat. The sizes must fit. The workspace remembers the observation, and
-    /// numbers them from 0, so that its logits need be found only if they are wanted.
-    pub(crate) fn values(&self, workspace: &mut Workspace, observation: &[u8], values: &mut [f32]) {
-        self.0.1.values(workspace, observation, values);
+    /// Writes a value for each seat, for one observation or more. The sizes must fit. The workspace
+    /// remembers the observations, and numbers them from 0, so that logits are found only if wanted.
+    pub(crate) fn values(
+        &self,
+        workspace: &mut Workspace,
+        observations: &[u8],
+        values: &mut [f32],
+    ) {
+        self.0.1.values(workspace, observations, values);
     }
 
     /// Writes the logits of the legal actions, by id, for an observation that is remembered.
