@@ -46,12 +46,6 @@ impl<'a, G: Game> Queue<'a, G> {
         !self.lines.is_empty()
     }
 
-    /// Whether this seat's do.
-    #[inline(always)]
-    pub(crate) fn serves(&self, seat: usize) -> bool {
-        self.line_of[seat] < self.lines.len()
-    }
-
     /// Takes the decision if the seat is a network's, and otherwise says no.
     #[inline(always)]
     pub(crate) fn offer(

@@ -1,7 +1,7 @@
 //! What a network is shown: a row of observation and mask for each of some positions.
 
 use crate::base::bitset::ActionSet;
-use crate::base::cpu::{flags, prefetch, simd_level};
+use crate::base::cpu::{Cpu, flags, prefetch, simd_level, with_kernel};
 use crate::game::observation::Viewer;
 use crate::game::rules::Turn;
 use crate::game::show::Show;
@@ -41,10 +41,12 @@ pub(crate) fn write_inputs<G: Show>(
     let mut legal = Vec::with_capacity(positions.len());
     let observations = observation.chunks_mut(BLOCK * game.layout().size);
     for (block, observation) in positions.chunks(BLOCK).zip(observations) {
-        legal.extend(block.iter().map(|position| match game.turn(position) {
-            Turn::Over => ActionSet([u64::MAX; _]),
-            _ => game.legal(position),
-        }));
+        with_kernel!(Cpu::best(), _kernel => for position in block {
+            legal.push(match game.turn(position) {
+                Turn::Over => ActionSet([u64::MAX; _]),
+                _ => game.legal(position),
+            });
+        });
         game.observe(block, Viewer::default(), observation);
     }
     write_masks(&legal, game.num_distinct_actions(), mask);

@@ -43,7 +43,10 @@ impl<P, N: Default> Lockstep<P, N> {
                 monitor::check(monitor)?;
                 let (mut row, mut finished) = (0, 0);
                 while let Some(one) = games.get_mut(row) {
-                    if let Turn::Seat(seat) = game.turn(&one.position) && queue.serves(seat) {
+                    // The word is only read here. The step that takes the answer draws it.
+                    if let Turn::Seat(seat) = game.turn(&one.position)
+                        && queue.offer(seat, row, &one.position, { one.seats[seat] }.word())
+                    {
                         row += 1;
                     } else if !others.advance(game, kernel, one, observer)? {
                         let ended = match begin() {
@@ -57,13 +60,6 @@ impl<P, N: Default> Lockstep<P, N> {
                 observer.flush();
                 monitor.advanced(finished);
                 let games = &mut games[..];
-                // In a loop of its own, this does not wait for the steps above to be stored.
-                for (row, one) in games.iter().enumerate() {
-                    if let Turn::Seat(seat) = game.turn(&one.position) {
-                        // The word is only read here. The step that takes the answer draws it.
-                        queue.offer(seat, row, &one.position, { one.seats[seat] }.word());
-                    }
-                }
                 queue.answer(game, monitor, #[inline(always)] |row, action, estimate| {
                     let one = &mut games[row];
                     observer.estimate(&mut one.notes, estimate);

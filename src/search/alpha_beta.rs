@@ -4,7 +4,9 @@
 
 use super::table::{Bound, Entry, Table};
 use crate::base::bitset::Action;
+use crate::base::cpu::simd_level;
 use crate::base::rng::Rng;
+use fearless_simd::{dispatch, i16x32, prelude::*};
 use std::sync::Arc;
 
 /// A win now. A later one is worth one less for each move before it.
@@ -33,10 +35,9 @@ pub(crate) struct Moves {
 }
 
 impl Moves {
-    /// The first `count` of these actions, each with the value of its slot.
+    /// The first `count` of these actions, with their values.
     #[inline(always)]
-    pub(crate) fn new(actions: [u8; SLOTS], count: usize, value: impl Fn(usize) -> i16) -> Self {
-        let mut values: [i16; SLOTS] = std::array::from_fn(value);
+    pub(crate) fn new(actions: [u8; SLOTS], count: usize, mut values: [i16; SLOTS]) -> Self {
         values[count..].fill(SKIP);
         Self { values, actions }
     }
@@ -44,14 +45,18 @@ impl Moves {
     /// The first slot with the highest value, and that value.
     #[inline]
     fn best(&self) -> (usize, i16) {
-        let best = self.values.into_iter().fold(SKIP, i16::max);
-        // Both loops run over whole vectors, and neither branches.
-        let slots = self
-            .values
-            .into_iter()
-            .zip(0_i16..)
-            .map(|(value, slot)| if value == best { slot } else { i16::MAX });
-        (slots.fold(i16::MAX, i16::min) as usize, best)
+        dispatch!(simd_level(), simd => {
+            let (parts, mut best) = (self.values.as_chunks().0, i16x32::splat(simd, SKIP));
+            for &part in parts {
+                best = best.max(i16x32::load_array(simd, part));
+            }
+            let (best, mut slots) = (best.reduce_max(), 0);
+            for &part in parts.iter().rev() {
+                let equal = i16x32::load_array(simd, part).simd_eq(best).to_bitmask();
+                slots = (slots << 32) | u128::from(equal);
+            }
+            (slots.trailing_zeros() as usize, best)
+        })
     }
 }
 
@@ -131,6 +136,9 @@ pub(crate) struct Limits {
     /// Below the root, only this many moves that do not lose are searched, the most promising first.
     /// Lines in which few moves are safe are then followed much further, and a proof is still sound.
     pub(crate) width: u8,
+    /// A move after the first such is passed over if its static value is too low to matter, even with
+    /// this much more for each further move that would be searched.
+    pub(crate) drift: i16,
     /// Root moves whose values are this close count as equal.
     pub(crate) margin: i16,
     /// In looks for a win at once; see [`EXPANSION`].
@@ -235,20 +243,19 @@ impl<P: Copy> AlphaBeta<P> {
                 }
                 Some(frame) => {
                     let (slot, value) = frame.moves.best();
-                    if value == SKIP || frame.best >= frame.beta || frame.tried == self.limits.width
+                    let alpha = frame.alpha.max(frame.best);
+                    let hope = value.saturating_add(self.limits.drift * i16::from(frame.depth - 1));
+                    let is_futile = frame.tried > 0 && hope < alpha && alpha.abs() < PROVEN;
+                    if value == SKIP
+                        || frame.best >= frame.beta
+                        || frame.tried == self.limits.width
+                        || is_futile
                     {
                         self.leave();
                         continue;
                     }
                     (frame.moves.values[slot], frame.action) = (SKIP, frame.moves.actions[slot]);
-                    (
-                        frame.position,
-                        frame.action.into(),
-                        value,
-                        frame.depth,
-                        frame.alpha.max(frame.best),
-                        frame.beta,
-                    )
+                    (frame.position, frame.action.into(), value, frame.depth, alpha, frame.beta)
                 }
             };
             let value = match tree.child(&position, action) {

@@ -26,15 +26,15 @@ pub(super) struct Decisions {
 
 impl Decisions {
     pub(super) fn new(seed: u64, games: Range<u64>, players: usize) -> Self {
-        let mut places = HashMap::default();
-        for (game, number) in games.clone().enumerate() {
+        let count = games.clone().count();
+        let mut places = HashMap::with_capacity_and_hasher(count * players * MOST, <_>::default());
+        for (game, number) in games.enumerate() {
             for seat in 0..players {
                 let mut words = Streams::new(seed, number).seat(seat);
                 places.extend((0..MOST).map(|_| (words.word(), (game, seat))));
             }
         }
-        let games = games.count();
-        Self { places, games, by_game: vec![Vec::new(); games].into() }
+        Self { places, games: count, by_game: vec![Vec::new(); count].into() }
     }
 
     pub(super) fn note(&self, word: u64, position: &impl Hash, action: Action) {

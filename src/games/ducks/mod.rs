@@ -145,6 +145,7 @@ impl Game for Ducks {
         with_rules!(self, Portable, rules => rules.legal(position))
     }
 
+    #[inline]
     fn apply(&self, position: &mut Position, action: Action) {
         with_kernel!(self.cpu, kernel => with_rules!(self, kernel, rules => rules.apply(position, action)));
     }

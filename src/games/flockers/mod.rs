@@ -117,6 +117,7 @@ impl Game for Flockers {
         self.legal_steps(position)
     }
 
+    #[inline]
     fn apply(&self, position: &mut Position, action: Action) {
         with_kernel!(self.cpu, _kernel => self.step(position, action));
     }

@@ -221,12 +221,27 @@ impl Batch {
     /// The actions as bytes, or the error for the first row that acts and whose action is illegal.
     fn check(&self, actions: &[i64], acts: impl Fn(usize) -> bool) -> Result<Vec<u8>> {
         check_len("actions", actions.len(), self.len(), 1)?;
+        // Nearly always every action is legal, which one pass with no branch can tell.
+        let mut are_legal = true;
+        let bytes = self
+            .legal
+            .iter()
+            .zip(actions)
+            .map(|(legal, &action)| {
+                are_legal &=
+                    legal.contains((action as u8).into()) & (action == i64::from(action as u8));
+                action as u8
+            })
+            .collect();
+        if are_legal {
+            return Ok(bytes);
+        }
         let mut rows = self.legal.iter().zip(actions).enumerate();
         let refused = rows.find(|&(index, (legal, &action))| {
             !legal.allows(action) && !legal.is_empty() && acts(index)
         });
         let Some((index, (_, &action))) = refused else {
-            return Ok(actions.iter().map(|&action| action as u8).collect());
+            return Ok(bytes);
         };
         let error = refuse_id(&self.game, &self.row(index).position, action.into());
         Err(error.at(format!("row {index}")))

@@ -137,11 +137,11 @@ impl Batch {
             })
         })?;
         let table = self.rows.table_mut(game);
-        for (index, row, picker) in &copies {
+        with_kernel!(Cpu::best(), _kernel => for (index, row, picker) in &copies {
             table.set(*index, *row);
             self.pickers[*index] = *picker;
             self.legal[*index] = game.legal(&row.position);
-        }
+        });
         Ok(())
     }
 

@@ -48,6 +48,7 @@ impl Evaluator<'_> {
     }
 
     /// Values every legal action of a position that is not over.
+    #[inline(always)]
     pub(super) fn options(&self, position: &Position) -> Options {
         let mut options = Options { count: 0, actions: [0; _], worths: [[0; _]; _], may_end: 0 };
         match (position.phase, self.players()) {
@@ -194,6 +195,31 @@ impl Evaluator<'_> {
             as i16
     }
 
+    /// Likewise, of each of its moves.
+    #[inline(always)]
+    fn values(&self, position: &Position, options: &Options) -> [i16; SLOTS] {
+        let mover = usize::from(position.mover) % 4;
+        let mut values = options.worths[mover];
+        if self.players() == 2 {
+            // With one rival, that comes to the difference of the two worths.
+            values
+                .iter_mut()
+                .zip(&options.worths[mover ^ 1])
+                .for_each(|(own, other)| *own -= other);
+            return values;
+        }
+        let mut rivals = [0.0; SLOTS];
+        for colour in (0..self.players()).filter(|&colour| colour != mover) {
+            for (sum, &worth) in rivals.iter_mut().zip(&options.worths[colour][..options.count]) {
+                *sum += odds(worth);
+            }
+        }
+        for (own, &rivals) in values[..options.count].iter_mut().zip(&rivals) {
+            *own = self.value(position, (*own).into(), rivals, 1.0);
+        }
+        values
+    }
+
     /// Likewise, of the shares after one of its moves.
     #[inline(always)]
     pub(super) fn value_of(&self, position: &Position, shares: &Shares) -> i16 {
@@ -217,20 +243,7 @@ impl Tree for Evaluator<'_> {
 
     fn expand(&self, position: &Position) -> Moves {
         let (options, mover) = (self.options(position), usize::from(position.mover));
-        let (mut rivals, mut values) = ([0.0; SLOTS], [0; SLOTS]);
-        for (worths, _) in
-            options.worths.iter().zip(0..self.players()).filter(|&(_, colour)| colour != mover)
-        {
-            for (sum, &worth) in rivals.iter_mut().zip(&worths[..options.count]) {
-                *sum += odds(worth);
-            }
-        }
-        for ((value, &own), &rivals) in
-            values.iter_mut().zip(&options.worths[mover][..options.count]).zip(&rivals)
-        {
-            *value = self.value(position, own.into(), rivals, 1.0);
-        }
-        let mut moves = Moves::new(options.actions, options.count, |slot| values[slot]);
+        let mut moves = Moves::new(options.actions, options.count, self.values(position, &options));
         for (slot, winners) in self.endings(position, &options) {
             moves.values[slot] = match (winners.contains(mover), winners.len()) {
                 (true, 1) => MATE,

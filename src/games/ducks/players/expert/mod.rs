@@ -41,11 +41,11 @@ impl Level {
             Some(3) => ([0, 0], 32, 14),
             Some(4) => ([2, 2], 16, 10),
             Some(5) => ([3, 8], 8, 3),
-            Some(6) => ([16, 32], 8, 0),
-            Some(7) => ([64, 128], 8, 0),
-            Some(8) => ([280, 500], 8, 0),
-            Some(9) => ([1_250, 2_000], 8, 0),
-            Some(_) => ([5_600, 8_000], 8, 0),
+            Some(6) => ([9, 32], 8, 0),
+            Some(7) => ([20, 128], 8, 0),
+            Some(8) => ([72, 500], 8, 0),
+            Some(9) => ([340, 2_000], 8, 0),
+            Some(_) => ([1_560, 8_000], 8, 0),
             None => ([u64::MAX; 2], 8, 0),
         };
         Self { positions, noise, lapses }
@@ -62,10 +62,12 @@ const SETUP_NOISE: i16 = UNIT / 8;
 const MARGIN: i16 = UNIT / 32;
 /// The safe moves that alpha-beta follows from each position.
 const WIDTH: u8 = 6;
+/// What a line of play may gain with each move, for alpha-beta to follow it.
+const DRIFT: i16 = UNIT / 20;
 /// The positions that are expanded in one slice of work.
 const SLICE: u64 = 8;
-/// An analysis searches at least as far as this level plays.
-const LEAST_ANALYSIS: u8 = 8;
+/// An analysis searches at least as far as these levels play, with two seats and with more.
+const LEAST_ANALYSIS: [u8; 2] = [9, 8];
 /// Between two strong players most leads come to nothing. This much of one is left in the result.
 const CONVERSION: f32 = 0.2;
 
@@ -126,13 +128,14 @@ pub(crate) struct Search {
 impl Search {
     pub(crate) fn new(game: &Ducks, position: &Position, effort: Effort) -> Self {
         let Effort { level, analyze, word, .. } = effort;
-        let level =
-            Level::new(level.map(|level| if analyze { level.max(LEAST_ANALYSIS) } else { level }));
+        let least = if analyze { LEAST_ANALYSIS[usize::from(game.options.players > 2)] } else { 1 };
+        let level = Level::new(level.map(|level| level.max(least)));
         let (evaluator, mut rng) = (evaluator(game), generator(position, word).child(0));
         let method = if game.options.players == 2 {
             let (nodes, noise) =
                 (level.positions[0].saturating_mul(EXPANSION), level.noise_in(position));
-            let limits = Limits { width: WIDTH, margin: MARGIN, nodes, noise, exact: analyze };
+            let limits =
+                Limits { width: WIDTH, drift: DRIFT, margin: MARGIN, nodes, noise, exact: analyze };
             Method::AlphaBeta(AlphaBeta::new(
                 *position,
                 &evaluator.expand(position),
