@@ -55,7 +55,7 @@ test-python: installed browser
 
 # The tests above run on the machine's best CPU kernel. These repeat on each of its others.
 KERNEL_TESTS := tests/rules/test_rules_perft.py tests/rules/test_rules_lockstep.py \
-	tests/bots/test_bots_expert_flockers.py::test_each_level_chooses_as_recorded \
+	$(patsubst %,tests/bots/test_bots_expert_%.py::test_each_level_chooses_as_recorded,ducks flockers) \
 	$(patsubst %,tests/core/test_core_%.py,kernel batch choices golden simulate views)
 BEST_KERNEL = $(shell $(VENV)/bin/python -c 'import wingbeat; print(wingbeat.kernel())')
 

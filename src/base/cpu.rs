@@ -262,6 +262,30 @@ macro_rules! with_kernel {
 }
 pub(crate) use with_kernel;
 
+/// Likewise, for a method that is inlined into many loops. Each gets the choice and one call, and
+/// not a copy of `$work`.
+macro_rules! call_with_kernel {
+    ($cpu:expr, $kernel:ident => $work:expr) => {
+        match $cpu {
+            $crate::base::cpu::Cpu::Portable => {
+                let $kernel = $crate::base::cpu::Portable;
+                $crate::base::cpu::out_of_line(move || $work)
+            }
+            #[cfg(target_arch = "x86_64")]
+            $crate::base::cpu::Cpu::Bmi2($kernel) => $kernel.run(
+                #[inline(always)]
+                move || $work,
+            ),
+        }
+    };
+}
+pub(crate) use call_with_kernel;
+
+#[inline(never)]
+pub(crate) fn out_of_line(work: impl FnOnce()) {
+    work();
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -306,6 +306,7 @@ impl<G: Engine> Agent<G> for Bot {
         })
     }
 
+    #[inline]
     fn demonstrate(
         &self,
         game: &G,
@@ -322,7 +323,7 @@ impl<G: Engine> Agent<G> for Bot {
         if self.decide_at_once(game, position, word)?.is_some() {
             return Ok(plan.into());
         }
-        let value = thinker.value(game).map_or(f32::NAN, |value| value as f32);
+        let value = thinker.value(game, plan.first()).map_or(f32::NAN, |value| value as f32);
         Ok(Decision { value, ..plan.into() })
     }
 

@@ -70,10 +70,10 @@ pub(crate) trait Thinker<G>: Send {
     /// The values so far, after some work.
     fn analysis(&self, game: &G) -> Result<Analysis>;
 
-    /// The mover's expected return by the plan. One that needed no thought may have none.
-    fn value(&self, game: &G) -> Option<f64> {
-        let (actions, first) = (self.analysis(game).ok()?.actions, self.plan(game).first());
-        actions.iter().find(|own| own.action == first)?.value
+    /// The mover's expected return by the plan, which starts with this action. One that needed no
+    /// thought may have none.
+    fn value(&self, game: &G, first: Action) -> Option<f64> {
+        self.analysis(game).ok()?.actions.iter().find(|own| own.action == first)?.value
     }
 
     /// A thinker for another thread, whose work adds to this one's through memory that they share.

@@ -45,10 +45,10 @@ pub struct Samples {
 /// One game's decisions. They are kept as positions, which are far smaller than observations.
 struct Trace<P> {
     positions: Vec<P>,
-    /// For each: its seat, its action, and where its search's target ends in `targets`.
-    moves: Vec<(u8, u8, u32)>,
-    /// For each: the mover's estimate.
-    values: Vec<f32>,
+    /// For each: its seat, its action, where its search's target ends in `targets`, and its value.
+    moves: Vec<(u8, u8, u32, f32)>,
+    /// The mover's estimate, for the decision that is to come.
+    value: f32,
     /// The actions that have a share in a target, with their shares.
     targets: Vec<(u8, f32)>,
     /// About how many bytes all that takes.
@@ -57,8 +57,8 @@ struct Trace<P> {
 
 impl<P> Default for Trace<P> {
     fn default() -> Self {
-        let (positions, moves, values, targets) = Default::default();
-        Self { positions, moves, values, targets, bytes: 0 }
+        let (positions, moves, targets) = Default::default();
+        Self { positions, moves, value: f32::NAN, targets, bytes: 0 }
     }
 }
 
@@ -97,7 +97,7 @@ impl<P: Copy> Observer<P> for Finished<P> {
 
     #[inline(always)]
     fn estimate(&mut self, trace: &mut Trace<P>, (policy, value): (&[f32], f32)) {
-        trace.values.push(value);
+        trace.value = value;
         let shares = policy.iter().enumerate().filter(|&(_, &share)| share > 0.0);
         trace.targets.extend(shares.map(|(action, &share)| (action as u8, share)));
     }
@@ -115,7 +115,7 @@ impl<P: Copy> Observer<P> for Finished<P> {
             self.grow(trace);
         }
         trace.positions.push(*before);
-        trace.moves.push((seat as u8, action as u8, trace.targets.len() as u32));
+        trace.moves.push((seat as u8, action as u8, trace.targets.len() as u32, trace.value));
     }
 
     fn finish(&mut self, trace: Trace<P>, number: u64, end: &P, _: u64) {
@@ -137,7 +137,7 @@ impl<P: Copy> Finished<P> {
             let span = self.given..trace.moves.len().min(self.given + rows - action.len());
             let result = game.returns(end).map(|value| value as f32);
             let mut start = self.given.checked_sub(1).map_or(0, |last| trace.moves[last].2);
-            for &(seat, taken, stop) in &trace.moves[span.clone()] {
+            for &(seat, taken, stop, estimate) in &trace.moves[span.clone()] {
                 let (row, seat) = (&mut policy[action.len() * actions..], usize::from(seat));
                 match &trace.targets[start as usize..stop as usize] {
                     [] => row[usize::from(taken)] = 1.0,
@@ -146,10 +146,10 @@ impl<P: Copy> Finished<P> {
                 start = stop;
                 action.push(taken.into());
                 player.push(seat as i32);
+                value.push(estimate);
                 returns.extend(result[seat..players].iter().chain(&result[..seat]));
             }
             positions.extend_from_slice(&trace.positions[span.clone()]);
-            value.extend_from_slice(&trace.values[span.clone()]);
             truncated.resize(action.len(), game.is_truncated(end));
             numbers.resize(action.len(), *number as i64);
             self.given = span.end;

@@ -117,7 +117,7 @@ struct Frame<P> {
 #[derive(Clone, Copy)]
 pub(crate) struct Candidate {
     pub(crate) action: Action,
-    /// From the deepest search of it. It is only an upper bound unless it `is_exact`.
+    /// From the deepest search of it. Unless it `is_exact`, it only shows that another is better.
     pub(crate) value: i16,
     is_exact: bool,
     /// A small random bonus, which varies the play.
@@ -145,7 +145,7 @@ pub(crate) struct Limits {
     pub(crate) nodes: u64,
     /// The bound on each root move's random bonus.
     pub(crate) noise: i16,
-    /// Whether every root move gets its true value, which costs several times as much.
+    /// Whether every root move is searched as fully as the best, which costs several times as much.
     pub(crate) exact: bool,
 }
 

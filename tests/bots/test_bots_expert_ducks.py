@@ -1,5 +1,6 @@
 """The Ducks expert's results belong to the game, and not to a habit of its own."""
 
+import hashlib
 from collections import Counter
 
 import pytest
@@ -74,3 +75,30 @@ def test_equals_do_not_keep_playing_one_line():
 @pytest.mark.parametrize("level", [1, 2, 3, 4])
 def test_equals_at_low_levels_finish(level):
     assert wb.simulate(wb.Ducks(max_turns=300), 400, expert(level)).truncated <= 20
+
+
+def choices(level):
+    """A digest of a level's first moves in a game of two seats, and in one of three."""
+    games = [wb.Ducks(players=players, max_turns=8) for players in (2, 3)]
+    matches = [wb.simulate(game, 1, expert(level)).match(0) for game in games]
+    return hashlib.sha256(str([one.to_dict()["steps"] for one in matches]).encode()).hexdigest()[:12]
+
+
+# Only new weights, or a change that is meant to alter a level's play, should change these.
+DIGESTS = {
+    1: "46dbca9b4502",
+    2: "c33e64638dee",
+    3: "1d43f09f268b",
+    4: "393402fb25c5",
+    5: "de4e6a93797d",
+    6: "4da8982a7f0a",
+    7: "eed3ec3771de",
+    8: "abe1e29f6331",
+    9: "08e26ce84bf9",
+    10: "beb72a345157",
+}
+
+
+@pytest.mark.parametrize("level", DIGESTS)
+def test_each_level_chooses_as_recorded(level):
+    assert choices(level) == DIGESTS[level]

@@ -10,7 +10,7 @@ import json
 from functools import partial
 
 import pytest
-from core_games import GAMES, HERE, Policy
+from core_games import GAMES, HERE, Policy, wild
 
 import wingbeat as wb
 
@@ -97,6 +97,7 @@ def seeds():
 
 TRANSCRIPTS = {label: partial(playthrough, GAMES[label]) for label in PLAYED}
 TRANSCRIPTS["ducks-tied"] = partial(playthrough, GAMES["ducks-joined"], 37)
+TRANSCRIPTS["flockers-features"] = partial(playthrough, wild(3, observation="features"))
 TRANSCRIPTS |= {"default-decks": decks, "chance": seeds}
 
 

@@ -13,7 +13,7 @@ pub use rules::options::{AtLimit, DucksOptions, Setup};
 pub(crate) use rules::{Phase, Position};
 
 use crate::base::bitset::{Action, ActionSet, Seats};
-use crate::base::cpu::{Cpu, Kernel, Portable, with_kernel};
+use crate::base::cpu::{Cpu, Kernel, Portable, call_with_kernel, with_kernel};
 use crate::base::error::Result;
 use crate::base::monitor::Monitor;
 use crate::base::rng::Rng;
@@ -145,9 +145,9 @@ impl Game for Ducks {
         with_rules!(self, Portable, rules => rules.legal(position))
     }
 
-    #[inline]
+    #[inline(always)]
     fn apply(&self, position: &mut Position, action: Action) {
-        with_kernel!(self.cpu, kernel => with_rules!(self, kernel, rules => rules.apply(position, action)));
+        call_with_kernel!(self.cpu, kernel => with_rules!(self, kernel, rules => rules.apply(position, action)));
     }
 
     #[inline]

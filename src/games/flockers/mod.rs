@@ -14,7 +14,7 @@ pub use rules::options::{Eagle, FlockersObservation, FlockersOptions, TieBreak};
 pub(crate) use rules::position::{Phase, Position};
 
 use crate::base::bitset::{Action, ActionSet, Seats};
-use crate::base::cpu::{Cpu, Kernel, with_kernel};
+use crate::base::cpu::{Cpu, Kernel, call_with_kernel, with_kernel};
 use crate::base::error::Result;
 use crate::base::monitor::Monitor;
 use crate::base::rng::Rng;
@@ -117,9 +117,9 @@ impl Game for Flockers {
         self.legal_steps(position)
     }
 
-    #[inline]
+    #[inline(always)]
     fn apply(&self, position: &mut Position, action: Action) {
-        with_kernel!(self.cpu, _kernel => self.step(position, action));
+        call_with_kernel!(self.cpu, _kernel => self.step(position, action));
     }
 
     #[inline]

@@ -222,17 +222,11 @@ impl Batch {
     fn check(&self, actions: &[i64], acts: impl Fn(usize) -> bool) -> Result<Vec<u8>> {
         check_len("actions", actions.len(), self.len(), 1)?;
         // Nearly always every action is legal, which one pass with no branch can tell.
-        let mut are_legal = true;
-        let bytes = self
-            .legal
-            .iter()
-            .zip(actions)
-            .map(|(legal, &action)| {
-                are_legal &=
-                    legal.contains((action as u8).into()) & (action == i64::from(action as u8));
-                action as u8
-            })
-            .collect();
+        let (mut are_legal, mut bytes) = (true, vec![0; actions.len()]);
+        for ((legal, &action), byte) in self.legal.iter().zip(actions).zip(&mut bytes) {
+            *byte = action as u8;
+            are_legal &= legal.contains((*byte).into()) & (action == i64::from(*byte));
+        }
         if are_legal {
             return Ok(bytes);
         }

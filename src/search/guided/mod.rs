@@ -29,6 +29,8 @@ use tree::{Forest, Values, bytes_a_simulation};
 /// Rows are searched in groups whose trees cannot outgrow this, or half of the free memory, though
 /// a group has at least one.
 const GROUP_BYTES: u64 = 1 << 33;
+/// A forest of up to this many nodes stays near enough in the cache that hints only cost time.
+const CACHED_NODES: usize = 20_000;
 
 /// What a network says about some [`Inputs`], in row-major arrays.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -149,7 +151,7 @@ impl Search {
                 // A tree takes its answer and finds its next leaf at once, while it is in the cache.
                 for row in span.clone() {
                     prefetch(roots.as_ptr().wrapping_add(row + LOOK_AHEAD + 2));
-                    for distance in 1..=LOOK_AHEAD {
+                    for distance in (1..=LOOK_AHEAD).filter(|_| nodes > CACHED_NODES) {
                         if let Some(Some(later)) = roots.get(row + distance) {
                             later.prefetch(forest, distance);
                         }

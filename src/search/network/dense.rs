@@ -48,7 +48,9 @@ fn zip<S: Simd>(first: i16x32<S>, second: i16x32<S>) -> [i16x32<S>; 2] {
 /// A layer with whole numbers for weights. Its outputs are padded to whole blocks.
 pub(super) struct Dense {
     pub(super) outputs: usize,
-    /// In a hidden layer: for each block of outputs, one for each input. In the last layer: for each
+    /// The rows of weights that inputs name.
+    rows: usize,
+    /// In a hidden layer: for each block of outputs, one for each row. In the last layer: for each
     /// output, one for each block of inputs.
     weights: Vec<Block>,
     /// By output: what a weight of 1 stands for.
@@ -94,7 +96,7 @@ impl Dense {
                 }
             }
         }
-        Self { outputs, weights, steps, biases }
+        Self { outputs, rows, weights, steps, biases }
     }
 
     /// How many blocks its outputs fill.
@@ -114,39 +116,66 @@ impl Dense {
         units: &mut Vec<f32>,
     ) {
         units.resize(self.biases.len(), 0.0);
-        let rows = self.weights.chunks_exact(self.weights.len() / (units.len() / BLOCK));
-        let outputs =
-            self.steps.as_chunks::<BLOCK>().0.iter().zip(self.biases.as_chunks::<BLOCK>().0);
-        let (mut kept, units) = (kept.iter_mut(), units.as_chunks_mut::<BLOCK>().0);
-        for ((rows, (steps, biases)), units) in rows.zip(outputs).zip(units) {
-            let (mut sums, kept) = ([i32x16::splat(simd, 0); 4], kept.next());
-            if let Some(kept) = &kept {
-                for (sum, &part) in sums.iter_mut().zip(kept.as_chunks().0) {
+        // AVX-512 has the registers for two blocks at a time.
+        let paired = if S::i16s::LEN == 32 { self.blocks() / 2 * 2 } else { 0 };
+        for first in (0..paired).step_by(2) {
+            self.forward_blocks::<S, 2>(simd, first, inputs, step, kept, units);
+        }
+        for first in paired..self.blocks() {
+            self.forward_blocks::<S, 1>(simd, first, inputs, step, kept, units);
+        }
+    }
+
+    /// Likewise, for `N` blocks from the `first`.
+    #[inline(always)]
+    fn forward_blocks<S: Simd, const N: usize>(
+        &self,
+        simd: S,
+        first: usize,
+        inputs: &Sparse,
+        step: f32,
+        kept: &mut [[i32; BLOCK]],
+        units: &mut [f32],
+    ) {
+        let (mut rows, mut sums) = ([&self.weights[..0]; N], [[i32x16::splat(simd, 0); 4]; N]);
+        for block in 0..N {
+            rows[block] = &self.weights[(first + block) * self.rows..][..self.rows];
+            if let Some(kept) = kept.get(first + block) {
+                for (sum, &part) in sums[block].iter_mut().zip(kept.as_chunks().0) {
                     *sum = i32x16::load_array(simd, part);
                 }
             }
-            for (&[first, second], &[x, y]) in inputs.pairs() {
-                let sizes = i32::from(x as u16) | (i32::from(y) << 16);
-                let sizes: i16x32<S> = i32x16::splat(simd, sizes).bitcast();
-                let (first, second) = (&rows[first as u16 as usize], &rows[second as u16 as usize]);
+        }
+        for (&[one, other], &[x, y]) in inputs.pairs() {
+            let sizes = i32::from(x as u16) | (i32::from(y) << 16);
+            let sizes: i16x32<S> = i32x16::splat(simd, sizes).bitcast();
+            for (rows, sums) in rows.iter().zip(&mut sums) {
+                let (one, other) = (&rows[one as u16 as usize], &rows[other as u16 as usize]);
                 for half in 0..2 {
-                    let [low, high] = zip(first.half(simd, half), second.half(simd, half));
+                    let [low, high] = zip(one.half(simd, half), other.half(simd, half));
                     sums[2 * half] += low.pairwise_dot_product(sizes);
                     sums[2 * half + 1] += high.pairwise_dot_product(sizes);
                 }
             }
-            let mut all = [0; BLOCK];
+        }
+        for (block, sums) in (first..).zip(sums) {
+            let (steps, biases) = (
+                &self.steps.as_chunks::<BLOCK>().0[block],
+                &self.biases.as_chunks::<BLOCK>().0[block],
+            );
+            let (mut all, mut found) = ([0; BLOCK], [0.0; BLOCK]);
             for (sum, part) in sums.iter().zip(all.as_chunks_mut::<16>().0) {
                 *part = sum.to_array();
             }
-            if let Some(kept) = kept {
+            if let Some(kept) = kept.get_mut(block) {
                 *kept = all;
             }
             for at in 0..BLOCK {
                 let unit = all[at] as f32 * steps[at] * step + biases[at];
                 let unit = if unit > 0.0 { unit } else { 0.0 };
-                units[at] = if unit < HIGHEST_UNIT { unit } else { HIGHEST_UNIT };
+                found[at] = if unit < HIGHEST_UNIT { unit } else { HIGHEST_UNIT };
             }
+            units.as_chunks_mut().0[block] = found;
         }
     }
 

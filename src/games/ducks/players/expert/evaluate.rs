@@ -220,7 +220,7 @@ impl Evaluator<'_> {
         values
     }
 
-    /// Likewise, of the shares after one of its moves.
+    /// What the mover makes of the shares after one of its moves.
     #[inline(always)]
     pub(super) fn value_of(&self, position: &Position, shares: &Shares) -> i16 {
         const LEAST: f32 = 0.001;

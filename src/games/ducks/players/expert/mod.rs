@@ -173,6 +173,39 @@ impl Search {
             }
         }
     }
+
+    /// Each of the root's actions, with the shares that it leads to and its visits.
+    fn findings(&self) -> Vec<(Action, Shares, u64)> {
+        let mover = usize::from(self.position.mover);
+        match &self.method {
+            Method::AlphaBeta(search) => {
+                let shares = |value: i16| {
+                    let lead = if value.abs() > PROVEN {
+                        value.signum().into()
+                    } else {
+                        CONVERSION * (2.0 / (1.0 + odds(-value)) - 1.0)
+                    };
+                    std::array::from_fn(|seat| if seat == mover { lead } else { -lead }.max(0.0))
+                };
+                let visits = search.nodes / search.candidates.len() as u64;
+                search
+                    .candidates
+                    .iter()
+                    .map(|one| (one.action, shares(one.value), visits))
+                    .collect()
+            }
+            Method::MaxN(search) => search
+                .root()
+                .iter()
+                .map(|edge| (edge.action.into(), edge.shares, edge.visits.into()))
+                .collect(),
+        }
+    }
+}
+
+fn expected_return(players: usize, shares: &Shares, seat: usize) -> f64 {
+    let total: f64 = shares[..players].iter().copied().map(f64::from).sum();
+    (players as f64 * f64::from(shares[seat]) - total) / (players - 1) as f64
 }
 
 impl Thinker<Ducks> for Search {
@@ -202,47 +235,26 @@ impl Thinker<Ducks> for Search {
         (*best.iter().take(3).min_by_key(replies).unwrap_or(&best[0])).into()
     }
 
+    fn value(&self, game: &Ducks, first: Action) -> Option<f64> {
+        let (_, shares, _) = self.findings().into_iter().find(|one| one.0 == first)?;
+        Some(expected_return(game.options.players, &shares, self.position.mover.into()))
+    }
+
     fn analysis(&self, game: &Ducks) -> Result<Analysis> {
         let (players, mover) = (game.options.players, usize::from(self.position.mover));
-        let mut found: Vec<(Action, Shares, u64)> = match &self.method {
-            Method::AlphaBeta(search) => {
-                let shares = |value: i16| {
-                    let lead = if value.abs() > PROVEN {
-                        value.signum().into()
-                    } else {
-                        CONVERSION * (2.0 / (1.0 + odds(-value)) - 1.0)
-                    };
-                    std::array::from_fn(|seat| if seat == mover { lead } else { -lead }.max(0.0))
-                };
-                let visits = search.nodes / search.candidates.len() as u64;
-                search
-                    .candidates
-                    .iter()
-                    .map(|one| (one.action, shares(one.value), visits))
-                    .collect()
-            }
-            Method::MaxN(search) => search
-                .root()
-                .iter()
-                .map(|edge| (edge.action.into(), edge.shares, edge.visits.into()))
-                .collect(),
-        };
+        let mut found = self.findings();
         found.sort_by_key(|&(action, ..)| action);
-        let returns = |shares: &Shares, seat: usize| {
-            let total: f64 = shares[..players].iter().copied().map(f64::from).sum();
-            (players as f64 * f64::from(shares[seat]) - total) / (players - 1) as f64
-        };
         let best = self.plan(game).first();
         let actions = found.iter().map(|&(action, ref shares, visits)| ActionAnalysis {
             action,
             probability: f64::from(action == best),
-            value: Some(returns(shares, mover)),
+            value: Some(expected_return(players, shares, mover)),
             visits,
         });
         let (_, shares, _) =
             found.iter().find(|one| one.0 == best).expect("the best action is legal");
         Ok(Analysis {
-            values: (0..players).map(|seat| returns(shares, seat)).collect(),
+            values: (0..players).map(|seat| expected_return(players, shares, seat)).collect(),
             actions: actions.collect(),
         })
     }

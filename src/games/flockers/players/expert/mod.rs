@@ -270,7 +270,7 @@ impl Thinker<Flockers> for Search {
         }
     }
 
-    fn value(&self, game: &Flockers) -> Option<f64> {
+    fn value(&self, game: &Flockers, _: Action) -> Option<f64> {
         leader(&self.trials()).map(|trial| as_return(game, sober(trial.mean())))
     }
 

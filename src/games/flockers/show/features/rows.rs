@@ -2,6 +2,8 @@
 //!
 //! Rows say what cards can do here and now. None names a card, a kind, a land or a side, so the
 //! same weights serve any deck. Only what the seat can see is read.
+//!
+//! The rows are also the observation `features`, on which users train, so they never change.
 
 use super::flock::{Branch, Flock, Recruit};
 use super::tables::{Table, row, tables};
