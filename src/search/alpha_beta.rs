@@ -6,6 +6,7 @@ use super::table::{Bound, Entry, Table};
 use crate::base::bitset::Action;
 use crate::base::cpu::simd_level;
 use crate::base::rng::Rng;
+use arrayvec::ArrayVec;
 use fearless_simd::{dispatch, i16x32, prelude::*};
 use std::sync::Arc;
 
@@ -167,17 +168,22 @@ pub(crate) struct AlphaBeta<P> {
 impl<P: Copy> AlphaBeta<P> {
     /// A search of the root, whose children are `moves`.
     pub(crate) fn new(root: P, moves: &Moves, limits: Limits, rng: &mut Rng) -> Self {
-        let slots = moves.values.iter().zip(moves.actions).filter(|&(&value, _)| value != SKIP);
-        let mut noise = || rng.below(limits.noise as u64) as i16;
-        let mut candidates: Vec<_> = slots
-            .map(|(&value, action)| Candidate {
-                action: action.into(),
-                value,
-                is_exact: false,
-                noise: noise(),
-            })
-            .collect();
-        candidates.sort_by_key(|candidate| -candidate.rank());
+        // Each key holds a move's rank, its slot and its noise. Plain numbers sort quickly.
+        let mut keys = ArrayVec::<i64, SLOTS>::new();
+        let candidate = |slot: usize, noise| Candidate {
+            action: moves.actions[slot].into(),
+            value: moves.values[slot],
+            is_exact: false,
+            noise,
+        };
+        for slot in (0..SLOTS).take_while(|&slot| moves.values[slot] != SKIP) {
+            let noise = rng.below(limits.noise as u64) as i16;
+            let rank = candidate(slot, noise).rank();
+            keys.push((-i64::from(rank) << 24) | (slot as i64) << 16 | i64::from(noise));
+        }
+        keys.sort_unstable();
+        let candidates =
+            keys.iter().map(|&key| candidate(usize::from((key >> 16) as u8), key as i16)).collect();
         let table = Arc::new(Table::new(limits.nodes / 32));
         Self {
             root,

@@ -170,6 +170,7 @@ impl Choice {
                 self.candidates.select_nth_unstable_by(width, |a, b| best_first(ties, *a, *b));
                 self.candidates.truncate(width);
             }
+            // That leaves them in an order which may differ between compilers.
             self.candidates.sort_unstable_by_key(|candidate| candidate.0);
             let mut actions = self.legal.iter().enumerate();
             for (place, _) in &mut self.candidates {

@@ -15,7 +15,7 @@ pub(crate) use settings::SIMULATIONS;
 pub use settings::{Method, Search};
 
 use crate::base::bitset::Action;
-use crate::base::cpu::{Cpu, prefetch, with_kernel};
+use crate::base::cpu::{prefetch, simd_level};
 use crate::base::error::{Error, Result};
 use crate::base::memory;
 use crate::base::monitor::{self, Monitor};
@@ -23,6 +23,7 @@ use crate::game::engine::Engine;
 use crate::game::inputs::Inputs;
 use crate::game::rules::Turn;
 use crate::game::show::Show;
+use fearless_simd::dispatch;
 use root::{LOOK_AHEAD, Root};
 use tree::{Forest, Values, bytes_a_simulation};
 
@@ -146,7 +147,7 @@ impl Search {
                 let mut evaluation = None;
                 if std::mem::take(&mut wanted) {
                     let answer = evaluation.insert(evaluator.evaluate(Inputs::new(game, &leaves))?);
-                    with_kernel!(Cpu::best(), _kernel => answer.check(rows, actions, players))?;
+                    dispatch!(simd_level(), _simd => answer.check(rows, actions, players))?;
                 }
                 // A tree takes its answer and finds its next leaf at once, while it is in the cache.
                 for row in span.clone() {
@@ -195,20 +196,8 @@ impl Evaluation {
             )));
         }
         // A logit of minus infinity is the usual way to mask an action.
-        let lists =
-            [("logits", &self.logits, f32::NEG_INFINITY), ("values", &self.values, f32::MIN)];
-        for (name, numbers, least) in lists {
-            let usable = |number: &f32| (least <= *number) & (*number <= f32::MAX);
-            // Going through them all without stopping lets the compiler use SIMD.
-            if !numbers.iter().fold(true, |all, number| all & usable(number)) {
-                let index = numbers.iter().take_while(|number| usable(number)).count();
-                let (row, number) = (index / (numbers.len() / rows), numbers[index]);
-                return Err(Error::option(format!(
-                    "row {row}: the evaluator's {name} hold {number}"
-                )));
-            }
-        }
-        Ok(())
+        check_numbers("logits", &self.logits, rows, |logit| logit <= f32::MAX)?;
+        check_numbers("values", &self.values, rows, f32::is_finite)
     }
 
     /// One row's values, counted from the observer.
@@ -222,4 +211,24 @@ impl Evaluation {
         }
         values.map(|value| value.clamp(-1.0, 1.0))
     }
+}
+
+#[inline(always)]
+fn check_numbers(
+    name: &str,
+    numbers: &[f32],
+    rows: usize,
+    is_usable: impl Fn(f32) -> bool,
+) -> Result<()> {
+    // Going through them all without stopping lets the compiler use SIMD.
+    let mut faults = 0_u32;
+    for &number in numbers {
+        faults |= u32::from(!is_usable(number));
+    }
+    if faults == 0 {
+        return Ok(());
+    }
+    let index = numbers.iter().take_while(|&&number| is_usable(number)).count();
+    let (row, number) = (index / (numbers.len() / rows), numbers[index]);
+    Err(Error::option(format!("row {row}: the evaluator's {name} hold {number}")))
 }

@@ -228,13 +228,13 @@ impl Evaluator<'_> {
         self.value(position, log_odds(own + LEAST), all - own + LEAST, (1.0 - all).max(0.0))
     }
 
-    /// How many of the mover's actions lose nothing at once.
-    pub(super) fn safe_actions(&self, position: &Position) -> usize {
+    /// How many of the mover's actions lose nothing at once, counting no further than `most`.
+    pub(super) fn safe_actions(&self, position: &Position, most: usize) -> usize {
         let is_safe = |&action: &Action| {
             let child = self.after(position, action);
             child.finishers.is_empty() && !self.mover_wins(&child)
         };
-        self.game.legal(position).iter().filter(is_safe).count()
+        self.game.legal(position).iter().filter(is_safe).take(most).count()
     }
 }
 

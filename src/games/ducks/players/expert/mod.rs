@@ -230,9 +230,13 @@ impl Thinker<Ducks> for Search {
         if best.len() == 1 || self.position.phase != Phase::Breadcrumb {
             return best[0].into();
         }
-        let replies =
-            |&&action: &&Action| evaluator.safe_actions(&evaluator.after(&self.position, action));
-        (*best.iter().take(3).min_by_key(replies).unwrap_or(&best[0])).into()
+        let mut fewest = (usize::MAX, best[0]);
+        for &action in best.iter().take(3) {
+            let replies =
+                evaluator.safe_actions(&evaluator.after(&self.position, action), fewest.0);
+            fewest = if replies < fewest.0 { (replies, action) } else { fewest };
+        }
+        fewest.1.into()
     }
 
     fn value(&self, game: &Ducks, first: Action) -> Option<f64> {
