@@ -2,8 +2,8 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-/// The most entries: 8 MiB.
-const LARGEST: u64 = 1 << 20;
+/// The most entries: 2 MiB. Every decision with a budget in time starts by clearing them.
+const LARGEST: u64 = 1 << 18;
 
 /// How a stored value relates to the true one.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -81,7 +81,8 @@ def choices(level):
     """A digest of a level's first moves in a game of two seats, and in one of three."""
     games = [wb.Ducks(players=players, max_turns=8) for players in (2, 3)]
     matches = [wb.simulate(game, 1, expert(level)).match(0) for game in games]
-    return hashlib.sha256(str([one.to_dict()["steps"] for one in matches]).encode()).hexdigest()[:12]
+    steps = [match.to_dict()["steps"] for match in matches]
+    return hashlib.sha256(str(steps).encode()).hexdigest()[:12]
 
 
 # Only new weights, or a change that is meant to alter a level's play, should change these.
@@ -92,10 +93,10 @@ DIGESTS = {
     4: "393402fb25c5",
     5: "de4e6a93797d",
     6: "4da8982a7f0a",
-    7: "eed3ec3771de",
-    8: "abe1e29f6331",
-    9: "08e26ce84bf9",
-    10: "beb72a345157",
+    7: "cb17a87cacde",
+    8: "ce43a0f40632",
+    9: "b2736960428f",
+    10: "964e8995876c",
 }
 
 

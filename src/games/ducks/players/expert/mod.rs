@@ -61,9 +61,9 @@ const SETUP_NOISE: i16 = UNIT / 8;
 /// Moves whose values differ by less than this are equally good.
 const MARGIN: i16 = UNIT / 32;
 /// The safe moves that alpha-beta follows from each position.
-const WIDTH: u8 = 6;
+const WIDTH: u8 = 8;
 /// What a line of play may gain with each move, for alpha-beta to follow it.
-const DRIFT: i16 = UNIT / 20;
+const DRIFT: i16 = UNIT / 5;
 /// The positions that are expanded in one slice of work.
 const SLICE: u64 = 8;
 /// An analysis searches at least as far as these levels play, with two seats and with more.
