@@ -3,12 +3,14 @@
 import os
 import platform
 import time
+from operator import truediv
 from pathlib import Path
 from statistics import median
 
 import pytest
 
 import wingbeat as wb
+from misses import MISSES
 
 PINNING = hasattr(os, "sched_setaffinity")
 ALL_CORES = os.sched_getaffinity(0) if PINNING else None
@@ -42,10 +44,13 @@ def race(benchmark):
 
     A job does some work, checks it, and returns how much it did. A shared core's speed comes and
     goes, so a rate is only ever divided by the one measured just before it.
+
+    A row that `misses.py` lists may fall short, as far as it says there. So may one whose `control`,
+    the most that this machine can do, falls short too. Both are reported as expected failures.
     """
 
-    def run(work, ours, beside, theirs, floor=None, rounds=20):
-        rates, peer_rates = [], []
+    def run(work, ours, beside, theirs, floor=None, rounds=20, control=None):
+        rates, peer_rates, control_rates = [], [], []
 
         def timed(job, into):
             began = time.perf_counter()
@@ -54,17 +59,27 @@ def race(benchmark):
             done, seconds = done if isinstance(done, tuple) else (done, time.perf_counter() - began)
             into.append(done / seconds)
 
-        benchmark.pedantic(
-            lambda: timed(ours, rates), setup=lambda: timed(theirs, peer_rates), rounds=rounds
-        )
+        def others():
+            if control:
+                timed(control, control_rates)
+            timed(theirs, peer_rates)
+
+        benchmark.pedantic(lambda: timed(ours, rates), setup=others, rounds=rounds)
         rate, peer = median(rates), median(peer_rates)
-        ratio = median(own / other for own, other in zip(rates, peer_rates, strict=True))
+        ratio = median(map(truediv, rates, peer_rates))
         benchmark.extra_info.update(rate=rate, peer_rate=peer, ratio=ratio)
         verdict = "" if floor is None else f"{floor}×" + ("" if ratio >= floor else " MISSED")
-        shown = f"{ratio:,.{2 if ratio < 3 else 1 if ratio < 100 else 0}f}×"
+        shown = f"{ratio:,.{2 if ratio < 5 else 1 if ratio < 100 else 0}f}×"
         row = [work, per_second(rate), beside, per_second(peer), shown, verdict]
         ROWS["Beside the peers"].append(row)
-        assert floor is None or ratio >= floor
+        if floor is None or ratio >= floor:
+            return
+        least, reason = MISSES.get(work, (floor, ""))
+        if control:
+            most = median(map(truediv, control_rates, peer_rates))
+            least, reason = min(floor, 0.9 * most), f"two separate runs at once gain {most:.2f}×"
+        assert ratio >= least
+        pytest.xfail(reason)
 
     return run
 

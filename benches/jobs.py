@@ -5,6 +5,7 @@ import os
 import random
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -26,6 +27,16 @@ def simulation(game, games, threads=1, count="steps", bots="random"):
         results = wb.simulate(game, games, bots, threads=threads)
         assert results == expected
         return getattr(results, count)
+
+    return job
+
+
+def at_once(*jobs):
+    """Separate jobs, each on a thread. A host may put two of its virtual cores on one real one."""
+
+    def job():
+        with ThreadPoolExecutor(len(jobs)) as pool:
+            return sum(pool.map(lambda one: one(), jobs))
 
     return job
 

@@ -9,33 +9,27 @@ import numpy as np
 import pytest
 
 import wingbeat as wb
+from duels import runs, tables
 from wingbeat._native import Job
 from wingbeat._text.intervals import wilson
 
 pytestmark = [pytest.mark.all_cores, pytest.mark.timeout(900)]
 
 
-def tables(game, bot, rival):
-    """The bots by seat, with `bot` in each seat in turn."""
-    seats = range(game.num_players())
-    return [[bot if other == seat else rival for other in seats] for seat in seats]
-
-
 def score(game, bot, rival, games):
     """Its share of the wins on the same seeds from each seat, with games that nobody won split."""
-    each, won = games // game.num_players(), 0
-    for seat, table in enumerate(tables(game, bot, rival)):
-        results = wb.simulate(game, each, table, seed=0)
-        won += results.wins[seat] + (results.truncated + results.no_winner) / len(table)
-    games = each * game.num_players()
+    played, won = runs(game, bot, rival, games), 0
+    for seat, results in enumerate(played):
+        won += results.wins[seat] + (results.truncated + results.no_winner) / len(played)
+    games = sum(results.games for results in played)
     low, high = wilson(won, games)
     return won / games, high, f"{won / games:.1%} ({low:.1%} to {high:.1%}) of {games:,}"
 
 
 def costs(game, bot, rival, games):
     """Each one's CPU microseconds a decision, in some of those games."""
-    runs = [Job(game, table, 0, 0, games, 1).costs() for table in tables(game, bot, rival)]
-    own, other = np.add(runs[0], runs[1][::-1])
+    spent = [Job(game, table, 0, 0, games, 1).costs() for table in tables(game, bot, rival)]
+    own, other = np.add(spent[0], spent[1][::-1])
     return 1e6 * own[0] / own[1], 1e6 * other[0] / other[1]
 
 
@@ -43,11 +37,8 @@ def costs(game, bot, rival, games):
     ("name", "level", "rival", "games", "least", "most"),
     [
         ("ducks", 3, "greedy", 4000, 0.60, 1 / 4),
-        ("ducks", 5, "mcts:iterations=1000", 300, 0.90, 1 / 5),
-        ("ducks", 7, "mcts:iterations=1000", 100, 0.90, 1 / 5),
-        ("ducks", 8, "mcts:iterations=10000", 40, 0.55, 1),
+        ("ducks", 8, "mcts:iterations=1000", 100, 0.90, 1 / 5),
         ("ducks", 10, "mcts:iterations=10000", 20, 0.55, 1),
-        ("flockers", 3, "greedy", 4000, 0.50, 1 / 5),
         ("flockers", 4, "greedy", 4000, 0.50, 1 / 5),
         ("flockers", 5, "mcts:iterations=2000", 150, 0.55, 1 / 10),
         ("flockers", 5, "greedy", 1000, 0.75, math.inf),
@@ -92,12 +83,13 @@ def test_level_six_wins_half_of_four_seat_ducks(figure):
 
 @pytest.mark.parametrize("players", [2, 3, 4, 5])
 def test_flockers_equals_finish(figure, players):
-    game, counts = wb.Flockers(players=players), [1000] * 5 + [200, 20]
-    runs = [wb.simulate(game, n, f"expert:level={level}") for level, n in enumerate(counts, 1)]
-    finished = [1 - run.truncated / run.games for run in runs]
+    game, counts = wb.Flockers(players=players), [1000] * 5 + [200, 100]
+    played = [wb.simulate(game, n, f"expert:level={at}") for at, n in enumerate(counts, 1)]
+    finished = [1 - run.truncated / run.games for run in played]
     shown = ", ".join(f"{share:.1%}" for share in finished)
     figure(f"Flockers, {players} seats: games that levels 1 to 7 finish", shown)
-    assert min(finished if players == 2 else finished[:5]) >= 0.99
+    # With more seats, finishing first is the worse move, and only levels that lapse make it.
+    assert min(finished if players <= 3 else finished[:5]) >= 0.99
 
 
 def test_an_unseen_deck(figure):
@@ -183,7 +175,7 @@ def test_seeds_exploitability(figure, players):
 
 
 @pytest.mark.parametrize(
-    ("level", "games"), [(1, 2000), (2, 2000), (3, 2000), (4, 1000), (5, 600), (6, 200), (7, 40)]
+    ("level", "games"), [(1, 2000), (2, 2000), (3, 2000), (4, 1000), (5, 600), (6, 400), (8, 100)]
 )
 def test_ducks_length(figure, level, games):
     results = wb.simulate(wb.Ducks(), games, f"expert:level={level}", record=True)

@@ -9,27 +9,35 @@ import numpy as np
 import pytest
 
 import wingbeat as wb
+from duels import runs
 
 pytestmark = [pytest.mark.all_cores, pytest.mark.timeout(1800)]
 
-# The games of each step of the ladder, from level 2 against level 1.
+# By game and seats: the games of each step of the ladder, from level 2 against level 1.
 GAMES = {
-    "ducks": [1200, 1200, 1200, 1200, 360, 120, 48, 24, 12],
-    "seeds": [4800] * 4 + [240] * 5,
-    "flockers": [2400, 2400, 2400, 1200, 1200, 360, 120, 60, 20],
+    ("ducks", 2): [4800, 4800, 2400, 2400, 1200, 1200, 400, 200, 150],
+    ("ducks", 3): [2400, 2400, 2400, 2400, 1200, 480, 180, 60, 24],
+    ("ducks", 4): [2400, 2400, 2400, 2400, 1200, 240, 48, 24, 12],
+    ("seeds", 2): [24_000] * 4 + [240] * 5,
+    ("seeds", 3): [24_000] * 4 + [240] * 5,
+    ("seeds", 4): [4800] * 4 + [240] * 5,
+    ("flockers", 2): [4800, 4800, 4800, 4800, 4800, 2400, 1600, 600, 160],
+    ("flockers", 3): [4800, 4800, 4800, 4800, 2400, 900, 300, 90, 30],
+    ("flockers", 4): [4800, 4800, 4800, 4800, 1200, 400, 120, 40, 16],
+    ("flockers", 5): [4800, 4800, 4800, 4800, 1200, 300, 100, 30, 15],
 }
-SEATS = {"ducks": [2, 3, 4], "seeds": [2, 3, 4], "flockers": [2, 3, 4, 5]}
+TURNS = 300
+RING = 24  # the steps of Ducks' setup
 
 
-def duel(game, level, games):
-    """One seat of a level among those of the level below, in each seat in turn.
+def score(played, steps=math.inf):
+    """The lone seat's mean return from 0 to 1, where an even game is a half, and its 95% margin.
 
-    It gives the mean return from 0 to 1, where an even game is a half, and the 95% margin.
+    A game that takes more than so many steps counts as drawn.
     """
-    players, returns = game.num_players(), []
-    for seat in range(players):
-        bots = [f"expert:level={level - (other != seat)}" for other in range(players)]
-        won = wb.simulate(game, games // players, bots, record=True).per_game.winners
+    players, returns = len(played), []
+    for seat, results in enumerate(played):
+        won = results.per_game.winners & (results.per_game.steps <= steps)[:, None]
         winners = won.sum(axis=1)
         share = np.where(winners > 0, won[:, seat] / np.maximum(winners, 1), 1 / players)
         returns.append((players * share - 1) / (players - 1))
@@ -38,32 +46,51 @@ def duel(game, level, games):
     return scores.mean(), 1.96 * scores.std(ddof=1) / math.sqrt(len(scores))
 
 
-def microseconds(game, level):
-    """The CPU time of a step, in games between equals."""
-    began, steps, seed = time.process_time(), 0, 0
-    while (seconds := time.process_time() - began) < 0.3:
-        games = max(1, 4 ** (6 - level))
-        results = wb.simulate(game, games, f"expert:level={level}", seed=seed, threads=1)
-        steps, seed = steps + results.steps, seed + 1
-    return 1e6 * seconds / steps
+def ladder(game):
+    """For levels 2 to 10, the games of one seat among those of the level below."""
+    counts = enumerate(GAMES[game.name, game.num_players()], 2)
+    return [runs(game, f"expert:level={at}", f"expert:level={at - 1}", n) for at, n in counts]
 
 
-@pytest.mark.parametrize(("name", "players"), [(name, n) for name in SEATS for n in SEATS[name]])
+def shown(steps):
+    return " | ".join(f"{100 * mean:.0f} ± {100 * margin:.0f}" for mean, margin in steps)
+
+
+def microseconds(game, levels):
+    """Each level's CPU time a step, in games between equals: the best of five turns."""
+
+    def once(level):
+        began, games = time.process_time(), max(1, 3 ** (8 - level))
+        results = wb.simulate(game, games, f"expert:level={level}", threads=1)
+        return 1e6 * (time.process_time() - began) / results.steps
+
+    return np.min([[once(level) for level in levels] for _ in range(5)], axis=0)
+
+
+def test_two_seat_ducks_tells_all_levels_apart(figure):
+    played = ladder(wb.Ducks())
+    early, whole = ([score(step, most) for step in played] for most in (RING + TURNS, math.inf))
+    figure(f"Ducks, 2 seats: levels 2 to 10 against the one below, by turn {TURNS}", shown(early))
+    figure("the same games, to their end", shown(whole))
+    assert all(mean - margin <= 0.85 for mean, margin in early)
+    assert all(mean >= 0.6 for mean, _ in whole[:-1])
+    assert all(mean - margin > 0.5 for mean, margin in whole)
+
+
+@pytest.mark.parametrize(("name", "players"), [table for table in GAMES if table != ("ducks", 2)])
 def test_no_level_is_weaker_than_the_one_below(figure, name, players):
-    options = {} if name == "seeds" else {"max_turns": 200}
-    game = wb.load_game(name, players=players, **options)
-    steps = [duel(game, level, games) for level, games in enumerate(GAMES[name], 2)]
-    shown = " | ".join(f"{100 * score:.0f} ± {100 * margin:.0f}" for score, margin in steps)
-    figure(f"{name.title()}, {players} seats: levels 2 to 10 against the one below", shown)
+    options = {} if name == "seeds" else {"max_turns": TURNS}
+    steps = [score(step) for step in ladder(wb.load_game(name, players=players, **options))]
+    figure(f"{name.title()}, {players} seats: levels 2 to 10 against the one below", shown(steps))
     # A hundred steps are tested, so each has a wider margin than 95%.
-    assert all(score + 1.7 * margin >= 0.5 for score, margin in steps)
+    assert all(mean + 1.7 * margin >= 0.5 and mean <= 0.85 for mean, margin in steps)
 
 
 @pytest.mark.parametrize("name", ["ducks", "flockers"])
 def test_each_level_costs_at_most_five_times_the_one_below(figure, name):
-    costs = [microseconds(wb.load_game(name, max_turns=100), level) for level in range(1, 11)]
-    shown = " | ".join(f"{cost:,.{int(cost < 10)}f}" for cost in costs)
-    figure(f"{name.title()}: µs a step at levels 1 to 10", shown)
+    costs = microseconds(wb.load_game(name, max_turns=100), range(1, 11))
+    each = " | ".join(f"{cost:,.{int(cost < 10)}f}" for cost in costs)
+    figure(f"{name.title()}: µs a step at levels 1 to 10", each)
     assert max(np.divide(costs[1:], costs[:-1])) <= 5
 
 
@@ -76,7 +103,7 @@ def play(state, bot, steps):
 
 @pytest.mark.parametrize(
     ("name", "players", "level", "positions"),
-    [("ducks", 2, 7, 500), ("ducks", 4, 6, 200), ("seeds", 3, 5, 3000), ("flockers", 2, 6, 2000)],
+    [("ducks", 2, 8, 500), ("ducks", 4, 6, 200), ("seeds", 3, 5, 3000), ("flockers", 2, 6, 2000)],
 )
 def test_values_come_true(figure, name, players, level, positions):
     """Positions of weak games are grouped by their value, and strong players play them out."""
@@ -90,6 +117,6 @@ def test_values_come_true(figure, name, players, level, positions):
             pass
         groups[round(2.5 * value)].append((value, state.returns()[seat]))
     means = [np.mean(group, axis=0) for _, group in sorted(groups.items()) if len(group) >= 50]
-    shown = ", ".join(f"{value:.2f} → {result:.2f}" for value, result in means)
-    figure(f"{name.title()}, {players} seats: mean value → mean return", shown)
+    each = ", ".join(f"{value:.2f} → {result:.2f}" for value, result in means)
+    figure(f"{name.title()}, {players} seats: mean value → mean return", each)
     assert max(abs(value - result) for value, result in means) <= 0.1

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from threadpoolctl import threadpool_limits
 
+import jobs
 import wingbeat as wb
 from test_tools import ENVIRONMENTS, GAMES, environment_steps
 from wingbeat.adapters.gymnasium import vector_env
@@ -215,4 +216,5 @@ def test_native_self_play(race, name, floor):
 def test_native_self_play_on_two_threads(race, name):
     network = wb.Network(native(name)[1])
     ours, theirs = self_play(name, network, 2), self_play(name, network)
-    race(f"self-play on {name.title()}, two threads", ours, "one", theirs, floor=1.7, rounds=9)
+    work, control = f"self-play on {name.title()}, two threads", jobs.at_once(theirs, theirs)
+    race(work, ours, "one", theirs, floor=1.7, rounds=9, control=control)

@@ -2,7 +2,6 @@
 
 import random
 import textwrap
-from concurrent.futures import ThreadPoolExecutor
 
 import pyspiel
 import pytest
@@ -151,34 +150,13 @@ def test_seeds_bots(race, bot):
 
 
 @pytest.mark.all_cores
-def test_two_threads(race):
-    ours, theirs = (jobs.simulation(DUCKS, 300_000, threads) for threads in (2, 1))
-    race("`simulate` on two threads, Ducks", ours, "one thread", theirs, floor=1.8, rounds=30)
-
-
-@pytest.mark.all_cores
-def test_two_threads_with_experts(race):
-    ours, theirs = (jobs.simulation(wb.Flockers(), 400, n, bots="expert") for n in (2, 1))
-    race("`simulate` with `expert` on two threads, Flockers", ours, "one thread", theirs, floor=1.8)
-
-
-@pytest.mark.all_cores
-def test_two_threads_beside_the_machine(race):
-    """What two cores can give at all: a host may put both on one physical core."""
-    ours, half = jobs.simulation(DUCKS, 300_000, 2), jobs.simulation(DUCKS, 150_000)
-    with ThreadPoolExecutor(2) as pool:
-
-        def theirs():
-            return sum(future.result() for future in [pool.submit(half), pool.submit(half)])
-
-        race(
-            "`simulate` on two threads, Ducks",
-            ours,
-            "two separate runs at once",
-            theirs,
-            floor=0.9,
-            rounds=30,
-        )
+@pytest.mark.parametrize(
+    ("game", "bots", "games"), [(DUCKS, "random", 300_000), (wb.Flockers(), "expert", 400)]
+)
+def test_two_threads(race, game, bots, games):
+    two, one = (jobs.simulation(game, games, threads, bots=bots) for threads in (2, 1))
+    work = f"`simulate` with `{bots}` on two threads, {game.name.title()}"
+    race(work, two, "one thread", one, floor=1.8, control=jobs.at_once(one, one))
 
 
 def test_random_ring(race):

@@ -3,6 +3,7 @@
 import pytest
 
 import wingbeat as wb
+from duels import runs
 from wingbeat._text.intervals import wilson
 
 pytestmark = pytest.mark.all_cores
@@ -16,14 +17,6 @@ def share(count, games):
     return f"{count:,g} of {games:,}: {count / games:.2%} ({low:.2%} to {high:.2%})"
 
 
-def wins(game, bot, rival, games):
-    """The games that `bot` wins against `rival`, taking each seat in turn on the same deals."""
-    seats = range(game.num_players())
-    tables = [[bot if other == seat else rival for other in seats] for seat in seats]
-    runs = [wb.simulate(game, games // len(seats), bots=table, seed=0) for table in tables]
-    return sum(results.wins[seat] for seat, results in enumerate(runs))
-
-
 @pytest.mark.parametrize(
     ("name", "bot", "rival", "games", "floor"),
     [
@@ -35,7 +28,8 @@ def wins(game, bot, rival, games):
     ],
 )
 def test_duel(figure, name, bot, rival, games, floor):
-    won = wins(wb.load_game(name), bot, rival, games)
+    played = runs(wb.load_game(name), bot, rival, games)
+    won = sum(results.wins[seat] for seat, results in enumerate(played))
     figure(f"{name.title()}: `{bot}` beats `{rival}`", share(won, games))
     assert won >= floor * games
 
