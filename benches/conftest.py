@@ -45,7 +45,7 @@ def race(benchmark):
     A job does some work, checks it, and returns how much it did. A shared core's speed comes and
     goes, so a rate is only ever divided by the one measured just before it.
 
-    A row that `misses.py` lists may fall short, as far as it says there. So may one whose `control`,
+    A row that `misses.py` lists may fall short as far as it says. So may one whose `control`,
     the most that this machine can do, falls short too. Both are reported as expected failures.
     """
 

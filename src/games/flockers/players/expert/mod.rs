@@ -35,9 +35,10 @@ const LEAST_ANALYSIS: u8 = 5;
 /// The network learned against rivals who explore, and a plan is the best of many estimates. An
 /// analysis multiplies the odds of a win by this, which takes that optimism out.
 const ODDS_KEPT: f64 = 0.8;
-/// One card from the finish, a level overlooks the last round once in so many decisions. Those
-/// above 5 never do.
-const LAPSES: [u64; 5] = [16, 16, 16, 16, 48];
+/// One card from the finish, levels up to 5 overlook the last round once in so many decisions.
+const LAPSE: u64 = 16;
+/// Level 5 does so less often with two seats, which do not stall.
+const RARE_LAPSE: u64 = 48;
 
 /// What a level does.
 #[derive(Clone, Copy)]
@@ -75,10 +76,8 @@ impl Level {
 #[inline]
 fn lapses(game: &Flockers, position: &Position, level: u8, word: u64) -> bool {
     let is_near = usize::from(position.tokens[position.seat()]) + 1 == game.options.track;
-    let is_due = |&period: &u64| (word >> 32).is_multiple_of(period);
-    is_near
-        && position.triggered_by.is_none()
-        && LAPSES.get(usize::from(level) - 1).is_some_and(is_due)
+    let period = if level == 5 && game.options.players == 2 { RARE_LAPSE } else { LAPSE };
+    level <= 5 && is_near && position.triggered_by.is_none() && (word >> 32).is_multiple_of(period)
 }
 
 /// The action of a level that looks only a step ahead, and so has no need of a plan.
