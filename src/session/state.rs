@@ -90,9 +90,9 @@ impl State {
     }
 
     /// The mover's actions; the outcomes at a chance step; none once the game is over.
-    #[inline]
+    #[inline(always)]
     pub fn legal_actions(&self) -> ActionSet {
-        self.game.legal(&self.position)
+        with_game!(&self.game, game => game.legal(game.narrow(&self.position)))
     }
 
     /// Each outcome with its probability; none unless this is a chance step.
@@ -107,13 +107,16 @@ impl State {
     }
 
     /// Takes an action or a chance outcome, by id.
-    #[inline]
+    #[inline(always)]
     pub fn apply(&mut self, action: Action) -> Result<()> {
-        with_game!(&self.game, game => {
+        let next = with_game!(&self.game, game => {
             let position = game.narrow_mut(&mut self.position);
             game.apply(position, show::check(game, position, action)?);
+            game.turn(position)
         });
-        self.resolve_chance();
+        if next == Turn::Chance {
+            self.resolve_chance();
+        }
         Ok(())
     }
 
