@@ -37,7 +37,7 @@ def costs(game, bot, rival, games):
     ("name", "level", "rival", "games", "least", "most"),
     [
         ("ducks", 3, "greedy", 4000, 0.60, 1 / 4),
-        ("ducks", 8, "mcts:iterations=1000", 100, 0.90, 1 / 5),
+        ("ducks", 9, "mcts:iterations=1000", 100, 0.90, 1 / 5),
         ("ducks", 10, "mcts:iterations=10000", 20, 0.55, 1),
         ("flockers", 4, "greedy", 4000, 0.50, 1 / 5),
         ("flockers", 5, "mcts:iterations=2000", 150, 0.55, 1 / 10),
