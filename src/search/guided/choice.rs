@@ -54,7 +54,7 @@ pub(super) struct Choice {
     legal: ActionSet,
     /// For Gumbel search, by rank: the logit with its noise.
     scores: Vec<f32>,
-    /// Sequential halving visits these edges in turn, and after each phase drops the worse half.
+    /// Sequential halving visits the edges in these slots in turn, and after each phase drops the worse half.
     /// Each comes with its score as the phase began.
     candidates: Vec<(usize, f32)>,
     next: usize,
@@ -105,19 +105,16 @@ impl Choice {
         Self { node, legal, scores, ties, budget: search.simulations, ..Self::default() }
     }
 
-    /// The edge that is likely to be visited next.
+    /// Hints that the next candidate will soon be asked for.
     #[inline(always)]
-    pub(super) fn likely_edge(&self) -> Option<usize> {
-        self.candidates.get(self.next).or(self.candidates.first()).map(|candidate| candidate.0)
+    pub(super) fn prefetch(&self, forest: &Forest) {
+        match self.candidates.get(self.next).filter(|_| self.left > 0) {
+            Some(&(slot, _)) => prefetch(&forest.edges(self.node)[slot]),
+            None => forest.prefetch(self.node),
+        }
     }
 
-    #[inline(always)]
-    pub(super) fn prefetch(&self) {
-        prefetch(self.candidates.as_ptr());
-        prefetch(self.candidates.as_ptr().wrapping_add(self.next));
-    }
-
-    /// The edge that sequential halving visits next.
+    /// The slot of the edge that sequential halving visits next.
     #[inline(always)]
     pub(super) fn next_candidate(&mut self, search: &Search, forest: &mut Forest) -> usize {
         loop {
@@ -129,11 +126,11 @@ impl Choice {
                 // The last turn does not go all the way round, so it starts with the best.
                 self.rank(search, forest);
             }
-            let edge = self.candidates[self.next].0;
-            if !forest.edges[edge].proven {
+            let slot = self.candidates[self.next].0;
+            if !forest.edges(self.node)[slot].proven {
                 (self.next, self.left) = (self.next + 1, self.left - 1);
                 self.budget -= 1;
-                return edge;
+                return slot;
             }
             self.candidates.remove(self.next);
         }
@@ -142,11 +139,12 @@ impl Choice {
     /// Scores the candidates afresh, and puts the best first.
     fn rank(&mut self, search: &Search, forest: &Forest) {
         let completion = Completion::new(search, forest, self.node);
-        for (edge, score) in &mut self.candidates {
-            let edge = &forest.edges[*edge];
+        let edges = forest.edges(self.node);
+        for (slot, score) in &mut self.candidates {
+            let edge = &edges[*slot];
             *score = self.scores[usize::from(edge.rank)] + completion.bonus(edge);
         }
-        let by_rank = |&(edge, score): &(usize, f32)| (forest.edges[edge].rank.into(), score);
+        let by_rank = |&(slot, score): &(usize, f32)| (edges[slot].rank.into(), score);
         self.candidates.sort_unstable_by(|a, b| best_first(self.ties, by_rank(a), by_rank(b)));
     }
 
@@ -173,13 +171,14 @@ impl Choice {
             // That leaves them in an order which may differ between compilers.
             self.candidates.sort_unstable_by_key(|candidate| candidate.0);
             let mut actions = self.legal.iter().enumerate();
+            forest.reserve(self.node, self.candidates.len());
             for (place, _) in &mut self.candidates {
                 let (rank, action) =
                     actions.find(|(rank, _)| rank == place).expect("a rank is legal");
                 *place = forest.add_edge(self.node, rank, action);
             }
             if self.candidates.is_empty() {
-                self.candidates.extend(forest.edges_of(self.node).map(|(edge, _)| (edge, 0.0)));
+                self.candidates.extend((0..forest.edges(self.node).len()).map(|slot| (slot, 0.0)));
             }
             self.rank(search, forest);
             self.phases = self.candidates.len().next_power_of_two().ilog2().max(1);
@@ -206,7 +205,7 @@ impl Choice {
             (edge.action, edge.rank, edge.logit) =
                 (action as u8, rank as u8, forest.logits[root.logits()][rank]);
         }
-        forest.edges_of(self.node).for_each(|(_, edge)| edges[usize::from(edge.rank)] = *edge);
+        forest.edges(self.node).iter().for_each(|edge| edges[usize::from(edge.rank)] = *edge);
         let verdict = |edge: &Edge| Verdict {
             action: edge.action.into(),
             share: 0.0,
@@ -253,7 +252,8 @@ impl Choice {
             ),
             Method::Puct => best(&mut shares),
             Method::Gumbel => {
-                let survivors = self.candidates.iter().map(|&(edge, _)| &forest.edges[edge]);
+                let survivors =
+                    self.candidates.iter().map(|&(slot, _)| &forest.edges(self.node)[slot]);
                 let open = survivors.filter(|edge| !edge.proven && !root.is_proven);
                 let most = open.clone().map(|edge| edge.visits).max();
                 let open = open.filter(|edge| Some(edge.visits) == most);

@@ -15,7 +15,7 @@ pub(crate) use settings::SIMULATIONS;
 pub use settings::{Method, Search};
 
 use crate::base::bitset::Action;
-use crate::base::cpu::{prefetch, simd_level};
+use crate::base::cpu::simd_level;
 use crate::base::error::{Error, Result};
 use crate::base::memory;
 use crate::base::monitor::{self, Monitor};
@@ -24,14 +24,12 @@ use crate::game::inputs::Inputs;
 use crate::game::rules::Turn;
 use crate::game::show::Show;
 use fearless_simd::dispatch;
-use root::{LOOK_AHEAD, Root};
+use root::{Root, TOGETHER};
 use tree::{Forest, Values, bytes_a_simulation};
 
 /// Rows are searched in groups whose trees cannot outgrow this, or half of the free memory, though
 /// a group has at least one.
 const GROUP_BYTES: u64 = 1 << 33;
-/// A forest of up to this many nodes stays near enough in the cache that hints only cost time.
-const CACHED_NODES: usize = 20_000;
 
 /// What a network says about some [`Inputs`], in row-major arrays.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -130,12 +128,10 @@ impl Search {
         for first in (0..rows).step_by(group) {
             let (span, mut leaves) = (first..rows.min(first + group), positions.to_vec());
             let start = |row: usize| match game.turn(&positions[row]) {
-                Turn::Seat(seat) if span.contains(&row) => {
-                    Some(Root::new(game, &positions[row], seat, words[row]))
-                }
+                Turn::Seat(seat) => Some(Root::new(game, &positions[row], seat, words[row], row)),
                 _ => None,
             };
-            let mut roots: Vec<_> = (0..rows).map(start).collect();
+            let mut roots: Vec<_> = span.clone().filter_map(start).collect();
             let choices = positions[span.clone()].iter().map(|own| game.legal(own).len());
             let nodes = span.len() * (self.simulations as usize + 1);
             let forest = &mut Forest::new(nodes, choices.sum::<usize>().div_ceil(span.len()));
@@ -149,35 +145,23 @@ impl Search {
                     let answer = evaluation.insert(evaluator.evaluate(Inputs::new(game, &leaves))?);
                     dispatch!(simd_level(), _simd => answer.check(rows, actions, players))?;
                 }
-                // A tree takes its answer and finds its next leaf at once, while it is in the cache.
-                for row in span.clone() {
-                    prefetch(roots.as_ptr().wrapping_add(row + LOOK_AHEAD + 2));
-                    for distance in (1..=LOOK_AHEAD).filter(|_| nodes > CACHED_NODES) {
-                        if let Some(Some(later)) = roots.get(row + distance) {
-                            later.prefetch(forest, distance);
+                // Trees take their answers and find their next leaves at once, while in the cache.
+                for roots in roots.chunks_mut(TOGETHER) {
+                    Root::prefetch(roots, forest);
+                    if let Some(evaluation) = &evaluation {
+                        for root in &mut *roots {
+                            let row = root.row;
+                            let logits = &evaluation.logits[row * actions..][..actions];
+                            let answer = (Some(logits), evaluation.values(row, rows, players));
+                            root.expand(forest, self, game, &leaves[row], answer)
+                                .map_err(|error| error.at(format!("row {row}")))?;
                         }
                     }
-                    let (Some(root), leaf) = (&mut roots[row], &mut leaves[row]) else { continue };
-                    if let Some(evaluation) = &evaluation {
-                        let logits = &evaluation.logits[row * actions..][..actions];
-                        root.expand(
-                            forest,
-                            self,
-                            game,
-                            leaf,
-                            (Some(logits), evaluation.values(row, rows, players)),
-                        )
-                        .map_err(|error| error.at(format!("row {row}")))?;
-                    }
                     wanted |= round < self.simulations
-                        && root.descend(forest, self, game, leaf, &mut |_, _, _| {});
+                        && Root::descend(roots, forest, self, game, &mut leaves, &mut |_, _, _| {});
                 }
             }
-            for (row, root) in roots.into_iter().enumerate() {
-                if let Some(root) = root {
-                    found(row, root.conclude(forest, self, game));
-                }
-            }
+            roots.iter().for_each(|root| found(root.row, root.conclude(forest, self, game)));
         }
         Ok(())
     }

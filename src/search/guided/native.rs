@@ -18,6 +18,7 @@ use crate::game::show::Show;
 use crate::game::thinker::{Plan, Thinker};
 use crate::search::floats::softmax;
 use crate::search::network::{Network, Workspace};
+use std::slice::from_mut;
 
 impl Evaluator for Network {
     fn evaluate(&mut self, inputs: Inputs) -> Result<Evaluation> {
@@ -111,7 +112,7 @@ impl<P: Copy + std::hash::Hash> Searching<P> {
             bytes_a_simulation(game.num_distinct_actions()) + 2 * network.bytes_remembered();
         memory::ensure(search.simulations.into(), bytes, "a search's tree")?;
         let mut forest = Forest::new(search.simulations as usize + 1, game.legal(position).len());
-        let mut root = Root::new(game, position, seat, word);
+        let mut root = Root::new(game, position, seat, word, 0);
         let (values, logits) =
             (asker.values(game, position), asker.logits(0, &game.legal(position)));
         root.expand(&mut forest, &search, game, position, (Some(logits), values))?;
@@ -129,7 +130,7 @@ impl<P: Copy + std::hash::Hash> Searching<P> {
         let late = &mut |forest: &mut Forest, node, legal: &ActionSet| {
             forest.set_logits(node, legal, asker.logits(node, legal));
         };
-        if root.descend(forest, search, game, leaf, late) {
+        if Root::descend(from_mut(root), forest, search, game, from_mut(leaf), late) {
             root.expand(forest, search, game, leaf, (None, asker.values(game, leaf)))?;
         }
         Ok(false)

@@ -6,7 +6,7 @@ use super::choice::{Choice, Conclusion};
 use super::select::select;
 use super::tree::{Forest, Place, Values, returns};
 use super::{Method, Search};
-use crate::base::bitset::ActionSet;
+use crate::base::bitset::{ActionSet, bits};
 use crate::base::cpu::{Cpu, Kernel, prefetch, with_kernel};
 use crate::base::error::{Error, Result};
 use crate::base::rng::Rng;
@@ -20,8 +20,8 @@ const MAX_DEPTH: usize = 256;
 /// The most outcomes of a chance step that are looked at one by one.
 const MOST_OUTCOMES: usize = 16;
 
-/// How many rows ahead a tree is first fetched.
-pub(super) const LOOK_AHEAD: usize = 4;
+/// The most trees that are walked together. A set of them is one word.
+pub(super) const TOGETHER: usize = 32;
 
 /// Gives a node the logits that were left out when it was added, given its legal actions.
 pub(super) type LateLogits<'a> = dyn FnMut(&mut Forest, usize, &ActionSet) + 'a;
@@ -29,8 +29,8 @@ pub(super) type LateLogits<'a> = dyn FnMut(&mut Forest, usize, &ActionSet) + 'a;
 /// A decision taken on the way down.
 #[derive(Clone, Copy)]
 struct Step {
-    node: usize,
-    edge: usize,
+    node: u32,
+    slot: u8,
     /// Whether the edge is proven once what the simulation met below it is.
     is_last_doubt: bool,
     /// The chance of the outcomes that were not yet proven, and what the others add to the values.
@@ -39,6 +39,8 @@ struct Step {
 }
 
 pub(super) struct Root<P> {
+    /// Where its leaves go, among those that the network is shown.
+    pub(super) row: usize,
     position: P,
     seat: usize,
     rng: Rng,
@@ -46,6 +48,8 @@ pub(super) struct Root<P> {
     ties: Rng,
     /// The sum of the values that the root has been told, and their number.
     told: (Values, f32),
+    /// The node that the walk down has reached.
+    node: usize,
     /// The leaf that waits for the network, and the way to it.
     leaf: Option<Place>,
     path: Vec<Step>,
@@ -59,11 +63,23 @@ impl<P: Copy + std::hash::Hash> Root<P> {
         position: &P,
         seat: usize,
         word: u64,
+        row: usize,
     ) -> Self {
         let (mut position, mut rng) = (*position, Rng(word));
         game.redeal(&mut position, seat, &mut rng);
         let (leaf, (path, choice, told)) = (Some(Place::Root), Default::default());
-        Self { position, seat, rng, ties: Rng(word).child(1), told, leaf, path, choice }
+        Self {
+            row,
+            position,
+            seat,
+            rng,
+            ties: Rng(word).child(1),
+            told,
+            node: 0,
+            leaf,
+            path,
+            choice,
+        }
     }
 
     /// Whether no simulation could change the move: it is forced, or the result is proven.
@@ -79,49 +95,66 @@ impl<P: Copy + std::hash::Hash> Root<P> {
         Place::Key(key(game, position, mover) ^ self.choice.node as u64)
     }
 
-    /// Hints that the search will go on after `distance` others have. A tree that waits among
-    /// thousands has left the cache, and each hint needs what an earlier one fetched.
+    /// Hints that these trees will soon back up. Those that wait among thousands have left the cache.
     #[inline(always)]
-    pub(super) fn prefetch(&self, forest: &Forest, distance: usize) {
-        if distance == LOOK_AHEAD {
-            prefetch(self.path.as_ptr().cast::<[Step; 3]>());
-            self.choice.prefetch();
-            return prefetch(forest.nodes.as_ptr().wrapping_add(self.choice.node));
-        } else if distance == LOOK_AHEAD - 1 {
-            for step in &self.path {
-                prefetch(&forest.nodes[step.node]);
-                prefetch(&forest.edges[step.edge]);
-            }
-        }
-        if let Some(edge) = self.choice.likely_edge() {
-            forest.prefetch_below(edge, LOOK_AHEAD - 1 - distance);
+    pub(super) fn prefetch(roots: &[Self], forest: &Forest) {
+        roots.iter().for_each(|root| prefetch(root.path.as_ptr().cast::<[Step; 2]>()));
+        for step in roots.iter().flat_map(|root| &root.path) {
+            prefetch(&forest.edges(step.node as usize)[usize::from(step.slot)]);
         }
     }
 
-    /// Walks down the tree. True if that ends at a `leaf` for the network, and not in a known result.
+    /// Walks down each tree, and puts its leaf in its row, or its root if the walk ended in a known
+    /// result. True if there is a leaf for the network.
+    ///
+    /// The trees go down together, a level at a time, so that their waits for memory overlap.
     #[inline(never)]
     pub(super) fn descend(
-        &mut self,
+        roots: &mut [Self],
         forest: &mut Forest,
         search: &Search,
         game: &impl Engine<Position = P>,
-        leaf: &mut P,
+        leaves: &mut [P],
         late: &mut LateLogits<'_>,
     ) -> bool {
-        if !self.is_settled(forest) {
-            *leaf = self.position;
-            game.redeal(leaf, self.seat, &mut self.rng);
-            let end = with_kernel!(Cpu::best(), kernel => self.walk(forest, search, game, kernel, leaf, late));
-            let Some((values, proven)) = end else { return true };
-            self.back_up(forest, values, proven);
+        let (mut walking, mut has_leaf, are_many) = (0_u64, false, roots.len() > 1);
+        for (index, root) in roots.iter_mut().enumerate() {
+            (leaves[root.row], root.node) = (root.position, root.choice.node);
+            if !root.is_settled(forest) {
+                game.redeal(&mut leaves[root.row], root.seat, &mut root.rng);
+                root.choice.prefetch(forest);
+                walking |= 1 << index;
+            }
         }
-        *leaf = self.position;
-        false
+        with_kernel!(Cpu::best(), kernel => while walking != 0 {
+            for index in bits(walking) {
+                let root = &mut roots[index];
+                let leaf = &mut leaves[root.row];
+                if let Some((values, proven)) = root.step(forest, search, game, kernel, leaf, late) {
+                    root.back_up(forest, values, proven);
+                    (*leaf, walking) = (root.position, walking ^ 1 << index);
+                }
+            }
+            for index in bits(walking) {
+                let root = &mut roots[index];
+                if let Some(node) = root.leaf.and_then(|place| forest.find(place)) {
+                    (root.node, root.leaf) = (node, None);
+                    prefetch(&forest.nodes[node]);
+                } else {
+                    (has_leaf, walking) = (true, walking ^ 1 << index);
+                }
+            }
+            if are_many {
+                bits(walking).for_each(|index| forest.prefetch(roots[index].node));
+            }
+        });
+        has_leaf
     }
 
-    /// Fills the path. Unless it ends at a new leaf, gives the values there and whether they are exact.
+    /// Takes a decision at the node reached, and notes where it leads. If instead the walk ends, gives
+    /// the values there and whether they are exact.
     #[inline(always)]
-    fn walk(
+    fn step(
         &mut self,
         forest: &mut Forest,
         search: &Search,
@@ -130,68 +163,63 @@ impl<P: Copy + std::hash::Hash> Root<P> {
         position: &mut P,
         late: &mut LateLogits<'_>,
     ) -> Option<(Values, bool)> {
-        let mut node = self.choice.node;
-        while self.path.len() < MAX_DEPTH {
-            let edge = match search.method {
-                Method::Gumbel if self.path.is_empty() => {
-                    self.choice.next_candidate(search, forest)
-                }
-                _ => select(forest, node, search, &mut self.ties).unwrap_or_else(
-                    #[inline(always)]
-                    |rank| {
-                        let action =
-                            game.legal(position).select(kernel, rank).expect("a rank is legal");
-                        forest.add_edge(node, rank, action)
-                    },
-                ),
-            };
-            game.apply(position, forest.edges[edge].action.into());
-            let certain = is_certain(game, forest.nodes[node].seat.into(), position);
-            let mut step = Step { node, edge, is_last_doubt: certain, open: 1.0, known: [0.0; _] };
-            if game.turn(position) == Turn::Chance {
-                self.take_open_outcome(forest, game, position, &mut step);
-                game.resolve_chance(kernel, position, &mut self.rng, |_, _| {});
-            }
-            self.path.push(step);
-            let Turn::Seat(mover) = game.turn(position) else {
-                return Some((returns(game, position), true));
-            };
-            let place =
-                if certain { Place::Edge(edge) } else { self.place_of(game, position, mover) };
-            let Some(next) = forest.find(place) else {
-                self.leaf = Some(place);
-                return None;
-            };
-            node = next;
-            if forest.nodes[node].logits().is_empty() {
-                late(forest, node, &game.legal(position));
-            }
-            forest.enter(game, node, position);
-            if let Some(values) = forest.proof(node) {
-                return Some((values, true));
-            }
+        let node = self.node;
+        if forest.nodes[node].logits().is_empty() {
+            late(forest, node, &game.legal(position));
         }
-        // Play that goes on so long is going round in circles, which nobody wins.
-        Some(([0.0; _], false))
+        forest.enter(game, node, position);
+        if let Some(values) = forest.proof(node) {
+            return Some((values, true));
+        } else if self.path.len() == MAX_DEPTH {
+            // Play that goes on so long is going round in circles, which nobody wins.
+            return Some(([0.0; _], false));
+        }
+        let slot = match search.method {
+            Method::Gumbel if self.path.is_empty() => self.choice.next_candidate(search, forest),
+            _ => select(forest, node, search, &mut self.ties).unwrap_or_else(
+                #[inline(always)]
+                |rank| {
+                    let action =
+                        game.legal(position).select(kernel, rank).expect("a rank is legal");
+                    forest.add_edge(node, rank, action)
+                },
+            ),
+        };
+        game.apply(position, forest.edges(node)[slot].action.into());
+        let certain = is_certain(game, forest.nodes[node].seat.into(), position);
+        let (node, slot) = (node as u32, slot as u8);
+        self.path.push(Step { node, slot, is_last_doubt: certain, open: 1.0, known: [0.0; _] });
+        if game.turn(position) == Turn::Chance {
+            self.take_open_outcome(forest, game, position);
+            game.resolve_chance(kernel, position, &mut self.rng, |_, _| {});
+        }
+        let Turn::Seat(mover) = game.turn(position) else {
+            return Some((returns(game, position), true));
+        };
+        self.leaf = Some(if certain {
+            Place::Edge(node, slot)
+        } else {
+            self.place_of(game, position, mover)
+        });
+        None
     }
 
-    /// Takes a chance outcome whose result is not yet proven, if there is one, and notes in `step`
-    /// what the others are worth. Where there are secrets the odds may depend on them, so it does
+    /// Takes a chance outcome whose result is not yet proven, if there is one, and notes in the last
+    /// step what the others are worth. Where there are secrets the odds may depend on them, so it does
     /// nothing.
     fn take_open_outcome(
         &mut self,
         forest: &Forest,
         game: &impl Game<Position = P>,
         position: &mut P,
-        step: &mut Step,
     ) {
         if game.has_secrets() || game.legal(position).len() > MOST_OUTCOMES {
             return;
         }
         let (before, outcomes) = (*position, game.legal(position));
         let total: u64 = outcomes.iter().map(|outcome| game.weight(&before, outcome)).sum();
-        let (mut open, mut taken) = (0, None);
-        step.is_last_doubt = true;
+        let (mut open, mut taken, last) = (0, None, self.path.len() - 1);
+        let mut step = Step { is_last_doubt: true, ..self.path[last] };
         for outcome in outcomes.iter() {
             let (weight, mut next) = (game.weight(&before, outcome), before);
             game.apply(&mut next, outcome);
@@ -214,7 +242,7 @@ impl<P: Copy + std::hash::Hash> Root<P> {
                 taken = Some(next);
             }
         }
-        step.open = open as f32 / total as f32;
+        self.path[last] = Step { open: open as f32 / total as f32, ..step };
         *position = taken.unwrap_or(*position);
     }
 
@@ -234,7 +262,7 @@ impl<P: Copy + std::hash::Hash> Root<P> {
         };
         let node = forest.add(place, seat, values[0]);
         if let Some(logits) = logits
-            && !with_kernel!(Cpu::best(), _kernel => forest.set_logits(node, &game.legal(leaf), logits))
+            && !forest.set_logits(node, &game.legal(leaf), logits)
         {
             return Err(Error::option("the evaluator's logits hold -inf for every legal action"));
         }
@@ -257,18 +285,20 @@ impl<P: Copy + std::hash::Hash> Root<P> {
     }
 
     /// Tells every decision on the path what the simulation found.
+    #[inline(always)]
     fn back_up(&mut self, forest: &mut Forest, mut values: Values, mut proven: bool) {
-        while let Some(Step { node, edge, is_last_doubt, open, known }) = self.path.pop() {
+        while let Some(Step { node, slot, is_last_doubt, open, known }) = self.path.pop() {
+            let (node, slot) = (node as usize, usize::from(slot));
             values = std::array::from_fn(|seat| known[seat] + open * values[seat]);
-            let (seat, taken) = (usize::from(forest.nodes[node].seat), &mut forest.edges[edge]);
+            let (seat, taken) = (usize::from(forest.nodes[node].seat), forest.edge_mut(node, slot));
             taken.visits += 1;
             if proven && is_last_doubt {
-                forest.prove(node, edge, values);
+                forest.prove(node, slot, values);
             } else if !taken.proven {
                 taken.value += (values[seat] - taken.value) / taken.visits as f32;
             }
             // Trying an edge that seems worse than a proven one says nothing against the node.
-            let mean = forest.edges[edge].value;
+            let mean = forest.edge_mut(node, slot).value;
             proven = forest.nodes[node].is_proven;
             values = forest
                 .best_proven(node)
@@ -303,10 +333,10 @@ impl<P: Copy + std::hash::Hash> Root<P> {
 /// Values that are counted from `seat`, as counted from seat 0.
 #[inline(always)]
 pub(super) fn by_seat(seen: Values, seat: usize, players: usize) -> Values {
-    let mut values = Values::default();
-    for (offset, value) in seen.into_iter().enumerate().take(players) {
-        values[if seat + offset < players { seat + offset } else { seat + offset - players }] =
-            value;
+    if players == 2 {
+        return std::array::from_fn(|own| if own < 2 { seen[(own ^ seat) % 2] } else { 0.0 });
     }
-    values
+    std::array::from_fn(
+        |own| if own < players { seen[(own + players - seat) % players] } else { 0.0 },
+    )
 }

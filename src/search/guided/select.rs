@@ -24,7 +24,7 @@ impl Completion {
         /// The paper's `c_visit`.
         const VISIT: f32 = 50.0;
         let (mut visits, mut most, mut priors, mut sum) = (0, 0, f32::MIN_POSITIVE, 0.0);
-        for (_, edge) in forest.edges_of(node).filter(|(_, edge)| edge.visits > 0) {
+        for edge in forest.edges(node).iter().rev().filter(|edge| edge.visits > 0) {
             (visits, most) = (visits + edge.visits, most.max(edge.visits));
             (priors, sum) = (priors + edge.prior, sum + edge.prior * edge.value);
         }
@@ -57,8 +57,8 @@ fn best(scores: impl Iterator<Item = (usize, f32)>) -> Option<(usize, f32)> {
     (best.1 > f32::NEG_INFINITY).then_some(best)
 }
 
-/// At a node that has been entered and has no proof: the edge to visit, or else the rank of an action
-/// that has none yet.
+/// At a node that has been entered and has no proof: the slot of the edge to visit, or else the rank
+/// of an action that has none yet.
 pub(super) fn select(
     forest: &Forest,
     node: usize,
@@ -68,7 +68,7 @@ pub(super) fn select(
     dispatch!(simd_level(), simd => {
         // The actions without an edge all have one value, so only the likeliest can be chosen.
         let fresh = forest.highest(simd, node);
-        if forest.edges_of(node).next().is_some()
+        if !forest.edges(node).is_empty()
             && let Some(edge) = tried_edge(simd, forest, node, search, fresh)
         {
             return Ok(edge);
@@ -92,7 +92,8 @@ fn tried_edge(
     fresh: f32,
 ) -> Option<usize> {
     let (completion, scale) = (Completion::new(search, forest, node), forest.nodes[node].scale);
-    let (edges, visits) = (|| forest.edges_of(node), completion.visits as f32);
+    let (edges, visits) =
+        (|| forest.edges(node).iter().enumerate().rev(), completion.visits as f32);
     let open = || edges().filter(|(_, edge)| !edge.proven);
     let (old, fresh_score) = match search.method {
         // Visits go to the action that is furthest below its share of the improved policy.

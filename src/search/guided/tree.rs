@@ -1,7 +1,8 @@
 //! The nodes and edges of trees, and what is proven in them.
 //!
 //! Most actions are never tried, so a node keeps only a logit for each, and an edge is made when an
-//! action is first chosen. An action's *rank* is its place among the node's legal ones.
+//! action is first chosen. An action's *rank* is its place among the node's legal ones, and an edge's
+//! *slot* is its place among the node's edges.
 
 use crate::base::bitset::{Action, ActionSet, MAX_PLAYERS, bits, low_bits};
 use crate::base::cpu::{prefetch, simd_level};
@@ -36,11 +37,11 @@ pub(super) struct Node {
     /// Its actions, and those of them that are not proven. Both are 0 until it has its logits.
     count: u16,
     open: u16,
-    /// How many edges it has.
+    /// How many edges it has, and how many fit where they lie.
     edges: u16,
+    room: u16,
     first_logit: u32,
-    /// The newest of its edges, which each name the one before.
-    last_edge: u32,
+    first_edge: u32,
     /// In `Forest::proofs`: the values of the proven edge that is best for the seat.
     best_proven: u32,
     /// The network's value for the seat.
@@ -53,6 +54,11 @@ impl Node {
     #[inline(always)]
     pub(super) fn logits(&self) -> Range<usize> {
         self.first_logit as usize..self.first_logit as usize + usize::from(self.count)
+    }
+
+    #[inline(always)]
+    fn edges(&self) -> Range<usize> {
+        self.first_edge as usize..self.first_edge as usize + usize::from(self.edges)
     }
 }
 
@@ -68,15 +74,14 @@ pub(super) struct Edge {
     pub(super) value: f32,
     /// The node that it always leads to, if there is one and it has been made.
     child: u32,
-    previous: u32,
 }
 
 /// Where a node hangs.
 #[derive(Clone, Copy)]
 pub(super) enum Place {
     Root,
-    /// Under this edge, whatever the dice and secrets.
-    Edge(usize),
+    /// Under this node's edge in this slot, whatever the dice and secrets.
+    Edge(u32, u8),
     /// Wherever its seat's knowledge gives this key. So no seat in the tree can act on
     /// another's secret, and the paths that chance takes to one position share a node.
     Key(u64),
@@ -87,7 +92,7 @@ pub(super) enum Place {
 #[derive(Default)]
 pub(super) struct Forest {
     pub(super) nodes: Vec<Node>,
-    pub(super) edges: Vec<Edge>,
+    edges: Vec<Edge>,
     /// Each node's, by rank, and less the highest once it has been entered. One whose action has an
     /// edge is minus infinity, as are those that fill the node's last eight.
     pub(super) logits: Vec<f32>,
@@ -98,43 +103,36 @@ pub(super) struct Forest {
 impl Forest {
     /// With room for about this many nodes, of so many actions each.
     pub(super) fn new(nodes: usize, actions: usize) -> Self {
-        let (edges, logits) = (
-            Vec::with_capacity(nodes * 3 / 2 + 16),
-            Vec::with_capacity(nodes * (actions.min(48) + 8)),
-        );
+        let (edges, logits) =
+            (Vec::with_capacity(2 * nodes + 16), Vec::with_capacity(nodes * (actions.min(48) + 8)));
         Self { nodes: Vec::with_capacity(nodes), edges, logits, ..Self::default() }
     }
 
-    /// Hints that an edge will soon be followed. Each `stage` reads what the one before asked for.
+    /// Hints that a node will soon choose among its actions.
     #[inline(always)]
-    pub(super) fn prefetch_below(&self, edge: usize, stage: usize) {
-        if stage == 0 {
-            return prefetch(&self.edges[edge]);
-        }
-        let Some(child) = self.nodes.get(self.edges[edge].child as usize) else { return };
-        if stage == 1 {
-            return prefetch(child);
-        }
-        self.logits[child.logits()].iter().step_by(16).for_each(|logit| prefetch(logit));
-        let run = self.edges.iter().take(child.last_edge.wrapping_add(1) as usize).rev();
-        run.take(child.edges.into()).step_by(2).for_each(|edge| prefetch(edge));
+    pub(super) fn prefetch(&self, node: usize) {
+        prefetch_all(&self.logits[self.nodes[node].logits()]);
+        prefetch_all(self.edges(node));
     }
 
     #[inline(always)]
     pub(super) fn find(&self, place: Place) -> Option<usize> {
         let node = match place {
             Place::Root => NONE,
-            Place::Edge(edge) => self.edges[edge].child,
+            Place::Edge(node, slot) => self.edges(node as usize)[usize::from(slot)].child,
             Place::Key(key) => self.keys.get(&key).copied().unwrap_or(NONE),
         };
         (node != NONE).then_some(node as usize)
     }
 
-    /// A node's edges, each with its index.
     #[inline(always)]
-    pub(super) fn edges_of(&self, node: usize) -> impl Iterator<Item = (usize, &Edge)> {
-        let edge = |index: u32| Some((index as usize, self.edges.get(index as usize)?));
-        std::iter::successors(edge(self.nodes[node].last_edge), move |last| edge(last.1.previous))
+    pub(super) fn edges(&self, node: usize) -> &[Edge] {
+        &self.edges[self.nodes[node].edges()]
+    }
+
+    #[inline(always)]
+    pub(super) fn edge_mut(&mut self, node: usize, slot: usize) -> &mut Edge {
+        &mut self.edges[self.nodes[node].first_edge as usize + slot]
     }
 
     /// The values of a node's proven edge that is best for its seat.
@@ -159,59 +157,77 @@ impl Forest {
             count: 0,
             open: 0,
             edges: 0,
+            room: 0,
             first_logit: 0,
-            last_edge: NONE,
+            first_edge: 0,
             best_proven: NONE,
             value,
             scale: 0.0,
         });
         match place {
             Place::Root => {}
-            Place::Edge(edge) => self.edges[edge].child = node as u32,
+            Place::Edge(above, slot) => {
+                self.edge_mut(above as usize, slot.into()).child = node as u32
+            }
             Place::Key(key) => drop(self.keys.insert(key, node as u32)),
         }
         node
     }
 
     /// Keeps the legal actions' logits, of some for every action id. False if all are minus infinity.
-    #[inline(always)]
     pub(super) fn set_logits(&mut self, node: usize, legal: &ActionSet, logits: &[f32]) -> bool {
-        let (node, first, count) = (&mut self.nodes[node], self.logits.len(), legal.len());
-        (node.first_logit, node.count, node.open) = (first as u32, count as u16, count as u16);
-        for (word, logits) in legal.0.into_iter().zip(logits.chunks(64)) {
-            let mut ids = bits(word);
-            self.logits.extend((0..word.count_ones()).map(|_| logits[ids.next().unwrap_or(0)]));
-        }
-        self.logits.extend_from_slice(&[f32::NEG_INFINITY; 8]);
-        self.logits.truncate(first + count.next_multiple_of(8));
-        self.logits[first..].iter().any(|&logit| logit > f32::NEG_INFINITY)
+        dispatch!(simd_level(), simd => {
+            let (node, first, count) = (&mut self.nodes[node], self.logits.len(), legal.len());
+            (node.first_logit, node.count, node.open) = (first as u32, count as u16, count as u16);
+            (0..=count.div_ceil(8)).for_each(|_| self.logits.extend([f32::NEG_INFINITY; 8]));
+            let (none, mut kept) = (f32x8::splat(simd, f32::NEG_INFINITY), &mut self.logits[first..]);
+            let mut usable = 0;
+            for (mut ids, logits) in legal.0.into_iter().zip(logits.chunks(64)).filter(|part| part.0 != 0) {
+                let (eights, rest) = logits.as_chunks();
+                for &eight in eights {
+                    let (eight, own) = (f32x8::load_array(simd, eight), ids & 255);
+                    usable |= eight.simd_gt(none).to_bitmask() & own;
+                    eight.compress_merge(mask32x8::from_bitmask(simd, own), none).store_slice(&mut kept[..8]);
+                    (kept, ids) = (&mut kept[own.count_ones() as usize..], ids >> 8);
+                }
+                for (logit, id) in kept.iter_mut().zip(bits(ids)) {
+                    *logit = rest[id];
+                    usable |= u64::from(*logit > f32::NEG_INFINITY);
+                }
+            }
+            self.logits.truncate(first + count.next_multiple_of(8));
+            usable != 0
+        })
     }
 
-    /// Makes the edge for an action that has none.
+    /// Makes room for this many more edges of a node, by moving those that it has.
+    #[inline(always)]
+    pub(super) fn reserve(&mut self, node: usize, more: usize) {
+        let (node, first) = (&mut self.nodes[node], self.edges.len());
+        if node.edges + more as u16 > node.room {
+            self.edges.extend_from_within(node.edges());
+            node.room = (node.edges + node.edges.max(2).max(more as u16)).min(node.count);
+            node.first_edge = first as u32;
+            self.edges.resize(first + usize::from(node.room), Edge::default());
+        }
+    }
+
+    /// Makes the edge for an action that has none, and gives its slot.
     #[inline(always)]
     pub(super) fn add_edge(&mut self, node: usize, rank: usize, action: Action) -> usize {
+        self.reserve(node, 1);
         let node = &mut self.nodes[node];
-        // A node's edges lie together in runs of 1, 1, 2, 4 and so on, and never move.
-        let mut index = node.last_edge as usize;
-        if node.edges.count_ones() <= 1 {
-            index = self.edges.len();
-            let run = node.edges.clamp(1, node.count - node.edges);
-            self.edges.resize(index + usize::from(run), Edge::default());
-        } else {
-            index += 1;
-        }
-        node.edges += 1;
         let logit = std::mem::replace(&mut self.logits[node.logits()][rank], f32::NEG_INFINITY);
-        self.edges[index] = Edge {
+        self.edges[node.edges().end] = Edge {
             action: action as u8,
             rank: rank as u8,
             logit,
             prior: exp(logit) * node.scale,
             child: NONE,
-            previous: std::mem::replace(&mut node.last_edge, index as u32),
             ..Edge::default()
         };
-        index
+        node.edges += 1;
+        usize::from(node.edges - 1)
     }
 
     /// A node's logits, in whole vectors.
@@ -276,16 +292,17 @@ impl Forest {
             game.apply(&mut next, action);
             if game.turn(&next) == Turn::Over {
                 let rank = game.legal(position).iter().take_while(|&id| id < action).count();
-                let edge = self.add_edge(node, rank, action);
-                self.prove(node, edge, returns(game, &next));
+                let slot = self.add_edge(node, rank, action);
+                self.prove(node, slot, returns(game, &next));
             }
         }
     }
 
     /// Records an edge's exact values.
-    pub(super) fn prove(&mut self, node: usize, edge: usize, values: Values) {
+    pub(super) fn prove(&mut self, node: usize, slot: usize, values: Values) {
         let best = self.best_proven(node);
-        let (node, edge) = (&mut self.nodes[node], &mut self.edges[edge]);
+        let node = &mut self.nodes[node];
+        let edge = &mut self.edges[node.edges()][slot];
         let seat = usize::from(node.seat);
         node.open -= u16::from(!edge.proven);
         node.is_proven |= node.open == 0 || values[seat] >= 1.0;
@@ -295,6 +312,13 @@ impl Forest {
             self.proofs.push(values);
         }
     }
+}
+
+/// Hints that all of these will soon be used.
+#[inline(always)]
+fn prefetch_all<T>(items: &[T]) {
+    let first = items.as_ptr().cast::<u8>();
+    (0..size_of_val(items) + 63).step_by(64).for_each(|at| prefetch(first.wrapping_add(at)));
 }
 
 pub(super) fn returns<G: Game>(game: &G, end: &G::Position) -> Values {
