@@ -6,7 +6,7 @@
 use super::Layer;
 use super::sparse::Sparse;
 use crate::search::floats::ROUNDER;
-use fearless_simd::{f32x16, i16x16, i16x32, i32x4, i32x16, prelude::*};
+use fearless_simd::{f32x16, i16x16, i16x32, i32x16, prelude::*};
 
 /// A layer's units are worked on in blocks of this many, whose sums stay in registers.
 pub(super) const BLOCK: usize = 64;
@@ -113,9 +113,8 @@ impl Dense {
         inputs: &Sparse,
         step: f32,
         kept: &mut [[i32; BLOCK]],
-        units: &mut Vec<f32>,
+        units: &mut [f32],
     ) {
-        units.resize(self.biases.len(), 0.0);
         // AVX-512 has the registers for two blocks at a time.
         let paired = if S::i16s::LEN == 32 { self.blocks() / 2 * 2 } else { 0 };
         for first in (0..paired).step_by(2) {
@@ -179,42 +178,24 @@ impl Dense {
         }
     }
 
-    /// Four outputs of the last layer. Their sums share the steps that add up a vector's lanes.
+    /// One output of the last layer. An input of 1 stands for `step`.
     #[inline(always)]
-    pub(super) fn outputs<S: Simd>(
+    pub(super) fn output<S: Simd>(
         &self,
         simd: S,
-        outputs: [usize; 4],
+        output: usize,
         inputs: &[[i16; BLOCK]],
         step: f32,
-    ) -> [f32; 4] {
-        #[inline(always)]
-        fn quarter<S: Simd>(sums: i32x16<S>) -> i32x4<S> {
-            let (low, high) = sums.split();
-            let (low, high) = (low + high).split();
-            low + high
-        }
-        #[inline(always)]
-        fn add_pairs<S: Simd>(first: i32x4<S>, second: i32x4<S>) -> i32x4<S> {
-            first.unzip_low(second) + first.unzip_high(second)
-        }
-        let mut sums = [i32x16::splat(simd, 0); 4];
-        for (block, some) in inputs.iter().enumerate() {
-            let some = Block(*some);
-            for (sum, output) in sums.iter_mut().zip(outputs) {
-                let weights = &self.weights[output * inputs.len() + block];
-                for half in 0..2 {
-                    *sum += weights.half(simd, half).pairwise_dot_product(some.half(simd, half));
-                }
+    ) -> f32 {
+        let mut sums = i32x16::splat(simd, 0);
+        for (weights, &some) in
+            self.weights[output * inputs.len()..][..inputs.len()].iter().zip(inputs)
+        {
+            for half in 0..2 {
+                sums += weights.half(simd, half).pairwise_dot_product(Block(some).half(simd, half));
             }
         }
-        let [a, b, c, d] = sums;
-        let sums = add_pairs(add_pairs(quarter(a), quarter(b)), add_pairs(quarter(c), quarter(d)));
-        let mut found = [0.0; 4];
-        for ((found, output), sum) in found.iter_mut().zip(outputs).zip(sums.to_array()) {
-            *found = sum as f32 * self.steps[output] * step + self.biases[output];
-        }
-        found
+        sums.reduce_sum() as f32 * self.steps[output] * step + self.biases[output]
     }
 }
 

@@ -7,10 +7,10 @@
 use super::Layer;
 use super::dense::{BLOCK, Dense, FINER, round};
 use super::sparse::Sparse;
-use crate::base::bitset::ActionSet;
+use crate::base::bitset::{ActionSet, bits};
 use crate::base::cpu::{prefetch, simd_level};
 use crate::search::floats::tanh;
-use fearless_simd::{Level, dispatch, f32x4, prelude::*, u8x64};
+use fearless_simd::{Level, dispatch, prelude::*, u8x64};
 
 /// A network, ready to run.
 pub(super) struct Rounded {
@@ -28,9 +28,8 @@ pub(crate) struct Workspace {
     /// The first layer's sums for the last observation.
     sums: Vec<[i32; BLOCK]>,
     list: Sparse,
+    /// A layer's units for each observation, before they are rounded.
     units: Vec<f32>,
-    /// A hidden layer's inputs.
-    between: Vec<[i16; BLOCK]>,
     /// For each observation that is remembered: the last layer's inputs, and what 1 stands for.
     rounded: Vec<[i16; BLOCK]>,
     steps: Vec<f32>,
@@ -84,14 +83,9 @@ impl Rounded {
     ) {
         let (step, inputs) =
             (workspace.steps[number], &workspace.rounded[number * self.width()..][..self.width()]);
-        let mut actions = legal.iter();
-        dispatch!(self.level, simd => while let Some(first) = actions.next() {
-            let mut four = [first; 4];
-            for action in &mut four[1..] {
-                *action = actions.next().unwrap_or(first);
-            }
-            for (action, logit) in four.into_iter().zip(self.last.outputs(simd, four, inputs, step)) {
-                logits[action] = logit;
+        dispatch!(self.level, simd => for (word, logits) in logits.chunks_mut(64).enumerate() {
+            for id in bits(legal.0[word]) {
+                logits[id] = self.last.output(simd, 64 * word + id, inputs, step);
             }
         });
     }
@@ -104,38 +98,55 @@ impl Rounded {
         values: &mut [f32],
     ) {
         let (blocks, number) = (workspace.rounded.len(), workspace.steps.len());
+        let rows = observations.len() / self.inputs;
+        // These count the blocks of units in the layer at hand, and in the widest.
+        let mut width = self.hidden.first().map_or(self.width(), Dense::blocks);
+        let widest = self.hidden.iter().map(Dense::blocks).fold(width, usize::max);
+        workspace.steps.resize(number + rows, 0.0);
+        workspace.units.resize(rows * widest * BLOCK, 0.0);
         dispatch!(self.level, simd => {
-            for observation in observations.chunks_exact(self.inputs) {
-                self.first_layer(simd, workspace, observation);
+            for (row, observation) in observations.chunks_exact(self.inputs).enumerate() {
+                self.first_layer(simd, workspace, observation, row * width * BLOCK);
             }
-            let Workspace { list, units, between, rounded, steps, .. } = workspace;
-            for (before, layer) in self.hidden.iter().zip(self.hidden.iter().skip(1)) {
-                between.clear();
-                between.extend_from_slice(&rounded[blocks..]);
+            let Workspace { list, units, rounded, steps, .. } = workspace;
+            let (steps, mut layers) = (&mut steps[number..], self.hidden.iter().skip(1));
+            loop {
                 rounded.truncate(blocks);
-                for (inputs, step) in between.chunks_exact(before.blocks()).zip(&mut steps[number..]) {
-                    list.set_units(simd, inputs);
-                    layer.forward(simd, list, *step, &mut [], units);
+                for (step, units) in steps.iter_mut().zip(units.chunks_exact(width * BLOCK)) {
                     *step = round(simd, units, rounded);
                 }
-            }
-            let (seats, end) = (values.len() / (steps.len() - number), self.last.outputs);
-            let rows = rounded[blocks..].chunks_exact(self.width()).zip(&steps[number..]);
-            for ((inputs, &step), values) in rows.zip(values.chunks_exact_mut(seats.max(1))) {
-                for (first, values) in (end - seats..).step_by(4).zip(values.chunks_mut(4)) {
-                    let four = [first, (first + 1).min(end - 1), (first + 2).min(end - 1), (first + 3).min(end - 1)];
-                    let sums = self.last.outputs(simd, four, inputs, step);
-                    let found = f32x4::from_fn(simd, #[inline(always)] |lane| tanh(sums[lane]));
-                    values.iter_mut().zip(found.to_array()).for_each(|(value, found)| *value = found);
+                let Some(layer) = layers.next() else { break };
+                let inputs = rounded[blocks..].chunks_exact(width).zip(&*steps);
+                width = layer.blocks();
+                for ((inputs, &step), units) in inputs.zip(units.chunks_exact_mut(width * BLOCK)) {
+                    list.set_units(simd, inputs);
+                    layer.forward(simd, list, step, &mut [], units);
                 }
+            }
+            let seats = values.len() / rows;
+            let inputs = rounded[blocks..].chunks_exact(width).zip(&*steps);
+            for ((inputs, &step), values) in inputs.zip(values.chunks_exact_mut(seats.max(1))) {
+                for (output, value) in (self.last.outputs - seats..).zip(values) {
+                    *value = self.last.output(simd, output, inputs, step);
+                }
+            }
+            for value in values {
+                *value = tanh(*value);
             }
         });
     }
 
-    /// Remembers the first layer's units for an observation, or the observation if that is the last.
+    /// Writes the first layer's units from the place `first` on, or the observation if that is the last.
     #[inline(always)]
-    fn first_layer(&self, simd: impl Simd, workspace: &mut Workspace, observation: &[u8]) {
-        let Workspace { seen: [new, old], sums, list, units, rounded, steps, .. } = workspace;
+    fn first_layer(
+        &self,
+        simd: impl Simd,
+        workspace: &mut Workspace,
+        observation: &[u8],
+        first: usize,
+    ) {
+        let Workspace { seen: [new, old], sums, list, units, .. } = workspace;
+        let units = &mut units[first..];
         std::mem::swap(new, old);
         new.resize(observation.len().div_ceil(64), [0; 64]);
         new.as_flattened_mut()[..observation.len()].copy_from_slice(observation);
@@ -152,9 +163,8 @@ impl Rounded {
             (0..new.len()).for_each(|line| prefetch(next.wrapping_add(line)));
             layer.forward(simd, list, 1.0, sums, units);
         } else {
-            *units = new.as_flattened().iter().map(|&byte| byte.into()).collect();
+            units.iter_mut().zip(new.as_flattened()).for_each(|(unit, &byte)| *unit = byte.into());
         }
-        steps.push(round(simd, units, rounded));
     }
 }
 
