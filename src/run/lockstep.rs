@@ -66,6 +66,10 @@ impl<P, N: Default> Lockstep<P, N> {
                     let step = one.advance(game, kernel, observer, |_, _, _| Ok(action));
                     debug_assert!(matches!(step, Ok(true)));
                 })?;
+                // A position that is copied just after it changes would stall the CPU.
+                for one in games {
+                    one.resolve_chance(game, kernel, observer);
+                }
             }
             Ok(games.is_empty())
         })
