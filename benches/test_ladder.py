@@ -120,3 +120,21 @@ def test_values_come_true(figure, name, players, level, positions):
     each = ", ".join(f"{value:.2f} → {result:.2f}" for value, result in means)
     figure(f"{name.title()}, {players} seats: mean value → mean return", each)
     assert max(abs(value - result) for value, result in means) <= 0.1
+
+
+@pytest.mark.parametrize(
+    ("name", "players", "level", "games"),
+    [("ducks", 2, 7, 1000), ("ducks", 3, 6, 300)]
+    + [
+        ("flockers", seats, 6, games) for seats, games in [(2, 3000), (3, 1500), (4, 500), (5, 300)]
+    ],
+)
+def test_training_values_come_true(figure, name, players, level, games):
+    """The same for the positions of strong play itself, in groups that span 200 games or more."""
+    chunks = wb.collect(wb.load_game(name, players=players), games, f"expert:level={level}")
+    value, result, game = np.hstack([[c.value, c.returns[:, 0], c.game] for c in chunks])
+    groups = [np.round(5 * value) == at for at in range(-5, 6)]
+    means = [(value[at].mean(), result[at].mean()) for at in groups if len(set(game[at])) >= 200]
+    each = ", ".join(f"{value:.2f} → {result:.2f}" for value, result in means)
+    figure(f"{name.title()}, {players} seats: `samples.value` → mean return", each)
+    assert max(abs(value - result) for value, result in means) <= 0.1

@@ -5,6 +5,7 @@ import json
 import random
 from collections import Counter
 
+import numpy as np
 import pytest
 from bot_games import ODD_GEESE, after, decisions, transcript
 
@@ -154,8 +155,8 @@ DIGESTS = {
     3: "05c57210e22f",
     4: "fb7d8671d27b",
     5: "1c29eb20625d",
-    6: "b02c2742151c",
-    7: "8133ced9b57b",
+    6: "dbc0cda49a08",
+    7: "bda54cdb798c",
     8: "3fa9d9658c9a",
     9: "cd99bf215590",
     10: "371f7f6db45e",
@@ -165,3 +166,21 @@ DIGESTS = {
 @pytest.mark.parametrize("level", range(1, 11))
 def test_each_level_chooses_as_recorded(level):
     assert choices(level) == DIGESTS[level]
+
+
+@pytest.mark.parametrize(("seed", "steps"), [(235, 179), (133, 159), (183, 193)])
+@pytest.mark.parametrize("level", [6, 8, 10])
+def test_it_finds_a_win_in_its_last_turn_that_starts_badly(seed, steps, level):
+    state, bot = wb.Flockers().new_initial_state(seed), wb.Bot(expert(6), seed=seed)
+    for _ in range(steps):
+        state.apply_action(bot.step(state))
+    seat, bot = state.current_player(), wb.Bot(expert(level), seed=0)
+    while not state.is_terminal():
+        state.apply_action(bot.step(state))
+    assert state.winners() == [seat]
+
+
+def test_the_values_of_its_training_rows_are_not_biased():
+    [samples] = wb.collect(wb.Flockers(), 200, expert(5))
+    known = ~np.isnan(samples.value)
+    assert abs(np.mean(samples.value[known] - samples.returns[known, 0])) < 0.05

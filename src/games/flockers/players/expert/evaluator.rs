@@ -99,7 +99,13 @@ impl<'a> Evaluator<'a> {
         } else {
             dispatch!(self.simd, simd => self.learned(simd, position))
         };
-        value + self.headway * i32::from(2 * position.tokens[self.seat] + position.path_len) / 2
+        value + self.bonus(position)
+    }
+
+    /// The part of a value that is for headway.
+    #[inline]
+    pub(super) fn bonus(&self, position: &Position) -> i32 {
+        self.headway * i32::from(2 * position.tokens[self.seat] + position.path_len) / 2
     }
 
     #[inline(always)]

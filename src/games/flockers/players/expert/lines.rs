@@ -11,6 +11,9 @@ use crate::games::flockers::{Flockers, Phase, Position};
 use arrayvec::ArrayVec;
 use std::cmp::Reverse;
 
+/// A beam this wide keeps every line of a usual turn, even those of equal value.
+pub(super) const EVERY_LINE: usize = 512;
+
 /// A way through a turn.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Line {
@@ -61,7 +64,7 @@ impl Beam {
     /// The search of the lines that start with one of the actions in `first`.
     pub(super) fn new(position: &Position, first: ActionSet, width: usize, lots: Rng) -> Self {
         let open = vec![(Line::default(), *position, first)];
-        Self { width, open, finished: Vec::with_capacity(8 * width), lots }
+        Self { width, open, finished: Vec::with_capacity(8 * width.min(32)), lots }
     }
 
     /// Takes every line a step further, and keeps the best. True once all have ended.
@@ -79,7 +82,9 @@ impl Beam {
         }
         // Lines of exactly equal value nearly always differ only in the order of their steps.
         going.sort_unstable();
-        going.dedup_by_key(|(Reverse((value, _)), ..)| *value);
+        if self.width < EVERY_LINE {
+            going.dedup_by_key(|(Reverse((value, _)), ..)| *value);
+        }
         let best =
             going.into_iter().take(self.width).map(|(Reverse((value, lot)), parent, action)| {
                 let (line, position, _) = &self.open[parent];
@@ -93,6 +98,10 @@ impl Beam {
 
     /// Up to `count` finished lines with different plans, best first.
     pub(super) fn best(&mut self, count: usize) -> Vec<Line> {
+        if self.width == EVERY_LINE {
+            // Of two wins, the one that needs no lucky card comes first.
+            self.finished.iter_mut().filter(|line| line.cut).for_each(|line| line.lot = 0);
+        }
         if count == 1 {
             return self
                 .finished

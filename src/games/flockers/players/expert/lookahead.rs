@@ -33,6 +33,11 @@ impl Trial {
         self.total / (PRIOR + self.worlds)
     }
 
+    /// The trial as it would be if its line had not had this bonus.
+    pub(super) fn without(self, bonus: i32) -> Self {
+        Self { total: (self.total - PRIOR * i64::from(bonus)).max(0), ..self }
+    }
+
     pub(super) fn record(&mut self, value: i32) {
         self.total += i64::from(value);
         self.worlds += 1;

@@ -24,7 +24,7 @@ use crate::game::rules::Game;
 use crate::game::thinker::{Effort, Plan, Thinker};
 use crate::games::flockers::{Flockers, Phase, Position};
 use evaluator::{Evaluation, Evaluator};
-use lines::Beam;
+use lines::{Beam, EVERY_LINE};
 use lookahead::{Trial, drop_stragglers, leader, play_out};
 use network::CERTAIN;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -32,9 +32,10 @@ use weights::{POLICY, TRAINED};
 
 /// An analysis searches at least as far as this level plays.
 const LEAST_ANALYSIS: u8 = 5;
-/// The network learned against rivals who explore, and a plan is the best of many estimates. An
-/// analysis multiplies the odds of a win by this, which takes that optimism out.
-const ODDS_KEPT: f64 = 0.8;
+/// The network learned against rivals who explore, and a plan is the best of many estimates. So a
+/// search's log-odds, counted from an even game, are multiplied and lowered by these numbers, which
+/// were fitted to level 6's results with 2 to 5 seats. More seats draw more often.
+const CALIBRATION: [(f64, f64); 4] = [(1.3, 0.41), (1.3, 0.41), (1.1, 0.5), (0.9, 0.55)];
 /// One card from the finish, levels up to 5 overlook the last round once in so many decisions.
 const LAPSE: u64 = 16;
 /// Level 5 does so less often with two seats, which do not stall.
@@ -137,13 +138,18 @@ pub(crate) struct Search {
 
 impl Search {
     pub(crate) fn new(game: &Flockers, position: &Position, effort: Effort, luck: Rng) -> Self {
-        let level = match effort.level {
+        let mut level = match effort.level {
             Some(level) if effort.analyze => Level::new(Some(level.max(LEAST_ANALYSIS))),
             Some(level) if lapses(game, position, level, effort.word) => {
                 Level { evaluation: Evaluation::Heuristic, ..Level::new(Some(level)) }
             }
             level => Level::new(level),
         };
+        // Where all looks lost, the network cannot tell which first steps lead to a win. A seat's
+        // last turn comes once, so the levels that look ahead can afford to search it whole.
+        if position.triggered_by.is_some() && (level.budget > 0 || effort.analyze) {
+            level.width = EVERY_LINE;
+        }
         Self {
             position: *position,
             level,
@@ -228,9 +234,11 @@ impl Search {
 }
 
 /// The share of the win that a search's value stands for.
-fn sober(value: i64) -> f64 {
-    let share = (value as f64 / f64::from(CERTAIN)).min(1.0);
-    ODDS_KEPT * share / (ODDS_KEPT * share + 1.0 - share)
+fn calibrated(game: &Flockers, value: i64) -> f64 {
+    let (share, rivals) = ((value as f64 / f64::from(CERTAIN)).min(1.0), game.options.players - 1);
+    let (slope, optimism) = CALIBRATION[rivals - 1];
+    let odds = libm::pow(rivals as f64 * share / (1.0 - share), slope) * libm::exp(-optimism);
+    1.0 / (1.0 + rivals as f64 / odds)
 }
 
 fn as_return(game: &Flockers, share: f64) -> f64 {
@@ -270,7 +278,12 @@ impl Thinker<Flockers> for Search {
     }
 
     fn value(&self, game: &Flockers, _: Action) -> Option<f64> {
-        leader(&self.trials()).map(|trial| as_return(game, sober(trial.mean())))
+        let (trial, mut end) = (*leader(&self.trials())?, self.position);
+        let evaluator = evaluator(game, &end, self.level.evaluation, self.luck);
+        for action in trial.plan {
+            evaluator.advance(&mut end, action);
+        }
+        Some(as_return(game, calibrated(game, trial.without(evaluator.bonus(&end)).mean())))
     }
 
     fn analysis(&self, game: &Flockers) -> Result<Analysis> {
@@ -289,15 +302,15 @@ impl Thinker<Flockers> for Search {
         let actions = appraisals.iter().map(|&(action, value, visits)| ActionAnalysis {
             action,
             probability: f64::from(u8::from(value == best)) / ties as f64,
-            value: Some(as_return(sober(value))),
+            value: Some(as_return(calibrated(game, value))),
             visits,
         });
         // The rivals divide what the mover leaves, by how each of them stands.
         let claim =
             |seat| if seat == mover { 0 } else { self.evaluator(game, seat).value(&self.position) };
         let claims: Vec<f64> = (0..players).map(|seat| claim(seat).into()).collect();
-        let rest = (1.0 - sober(best)) / claims.iter().sum::<f64>();
-        let share = |seat| if seat == mover { sober(best) } else { claims[seat] * rest };
+        let rest = (1.0 - calibrated(game, best)) / claims.iter().sum::<f64>();
+        let share = |seat| if seat == mover { calibrated(game, best) } else { claims[seat] * rest };
         let values = (0..players).map(|seat| as_return(share(seat))).collect();
         Ok(Analysis { values, actions: actions.collect() })
     }
