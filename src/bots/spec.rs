@@ -13,6 +13,10 @@ impl Bot {
     pub(crate) fn from_spec(spec: &str, more: &Value) -> Result<Self> {
         let tidy = spec.to_lowercase();
         let (name, settings) = tidy.split_once(':').unwrap_or((&tidy, ""));
+        if tidy.contains(".safetensors") {
+            let spec = quote(spec);
+            return Err(Error::option(format!("{spec} is no built-in bot; open it as a Network")));
+        }
         let kind = lookup("bot", name.trim(), &["random", "greedy", "perfect", "mcts", "expert"])?;
         let mut options: Map<String, Value> = mapping("options", more)?.clone();
         for setting in settings.split(',').filter(|setting| !setting.trim().is_empty()) {

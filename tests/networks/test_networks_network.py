@@ -131,11 +131,30 @@ def test_commands_take_it(file, capsys):
         (["simulate", "seeds", "--bots", f"{file}:simulation=3"], "did you mean 'simulations'"),
         (["simulate", "seeds", "--bots", f"{file}:64"], "like simulations=200"),
         (["simulate", "seeds", "--bots", f"{file}:simulations=1.5"], "a whole number"),
+        (["simulate", "seeds", "--bots", f"{file}:simulations=-1"], "must be from 1 to"),
+        (["simulate", "seeds", "--bots", f"{file}:simulations=0,method=puct"], "no other setting"),
         (["simulate", "seeds", "--bots", "none.safetensors"], "there is no file"),
         (["report", "seeds", "--bots", str(file), "--out", str(file)], "read as a network"),
     ]:
         assert main(command) != 0
         assert words in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("name", ["lr=0.1.safetensors", "lr=0.1,wide.safetensors"])
+@pytest.mark.parametrize("settings", ["", ":simulations=8,method=puct"])
+def test_a_files_name_may_look_like_settings(file, capsys, name, settings):
+    bots = ["greedy", f"{file.rename(file.with_name(name))}{settings}"]
+    assert main(["simulate", "seeds", "--games", "9", "--bots", *bots, "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["bots"] == bots
+
+
+def test_its_files_name_reviews_a_match(file):
+    match = wb.Match(SEEDS, seed=0)
+    while not match.state.is_terminal():
+        match.play(match.state.legal_actions()[0])
+    assert match.review(str(file)) == match.review(wb.Search(wb.Network.load(file))) != []
+    with pytest.raises(wb.OptionError, match="open it as a Network"):
+        wb.Bot(str(file))
 
 
 def test_its_file_is_the_librarys(file):

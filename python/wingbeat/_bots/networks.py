@@ -218,7 +218,7 @@ def collect(
 
 def _function(name: str, value: Any) -> Any:
     if not callable(value):
-        raise TypeError(f"{name} must be a function, not {type(value).__name__}")
+        raise TypeError(f"{name} must be a function or a Network, not {type(value).__name__}")
     return value
 
 

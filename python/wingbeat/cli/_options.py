@@ -167,13 +167,18 @@ def _positive(text: str) -> int:
 
 
 def split_bots(words: Iterable[str]) -> list[str]:
-    """Split bot specs at commas, except at a comma between one bot's settings."""
+    """Split bot specs at commas, except within a file's name or one bot's settings."""
     specs: list[str] = []
-    for piece in (piece.strip() for word in words for piece in word.split(",")):
-        if specs and "=" in piece and ":" not in piece:
-            specs[-1] += f"{',' if ':' in specs[-1] else ':'}{piece}"
-        elif piece:
-            specs.append(piece)
+    for word in words:
+        # Unlike Path's, this test raises nothing for a word too long to be a file's name.
+        if any(map(os.path.isfile, (word, word.rpartition(":")[0]))):
+            specs.append(word)
+            continue
+        for piece in map(str.strip, word.split(",")):
+            if specs and "=" in piece and ":" not in piece:
+                specs[-1] += f"{',' if ':' in specs[-1] else ':'}{piece}"
+            elif piece:
+                specs.append(piece)
     return specs
 
 

@@ -3,6 +3,7 @@
 use super::bots::PyBot;
 use super::convert;
 use super::json;
+use super::players::Player;
 use super::state::PyState;
 use super::watch::Watch;
 use crate::base::error::ErrorKind;
@@ -22,6 +23,11 @@ pub(super) fn review(
     bot: Option<&Bound<'_, PyAny>>,
     seat: Option<usize>,
 ) -> PyResult<Vec<Judgement>> {
+    if let Some(spec) = bot.filter(|bot| bot.is_instance_of::<PyString>())
+        && let Player::Network(network, _) = Player::new(spec)?
+    {
+        return review(py, table, Some(network.object.bind(py)), seat);
+    }
     let spec = match bot {
         None => None,
         Some(spec) if spec.is_instance_of::<PyString>() => Some(spec.clone()),

@@ -133,7 +133,7 @@ impl Search {
             })?;
             let (name, value) = (NAMES[lookup("setting", name.trim(), &NAMES)?], value.trim());
             let number =
-                value.parse::<u32>().map(Value::from).or(value.parse::<f64>().map(Value::from));
+                value.parse::<i64>().map(Value::from).or(value.parse::<f64>().map(Value::from));
             let value = match (value.parse::<bool>(), number) {
                 (Ok(flag), _) => flag.into(),
                 (_, Ok(number)) if !number.is_null() => number,
@@ -142,6 +142,11 @@ impl Search {
             if settings.insert(name.into(), value).is_some() {
                 return Err(Error::option(format!("the setting {name} is given twice")));
             }
+        }
+        if settings.len() > 1 && settings.get("simulations") == Some(&0.into()) {
+            return Err(Error::option(
+                "simulations=0 makes no search, so it takes no other setting",
+            ));
         }
         Ok(settings.into())
     }
