@@ -24,31 +24,32 @@ use network::{Shares, TRAINED, UNIT, odds};
 /// How a level plays. It is the same at every turn.
 #[derive(Clone, Copy, Debug)]
 struct Level {
-    /// The positions that it expands, with two seats and with more. With none, it looks only at its
-    /// own move and the reply.
+    /// The positions that it expands, with two seats and with more.
     positions: [u64; 2],
     /// The bound on a random bonus to each move's value.
     noise: i16,
-    /// The decisions in a hundred in which it overlooks the reply.
+    /// The decisions in a hundred in which it makes no search, and sees only its move and the reply.
+    glances: u64,
+    /// Those of them in which it overlooks even the reply.
     lapses: u64,
 }
 
 impl Level {
     fn new(level: Option<u8>) -> Self {
-        let (positions, noise, lapses) = match level {
-            Some(..=1) => ([0, 0], 300, 100),
-            Some(2) => ([0, 0], 100, 55),
-            Some(3) => ([0, 0], 32, 14),
-            Some(4) => ([2, 2], 16, 10),
-            Some(5) => ([3, 8], 8, 3),
-            Some(6) => ([9, 32], 8, 0),
-            Some(7) => ([20, 128], 8, 0),
-            Some(8) => ([72, 500], 8, 0),
-            Some(9) => ([340, 2_000], 8, 0),
-            Some(_) => ([1_560, 8_000], 8, 0),
-            None => ([u64::MAX; 2], 8, 0),
+        let (positions, noise, glances, lapses) = match level {
+            Some(..=1) => ([0, 0], 300, 100, 100),
+            Some(2) => ([0, 0], 100, 100, 55),
+            Some(3) => ([0, 0], 32, 100, 14),
+            Some(4) => ([2, 2], 16, 26, 9),
+            Some(5) => ([3, 8], 8, 3, 3),
+            Some(6) => ([9, 32], 8, 0, 0),
+            Some(7) => ([20, 128], 8, 0, 0),
+            Some(8) => ([72, 500], 8, 0, 0),
+            Some(9) => ([340, 2_000], 8, 0, 0),
+            Some(_) => ([1_560, 8_000], 8, 0, 0),
+            None => ([u64::MAX; 2], 8, 0, 0),
         };
-        Self { positions, noise, lapses }
+        Self { positions, noise, glances, lapses }
     }
 
     fn noise_in(self, position: &Position) -> i16 {
@@ -83,9 +84,10 @@ fn generator(position: &Position, word: u64) -> Rng {
 /// The action, unless it takes a search.
 pub(crate) fn at_once(game: &Ducks, position: &Position, level: u8, word: u64) -> Option<Action> {
     let (level, mut rng) = (Level::new(Some(level)), generator(position, word));
-    let lapses = rng.below(100) < level.lapses;
-    (lapses || level.positions[0] == 0).then(|| {
-        best_looking(&evaluator(game), position, level.noise_in(position), !lapses, &mut rng)
+    let lot = rng.below(100);
+    (lot < level.glances).then(|| {
+        let careful = lot >= level.lapses;
+        best_looking(&evaluator(game), position, level.noise_in(position), careful, &mut rng)
     })
 }
 
