@@ -1,6 +1,7 @@
 //! A beam search through the rest of a turn.
 
 use super::evaluator::{Evaluator, Then};
+use super::network::CERTAIN;
 use crate::base::bitset::{Action, ActionSet};
 use crate::base::rng::Rng;
 use crate::game::thinker::Plan;
@@ -93,6 +94,13 @@ impl Beam {
                 (line.then(position, action, value, lot), next, distinct(game, &next))
             });
         self.open = best.collect();
+        self.open.dedup_by(|line, other| line.1 == other.1);
+        // No line is better than a win that needs no luck.
+        if self.width == EVERY_LINE
+            && self.finished.iter().any(|line| line.value >= CERTAIN && !line.cut)
+        {
+            self.open.clear();
+        }
         self.open.is_empty()
     }
 

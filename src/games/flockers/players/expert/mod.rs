@@ -35,7 +35,9 @@ const LEAST_ANALYSIS: u8 = 5;
 /// The network learned against rivals who explore, and a plan is the best of many estimates. So a
 /// search's log-odds, counted from an even game, are multiplied and lowered by these numbers, which
 /// were fitted to level 6's results with 2 to 5 seats. More seats draw more often.
-const CALIBRATION: [(f64, f64); 4] = [(1.3, 0.41), (1.3, 0.41), (1.1, 0.5), (0.9, 0.55)];
+const CALIBRATION: [(f64, f64); 4] = [(1.3, 0.41), (1.2, 0.35), (0.95, 0.37), (0.9, 0.55)];
+/// This much of a deficit counts at the start of the race, and all of it at the finish.
+const EARLY_DEFICIT: f64 = 0.62;
 /// One card from the finish, levels up to 5 overlook the last round once in so many decisions.
 const LAPSE: u64 = 16;
 /// Level 5 does so less often with two seats, which do not stall.
@@ -62,7 +64,7 @@ impl Level {
             Some(2..=4) => (Evaluation::Network, 1, 1, 0, 0),
             Some(5) => (Evaluation::Network, 3, 1, 0, 0),
             Some(6) => (Evaluation::Network, 6, 2, 1, 150),
-            Some(7) => (Evaluation::Network, 8, 4, 1, 1_400),
+            Some(7) => (Evaluation::Network, 8, 4, 1, 1_250),
             Some(8) => (Evaluation::Network, 8, 6, 1, 7_000),
             Some(9) => (Evaluation::Network, 12, 8, 1, 33_000),
             Some(_) => (Evaluation::Network, 24, 16, 2, 150_000),
@@ -146,8 +148,10 @@ impl Search {
             level => Level::new(level),
         };
         // Where all looks lost, the network cannot tell which first steps lead to a win. A seat's
-        // last turn comes once, so the levels that look ahead can afford to search it whole.
-        if position.triggered_by.is_some() && (level.budget > 0 || effort.analyze) {
+        // last turn comes once, so the levels from 7 up can afford to search it whole.
+        if position.triggered_by.is_some()
+            && (effort.analyze || effort.level.is_none_or(|level| level >= 7))
+        {
             level.width = EVERY_LINE;
         }
         Self {
@@ -234,11 +238,14 @@ impl Search {
 }
 
 /// The share of the win that a search's value stands for.
-fn calibrated(game: &Flockers, value: i64) -> f64 {
+fn calibrated(game: &Flockers, position: &Position, value: i64) -> f64 {
     let (share, rivals) = ((value as f64 / f64::from(CERTAIN)).min(1.0), game.options.players - 1);
     let (slope, optimism) = CALIBRATION[rivals - 1];
-    let odds = libm::pow(rivals as f64 * share / (1.0 - share), slope) * libm::exp(-optimism);
-    1.0 / (1.0 + rivals as f64 / odds)
+    let lead = slope * libm::log(rivals as f64 * share / (1.0 - share)) - optimism;
+    let front = position.tokens.into_iter().max().unwrap_or(0);
+    let weight = EARLY_DEFICIT
+        + (1.0 - EARLY_DEFICIT) * (f64::from(front) / game.options.track as f64).min(1.0);
+    1.0 / (1.0 + rivals as f64 * libm::exp(-lead.max(weight * lead)))
 }
 
 fn as_return(game: &Flockers, share: f64) -> f64 {
@@ -283,7 +290,10 @@ impl Thinker<Flockers> for Search {
         for action in trial.plan {
             evaluator.advance(&mut end, action);
         }
-        Some(as_return(game, calibrated(game, trial.without(evaluator.bonus(&end)).mean())))
+        Some(as_return(
+            game,
+            calibrated(game, &self.position, trial.without(evaluator.bonus(&end)).mean()),
+        ))
     }
 
     fn analysis(&self, game: &Flockers) -> Result<Analysis> {
@@ -299,18 +309,19 @@ impl Thinker<Flockers> for Search {
         let best = appraisals.iter().map(|&(_, value, _)| value).max().unwrap_or(0);
         let ties = appraisals.iter().filter(|&&(_, value, _)| value == best).count();
         let as_return = |share| as_return(game, share);
+        let calibrated = |value| calibrated(game, &self.position, value);
         let actions = appraisals.iter().map(|&(action, value, visits)| ActionAnalysis {
             action,
             probability: f64::from(u8::from(value == best)) / ties as f64,
-            value: Some(as_return(calibrated(game, value))),
+            value: Some(as_return(calibrated(value))),
             visits,
         });
         // The rivals divide what the mover leaves, by how each of them stands.
         let claim =
             |seat| if seat == mover { 0 } else { self.evaluator(game, seat).value(&self.position) };
         let claims: Vec<f64> = (0..players).map(|seat| claim(seat).into()).collect();
-        let rest = (1.0 - calibrated(game, best)) / claims.iter().sum::<f64>();
-        let share = |seat| if seat == mover { calibrated(game, best) } else { claims[seat] * rest };
+        let rest = (1.0 - calibrated(best)) / claims.iter().sum::<f64>();
+        let share = |seat| if seat == mover { calibrated(best) } else { claims[seat] * rest };
         let values = (0..players).map(|seat| as_return(share(seat))).collect();
         Ok(Analysis { values, actions: actions.collect() })
     }
