@@ -285,7 +285,6 @@ impl<P: Copy + std::hash::Hash> Root<P> {
     }
 
     /// Tells every decision on the path what the simulation found.
-    #[inline(always)]
     fn back_up(&mut self, forest: &mut Forest, mut values: Values, mut proven: bool) {
         while let Some(Step { node, slot, is_last_doubt, open, known }) = self.path.pop() {
             let (node, slot) = (node as usize, usize::from(slot));

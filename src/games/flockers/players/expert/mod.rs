@@ -35,9 +35,9 @@ const LEAST_ANALYSIS: u8 = 5;
 /// The network learned against rivals who explore, and a plan is the best of many estimates. So a
 /// search's log-odds, counted from an even game, are multiplied and lowered by these numbers, which
 /// were fitted to level 6's results with 2 to 5 seats. More seats draw more often.
-const CALIBRATION: [(f64, f64); 4] = [(1.3, 0.41), (1.2, 0.35), (0.95, 0.37), (0.9, 0.55)];
+const CALIBRATION: [(f32, f32); 4] = [(1.3, 0.41), (1.2, 0.35), (0.95, 0.37), (0.9, 0.55)];
 /// This much of a deficit counts at the start of the race, and all of it at the finish.
-const EARLY_DEFICIT: f64 = 0.62;
+const EARLY_DEFICIT: f32 = 0.62;
 /// One card from the finish, levels up to 5 overlook the last round once in so many decisions.
 const LAPSE: u64 = 16;
 /// Level 5 does so less often with two seats, which do not stall.
@@ -239,13 +239,13 @@ impl Search {
 
 /// The share of the win that a search's value stands for.
 fn calibrated(game: &Flockers, position: &Position, value: i64) -> f64 {
-    let (share, rivals) = ((value as f64 / f64::from(CERTAIN)).min(1.0), game.options.players - 1);
+    let (share, rivals) = ((value as f32 / CERTAIN as f32).min(1.0), game.options.players - 1);
     let (slope, optimism) = CALIBRATION[rivals - 1];
-    let lead = slope * libm::log(rivals as f64 * share / (1.0 - share)) - optimism;
+    let lead = slope * libm::logf(rivals as f32 * share / (1.0 - share)) - optimism;
     let front = position.tokens.into_iter().max().unwrap_or(0);
-    let weight = EARLY_DEFICIT
-        + (1.0 - EARLY_DEFICIT) * (f64::from(front) / game.options.track as f64).min(1.0);
-    1.0 / (1.0 + rivals as f64 * libm::exp(-lead.max(weight * lead)))
+    let progress = (f32::from(front) / game.options.track as f32).min(1.0);
+    let weight = EARLY_DEFICIT + (1.0 - EARLY_DEFICIT) * progress;
+    1.0 / (1.0 + rivals as f64 * f64::from(libm::expf(-lead.max(weight * lead))))
 }
 
 fn as_return(game: &Flockers, share: f64) -> f64 {
