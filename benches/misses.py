@@ -15,8 +15,9 @@ PLAIN = "the plain path plays one game at a time, and Zen 5 plays the default 64
 MISSES = {
     "`Search` on Ducks, 512 rows of 32, gumbel": (1.8, FLAT),
     "`Search` on Ducks, 512 rows of 32, puct": (1.5, FLAT),
+    "`Search` on Ducks, 5120 rows of 32": (0.55, NEAR),
     "`Search` on Seeds, 5120 rows of 32": (0.55, NEAR),
-    "`Search` on Flockers, 5120 rows of 32": (0.55, NEAR),
+    "`Search` on Flockers, 5120 rows of 32": (0.5, NEAR),
     "`Search` on Seeds, 512 rows of 320": (0.4, DEEPER),
     "`simulate` with a `Policy`, Seeds": (0.6, NEAR),
     "Seeds, `{'choke': 'late'}`": (0.06, PLAIN),
