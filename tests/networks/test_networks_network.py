@@ -148,6 +148,14 @@ def test_a_files_name_may_look_like_settings(file, capsys, name, settings):
     assert json.loads(capsys.readouterr().out)["bots"] == bots
 
 
+def test_a_comma_parts_a_files_bot_from_the_next(file, capsys):
+    script = file.with_name("first_legal.py")
+    script.write_text("def bot(state, seed):\n    return state.legal_actions()[0]\n")
+    for spec in (f"{file}:simulations=8,method=puct", f"{script}:bot"):
+        assert main(["simulate", "seeds", "--games", "9", f"--bots={spec},greedy", "--json"]) == 0
+        assert json.loads(capsys.readouterr().out)["bots"] == [spec, "greedy"]
+
+
 def test_its_files_name_reviews_a_match(file):
     match = wb.Match(SEEDS, seed=0)
     while not match.state.is_terminal():

@@ -171,10 +171,11 @@ def split_bots(words: Iterable[str]) -> list[str]:
     specs: list[str] = []
     for word in words:
         # Unlike Path's, this test raises nothing for a word too long to be a file's name.
-        if any(map(os.path.isfile, (word, word.rpartition(":")[0]))):
-            specs.append(word)
-            continue
-        for piece in map(str.strip, word.split(",")):
+        file = next(filter(os.path.isfile, (word, word.rpartition(":")[0])), "")
+        pieces = word.removeprefix(file).split(",")
+        if file:
+            specs.append(file + pieces.pop(0).strip())
+        for piece in map(str.strip, pieces):
             if specs and "=" in piece and ":" not in piece:
                 specs[-1] += f"{',' if ':' in specs[-1] else ':'}{piece}"
             elif piece:
