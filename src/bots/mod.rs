@@ -6,7 +6,7 @@ pub(crate) mod expert;
 mod perfect;
 pub(crate) mod queue;
 pub(crate) mod review;
-mod spec;
+pub(crate) mod spec;
 pub(crate) mod thinking;
 
 use crate::base::bitset::Action;

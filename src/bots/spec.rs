@@ -8,12 +8,17 @@ use crate::search::mcts::Mcts;
 use serde_json::{Map, Value};
 use std::{fmt, str::FromStr};
 
+/// Whether a spec is that of a network's file.
+pub(crate) fn names_network(spec: &str) -> bool {
+    spec.to_lowercase().contains(".safetensors")
+}
+
 impl Bot {
     /// The bot for a spec, with more of its options given as JSON.
     pub(crate) fn from_spec(spec: &str, more: &Value) -> Result<Self> {
         let tidy = spec.to_lowercase();
         let (name, settings) = tidy.split_once(':').unwrap_or((&tidy, ""));
-        if tidy.contains(".safetensors") {
+        if names_network(spec) {
             let spec = quote(spec);
             return Err(Error::option(format!("{spec} is no built-in bot; open it as a Network")));
         }

@@ -13,6 +13,7 @@ use crate::base::error::{Error, Result};
 use crate::base::monitor::Monitor;
 use crate::base::rng::{Purpose, Rng};
 use crate::bots::any::AnyBot;
+use crate::bots::spec::names_network;
 use crate::bots::{Agent, Answers, Bot, Decision, determinize};
 use crate::game::rules::{Game, mover};
 use crate::game::series::TableBot;
@@ -35,7 +36,7 @@ impl Player {
     pub(super) fn new(value: &Bound<'_, PyAny>) -> PyResult<Self> {
         if let Ok(spec) = value.cast::<PyString>() {
             let spec = convert::phrase(spec)?;
-            if spec.to_lowercase().contains(".safetensors") {
+            if names_network(&spec) {
                 let files = value.py().import("wingbeat._bots.files")?;
                 let read = files.call_method1("read_network", (&spec,))?;
                 if let Some(network) = Network::new(&read)? {

@@ -3,11 +3,11 @@
 use super::bots::PyBot;
 use super::convert;
 use super::json;
+use super::networks::Network;
 use super::players::Player;
 use super::state::PyState;
 use super::watch::Watch;
 use crate::base::error::ErrorKind;
-use crate::bots::Bot;
 use crate::bots::review::Judgement;
 use crate::game::rules::Turn;
 use crate::game::study::{Outcome, Study};
@@ -23,15 +23,17 @@ pub(super) fn review(
     bot: Option<&Bound<'_, PyAny>>,
     seat: Option<usize>,
 ) -> PyResult<Vec<Judgement>> {
-    if let Some(spec) = bot.filter(|bot| bot.is_instance_of::<PyString>())
-        && let Player::Network(network, _) = Player::new(spec)?
-    {
-        return review(py, table, Some(network.object.bind(py)), seat);
-    }
-    let spec = match bot {
+    let bot = match bot {
         None => None,
-        Some(spec) if spec.is_instance_of::<PyString>() => Some(spec.clone()),
-        Some(bot) if bot.is_instance_of::<PyBot>() => Some(bot.getattr("spec")?),
+        Some(bot) if bot.is_instance_of::<PyBot>() => {
+            return review(py, table, Some(&bot.getattr("spec")?), seat);
+        }
+        Some(spec) if spec.is_instance_of::<PyString>() => match Player::new(spec)? {
+            Player::Native(bot) => Some(bot),
+            Player::Network(Network { object, .. }, _) | Player::Function(object, _) => {
+                return review(py, table, Some(object.bind(py)), seat);
+            }
+        },
         Some(bot) if bot.hasattr("analyze")? => {
             let bot = bot.clone().unbind();
             return Watch::run(py, None, |watch| {
@@ -48,8 +50,6 @@ pub(super) fn review(
             return Err(convert::wrong_type("bot", "a spec, or a bot that has analyze", other));
         }
     };
-    let spec = spec.map(|spec| convert::phrase(spec.cast()?)).transpose()?;
-    let bot = spec.map(|spec| spec.parse::<Bot>()).transpose()?;
     Watch::run(py, None, |watch| table.review(bot, seat, watch))
 }
 
