@@ -332,9 +332,6 @@ impl<P: Copy + std::hash::Hash> Root<P> {
 /// Values that are counted from `seat`, as counted from seat 0.
 #[inline(always)]
 pub(super) fn by_seat(seen: Values, seat: usize, players: usize) -> Values {
-    if players == 2 {
-        return std::array::from_fn(|own| if own < 2 { seen[(own ^ seat) % 2] } else { 0.0 });
-    }
     std::array::from_fn(
         |own| if own < players { seen[(own + players - seat) % players] } else { 0.0 },
     )

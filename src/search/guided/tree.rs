@@ -176,28 +176,15 @@ impl Forest {
 
     /// Keeps the legal actions' logits, of some for every action id. False if all are minus infinity.
     pub(super) fn set_logits(&mut self, node: usize, legal: &ActionSet, logits: &[f32]) -> bool {
-        dispatch!(simd_level(), simd => {
-            let (node, first, count) = (&mut self.nodes[node], self.logits.len(), legal.len());
-            (node.first_logit, node.count, node.open) = (first as u32, count as u16, count as u16);
-            (0..=count.div_ceil(8)).for_each(|_| self.logits.extend([f32::NEG_INFINITY; 8]));
-            let (none, mut kept) = (f32x8::splat(simd, f32::NEG_INFINITY), &mut self.logits[first..]);
-            let mut usable = 0;
-            for (mut ids, logits) in legal.0.into_iter().zip(logits.chunks(64)).filter(|part| part.0 != 0) {
-                let (eights, rest) = logits.as_chunks();
-                for &eight in eights {
-                    let (eight, own) = (f32x8::load_array(simd, eight), ids & 255);
-                    usable |= eight.simd_gt(none).to_bitmask() & own;
-                    eight.compress_merge(mask32x8::from_bitmask(simd, own), none).store_slice(&mut kept[..8]);
-                    (kept, ids) = (&mut kept[own.count_ones() as usize..], ids >> 8);
-                }
-                for (logit, id) in kept.iter_mut().zip(bits(ids)) {
-                    *logit = rest[id];
-                    usable |= u64::from(*logit > f32::NEG_INFINITY);
-                }
-            }
-            self.logits.truncate(first + count.next_multiple_of(8));
-            usable != 0
-        })
+        let (node, first, count) = (&mut self.nodes[node], self.logits.len(), legal.len());
+        (node.first_logit, node.count, node.open) = (first as u32, count as u16, count as u16);
+        for (word, logits) in legal.0.into_iter().zip(logits.chunks(64)) {
+            let mut ids = bits(word);
+            self.logits.extend((0..word.count_ones()).map(|_| logits[ids.next().unwrap_or(0)]));
+        }
+        self.logits.extend_from_slice(&[f32::NEG_INFINITY; 8]);
+        self.logits.truncate(first + count.next_multiple_of(8));
+        self.logits[first..].iter().any(|&logit| logit > f32::NEG_INFINITY)
     }
 
     /// Makes room for this many more edges of a node, by moving those that it has.
