@@ -42,11 +42,11 @@ impl Level {
             Some(3) => ([0, 0], 32, 100, 14),
             Some(4) => ([2, 2], 16, 26, 9),
             Some(5) => ([3, 8], 8, 3, 3),
-            Some(6) => ([9, 32], 8, 0, 0),
-            Some(7) => ([20, 128], 8, 0, 0),
-            Some(8) => ([72, 500], 8, 0, 0),
-            Some(9) => ([340, 2_000], 8, 0, 0),
-            Some(_) => ([1_560, 8_000], 8, 0, 0),
+            Some(6) => ([12, 32], 8, 0, 0),
+            Some(7) => ([48, 128], 8, 0, 0),
+            Some(8) => ([250, 500], 8, 0, 0),
+            Some(9) => ([1_200, 2_000], 8, 0, 0),
+            Some(_) => ([5_400, 8_000], 8, 0, 0),
             None => ([u64::MAX; 2], 8, 0, 0),
         };
         Self { positions, noise, glances, lapses }
@@ -67,8 +67,8 @@ const WIDTH: u8 = 8;
 const DRIFT: i16 = UNIT / 5;
 /// The positions that are expanded in one slice of work.
 const SLICE: u64 = 8;
-/// An analysis searches at least as far as these levels play, with two seats and with more.
-const LEAST_ANALYSIS: [u8; 2] = [9, 8];
+/// An analysis searches at least as far as this level plays.
+const LEAST_ANALYSIS: u8 = 8;
 /// Between two strong players most leads come to nothing. This much of one is left in the result.
 const CONVERSION: f32 = 0.2;
 
@@ -130,7 +130,7 @@ pub(crate) struct Search {
 impl Search {
     pub(crate) fn new(game: &Ducks, position: &Position, effort: Effort) -> Self {
         let Effort { level, analyze, word, .. } = effort;
-        let least = if analyze { LEAST_ANALYSIS[usize::from(game.options.players > 2)] } else { 1 };
+        let least = if analyze { LEAST_ANALYSIS } else { 1 };
         let level = Level::new(level.map(|level| level.max(least)));
         let (evaluator, mut rng) = (evaluator(game), generator(position, word).child(0));
         let method = if game.options.players == 2 {
