@@ -37,7 +37,7 @@ def costs(game, bot, rival, games):
     ("name", "level", "rival", "games", "least", "most"),
     [
         ("ducks", 3, "greedy", 4000, 0.60, 1 / 4),
-        ("ducks", 9, "mcts:iterations=1000", 100, 0.90, 1 / 5),
+        ("ducks", 8, "mcts:iterations=1000", 100, 0.90, 1 / 5),
         ("ducks", 10, "mcts:iterations=10000", 20, 0.55, 1),
         ("flockers", 4, "greedy", 4000, 0.50, 1 / 5),
         ("flockers", 5, "mcts:iterations=2000", 150, 0.55, 1 / 10),
@@ -83,13 +83,12 @@ def test_level_six_wins_half_of_four_seat_ducks(figure):
 
 @pytest.mark.parametrize("players", [2, 3, 4, 5])
 def test_flockers_equals_finish(figure, players):
-    game, counts = wb.Flockers(players=players), [1000] * 5 + [200, 100]
+    game, counts = wb.Flockers(players=players), [1000] * 6 + [600, 300, 100, 20]
     played = [wb.simulate(game, n, f"expert:level={at}") for at, n in enumerate(counts, 1)]
     finished = [1 - run.truncated / run.games for run in played]
     shown = ", ".join(f"{share:.1%}" for share in finished)
-    figure(f"Flockers, {players} seats: games that levels 1 to 7 finish", shown)
-    # With more seats, finishing first is the worse move, and only levels that lapse make it.
-    assert min(finished if players <= 3 else finished[:5]) >= 0.99
+    figure(f"Flockers, {players} seats: games that levels 1 to 10 finish", shown)
+    assert min(finished) >= 0.99
 
 
 def test_an_unseen_deck(figure):

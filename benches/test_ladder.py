@@ -15,16 +15,16 @@ pytestmark = [pytest.mark.all_cores, pytest.mark.timeout(1800)]
 
 # By game and seats: the games of each step of the ladder, from level 2 against level 1.
 GAMES = {
-    ("ducks", 2): [4800, 4800, 2400, 2400, 1200, 1200, 400, 200, 150],
-    ("ducks", 3): [2400, 2400, 2400, 2400, 1200, 480, 180, 60, 24],
+    ("ducks", 2): [4800, 4800, 2400, 2400, 1200, 1200, 600, 300, 200],
+    ("ducks", 3): [2400, 2400, 2400, 2400, 1200, 1200, 600, 240, 60],
     ("ducks", 4): [2400, 2400, 2400, 2400, 1200, 240, 48, 24, 12],
     ("seeds", 2): [24_000] * 4 + [240] * 5,
     ("seeds", 3): [24_000] * 4 + [240] * 5,
     ("seeds", 4): [4800] * 4 + [240] * 5,
-    ("flockers", 2): [4800, 4800, 4800, 4800, 4800, 2400, 1600, 600, 160],
-    ("flockers", 3): [4800, 4800, 4800, 4800, 2400, 900, 300, 90, 30],
-    ("flockers", 4): [4800, 4800, 4800, 4800, 1200, 400, 120, 40, 16],
-    ("flockers", 5): [4800, 4800, 4800, 4800, 1200, 300, 100, 30, 15],
+    ("flockers", 2): [4800, 4800, 4800, 4800, 4800, 9600, 4800, 3200, 1200],
+    ("flockers", 3): [4800, 4800, 4800, 4800, 4800, 4800, 3000, 1500, 300],
+    ("flockers", 4): [4800, 4800, 4800, 4800, 4800, 4800, 2000, 600, 100],
+    ("flockers", 5): [4800, 4800, 4800, 4800, 4800, 3000, 1500, 300, 50],
 }
 TURNS = 300
 RING = 24  # the steps of Ducks' setup
@@ -60,7 +60,7 @@ def microseconds(game, levels):
     """Each level's CPU time a step, in games between equals: the best of five turns."""
 
     def once(level):
-        began, games = time.process_time(), max(1, 3 ** (8 - level))
+        began, games = time.process_time(), 4 * 2 ** (10 - level)
         results = wb.simulate(game, games, f"expert:level={level}", threads=1)
         return 1e6 * (time.process_time() - began) / results.steps
 
@@ -125,9 +125,8 @@ def test_values_come_true(figure, name, players, level, positions):
 @pytest.mark.parametrize(
     ("name", "players", "level", "games"),
     [("ducks", 2, 7, 1000), ("ducks", 3, 6, 300)]
-    + [
-        ("flockers", seats, 6, games) for seats, games in [(2, 3000), (3, 1500), (4, 500), (5, 300)]
-    ],
+    + [("flockers", 2, level, 3000) for level in (5, 6, 7)]
+    + [("flockers", seats, 6, 1500) for seats in (3, 4, 5)],
 )
 def test_training_values_come_true(figure, name, players, level, games):
     """The same for the positions of strong play itself, in groups that span 200 games or more."""

@@ -36,7 +36,9 @@ def share_against_greedy(game, level, games):
 
 
 @over("flockers")
-@pytest.mark.parametrize(("level", "games"), [(1, 3), (2, 3), (3, 5), (4, 5), (5, 10), (6, 1)])
+@pytest.mark.parametrize(
+    ("level", "games"), [(1, 3), (2, 3), (3, 5), (4, 5), (5, 10), (6, 5), (7, 1)]
+)
 def test_every_variant_is_played_legally_to_its_end(game, level, games):
     replays(game, level, games)
 
@@ -47,7 +49,7 @@ def test_plans_stay_legal_on_odd_decks(geese, area):
     terrain = [land(lake=area, field=area, copies=12), land(lake=area, copies=8)]
     for options in ({"players": 5, "track": 20}, {"bust_loses": True, "blind_draw": True}):
         game = wb.Flockers(geese=geese, terrain=terrain, max_turns=40, **options)
-        for level in range(1, 7):
+        for level in range(1, 8):
             replays(game, level, 1)
 
 
@@ -119,7 +121,12 @@ def test_lower_levels_do_not_wait_for_one_another_for_ever(game, level):
     assert wb.simulate(game, 20, bots=expert(level), threads=1).truncated == 0
 
 
-@pytest.mark.parametrize("level", [3, 4, 5])
+@pytest.mark.parametrize("level", [6, 7])
+def test_five_strong_seats_finish(level):
+    assert wb.simulate(wb.Flockers(players=5), 20, bots=expert(level), threads=1).truncated == 0
+
+
+@pytest.mark.parametrize("level", [3, 4, 5, 6])
 def test_it_plays_alike_early_and_late(level):
     bot = wb.Bot(expert(level))
     for seed, state in enumerate(some(decisions(wb.Flockers()), 20)):
@@ -155,11 +162,11 @@ DIGESTS = {
     3: "05c57210e22f",
     4: "fb7d8671d27b",
     5: "1c29eb20625d",
-    6: "b02c2742151c",
-    7: "070ff8d7d81a",
-    8: "3fa9d9658c9a",
-    9: "cd99bf215590",
-    10: "371f7f6db45e",
+    6: "48554d69c1e5",
+    7: "eb8254d995c7",
+    8: "f3063be9eb7c",
+    9: "e98cf9d40052",
+    10: "3c51a9e1ce5d",
 }
 
 
@@ -168,16 +175,59 @@ def test_each_level_chooses_as_recorded(level):
     assert choices(level) == DIGESTS[level]
 
 
-@pytest.mark.parametrize(("seed", "steps"), [(235, 179), (133, 159), (183, 193)])
-@pytest.mark.parametrize("level", [7, 8, 10])
-def test_it_finds_a_win_in_its_last_turn_that_starts_badly(seed, steps, level):
-    state, bot = wb.Flockers().new_initial_state(seed), wb.Bot(expert(6), seed=seed)
-    for _ in range(steps):
-        state.apply_action(bot.step(state))
-    seat, bot = state.current_player(), wb.Bot(expert(level), seed=0)
+def last_turns(games):
+    """The state before the last card is played, in each of some games between experts."""
+    game = wb.Flockers()
+    results = wb.simulate(game, games, expert(5), threads=1, record=True)
+    for number in range(games):
+        steps = transcript(results, number)
+        last = max(at for at, step in enumerate(steps) if step.startswith("play"))
+        yield after(game.new_initial_state(explicit_chance=True), *steps[:last])
+
+
+def wins(state, seat, choices):
+    """Whether the seat wins by some of its `choices`, with no chance step on the way."""
+    if state.is_terminal() or state.is_chance_node():
+        return state.winners() == [seat]
+    return any(wins(after(state, action), seat, choices) for action in choices(state))
+
+
+def test_from_level_six_it_misses_no_win_in_the_last_turn():
+    def finds(level, state):
+        bot, seat = wb.Bot(expert(level), seed=0), state.current_player()
+        while not state.is_terminal():
+            chance = state.is_chance_node()
+            state = after(state, state.chance_outcomes()[0][0] if chance else bot.step(state))
+        return state.winners() == [seat]
+
+    states = [s for s in last_turns(600) if wins(s, s.current_player(), wb.State.legal_actions)]
+    assert not all(finds(5, state) for state in states)
+    assert all(finds(level, state) for state in states for level in (6, 7, 10))
+
+
+def test_a_card_with_very_many_lines_hides_no_win_by_another():
+    game = wb.Flockers(geese=ODD_GEESE["four navigations"], track=4)
+    state, weak = game.new_initial_state(110), wb.Bot(expert(4), seed=110)
+    for _ in range(54):
+        state.apply_action(weak.step(state))
+    seat = state.current_player()
     while not state.is_terminal():
-        state.apply_action(bot.step(state))
+        state.apply_action(wb.Bot(expert(6)).step(state, 0))
     assert state.winners() == [seat]
+
+
+def test_level_six_is_seldom_caught_after_it_finishes_first():
+    def caught(level):
+        results, count = wb.simulate(wb.Flockers(), 100, expert(level), record=True), 0
+        for number in range(100):
+            state = wb.Flockers().new_initial_state(explicit_chance=True)
+            for step in transcript(results, number):
+                if max(state.scores()) < 10:
+                    state.apply_action(step)
+            count += not results.per_game.winners[number, np.argmax(state.scores())]
+        return count
+
+    assert caught(6) <= 12 < caught(5)
 
 
 def test_the_values_of_its_training_rows_are_not_biased():

@@ -355,6 +355,11 @@ impl Flockers {
         })
     }
 
+    /// What one card of the path adds to a standing.
+    pub(crate) fn standing_of_a_card(&self) -> u32 {
+        16_u32.pow(self.options.tie_break.len() as u32)
+    }
+
     pub(crate) fn leaders(&self, position: &Position) -> Seats {
         let (mut best, mut leaders) = (0, 0);
         for seat in 0..self.options.players {

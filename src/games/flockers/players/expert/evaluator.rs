@@ -45,6 +45,10 @@ pub(super) struct Evaluator<'a> {
     evaluation: Evaluation,
     /// What each card that the seat has flown adds to a value. A card laid adds half as much.
     headway: i32,
+    /// What each bird adds, one card from the finish.
+    readiness: i32,
+    /// Whether it gives nothing for a position in the last round.
+    pub(super) waits: bool,
     /// Every step meets the same luck, so that none is preferred for a lucky draw.
     luck: Rng,
     /// The sum of the last race rows, and the token and terrain that they were for.
@@ -73,6 +77,8 @@ impl<'a> Evaluator<'a> {
             luck,
             race,
             headway: 0,
+            readiness: 0,
+            waits: false,
             race_for: None,
             evaluated: 0,
         }
@@ -85,8 +91,17 @@ impl<'a> Evaluator<'a> {
         Self { headway: if from.triggered_by.is_none() { CERTAIN / 256 } else { 0 }, ..self }
     }
 
+    /// A seat that sees who would catch it may wait long, one card from the finish. There the same
+    /// trifle favours the larger V, which wins ties but is harder to keep.
+    pub(super) fn preferring_readiness(self) -> Self {
+        Self { readiness: self.headway * i32::from(self.game.worth_of_birds() > 0), ..self }
+    }
+
     /// The seat's expected share of the win, with any bonus for headway.
     pub(super) fn value(&mut self, position: &Position) -> i32 {
+        if self.waits && position.triggered_by.is_some() {
+            return 0;
+        }
         if position.phase == Phase::Eagle && position.seat() == self.seat {
             // The network has never met this choice, so both ways are tried.
             return self.best_step(position).1;
@@ -105,7 +120,10 @@ impl<'a> Evaluator<'a> {
     /// The part of a value that is for headway.
     #[inline]
     pub(super) fn bonus(&self, position: &Position) -> i32 {
-        self.headway * i32::from(2 * position.tokens[self.seat] + position.path_len) / 2
+        let token = position.tokens[self.seat];
+        let is_near = self.readiness > 0 && usize::from(token) + 1 >= self.game.options.track;
+        let birds = if is_near { position.vees[self.seat].len() as i32 } else { 0 };
+        self.headway * i32::from(2 * token + position.path_len) / 2 + self.readiness * birds
     }
 
     #[inline(always)]

@@ -1,7 +1,6 @@
 //! A beam search through the rest of a turn.
 
 use super::evaluator::{Evaluator, Then};
-use super::network::CERTAIN;
 use crate::base::bitset::{Action, ActionSet};
 use crate::base::rng::Rng;
 use crate::game::thinker::Plan;
@@ -12,20 +11,18 @@ use crate::games::flockers::{Flockers, Phase, Position};
 use arrayvec::ArrayVec;
 use std::cmp::Reverse;
 
-/// A beam this wide keeps every line of a usual turn, even those of equal value.
-pub(super) const EVERY_LINE: usize = 512;
-
 /// A way through a turn.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Line {
     /// Its first steps: those that mean the same whatever chance brings.
-    steps: ArrayVec<u8, 8>,
-    navigated: bool,
-    /// Whether later steps have been left out.
-    cut: bool,
+    pub(super) steps: ArrayVec<u8, 8>,
+    pub(super) navigated: bool,
+    /// Whether the V has been shuffled, and whether later steps have been left out.
+    pub(super) shuffled: bool,
+    pub(super) cut: bool,
     pub(super) value: i32,
     /// Breaks ties, which would otherwise go by the cards' numbers.
-    lot: u32,
+    pub(super) lot: u32,
 }
 
 impl Line {
@@ -33,13 +30,15 @@ impl Line {
         self.steps.iter().rev().fold(Plan::default(), |plan, &step| plan.after(step.into()))
     }
 
-    fn then(&self, position: &Position, action: Action, value: i32, lot: u32) -> Self {
+    #[inline]
+    pub(super) fn then(&self, position: &Position, action: Action) -> Self {
         let navigates = position.phase == Phase::Activate
             && action != moves::DONE
             && matches!(Effect::decode(action).1, Effect::Navigate { .. });
-        let mut line = Self { value, lot, ..self.clone() };
+        let mut line = self.clone();
         // A second navigation chooses among cards of which one is yet to be turned up.
-        line.cut = self.cut || (self.navigated && navigates) || self.steps.is_full();
+        line.cut =
+            self.cut || self.shuffled || (self.navigated && navigates) || self.steps.is_full();
         line.navigated |= navigates;
         if !line.cut {
             line.steps.push(action as u8);
@@ -59,17 +58,38 @@ pub(super) struct Beam {
     open: Vec<(Line, Position, ActionSet)>,
     finished: Vec<Line>,
     lots: Rng,
+    /// Whether the turn is in the last round.
+    is_last: bool,
+    /// Whether it was given the lines that finish. It then looks for those that wait or, in the last
+    /// round, for those that hope for a lucky shuffle.
+    has_finishes: bool,
 }
 
 impl Beam {
     /// The search of the lines that start with one of the actions in `first`.
     pub(super) fn new(position: &Position, first: ActionSet, width: usize, lots: Rng) -> Self {
-        let open = vec![(Line::default(), *position, first)];
-        Self { width, open, finished: Vec::with_capacity(8 * width.min(32)), lots }
+        let (open, is_last) =
+            (vec![(Line::default(), *position, first)], position.triggered_by.is_some());
+        Self {
+            width,
+            open,
+            finished: Vec::with_capacity(8 * width),
+            lots,
+            is_last,
+            has_finishes: false,
+        }
+    }
+
+    /// Takes a line that finishes, and has been valued elsewhere.
+    pub(super) fn adopt(&mut self, finish: Line) {
+        self.finished.push(finish);
+        self.has_finishes = true;
     }
 
     /// Takes every line a step further, and keeps the best. True once all have ended.
     pub(super) fn deepen(&mut self, game: &Flockers, evaluator: &mut Evaluator) -> bool {
+        let only_shuffles = self.has_finishes && self.is_last;
+        evaluator.waits |= self.has_finishes && !self.is_last;
         let mut going = Vec::with_capacity(16 * self.open.len());
         for (parent, (line, position, actions)) in self.open.iter().enumerate() {
             for action in actions.iter() {
@@ -77,39 +97,27 @@ impl Beam {
                     (evaluator.step(position, action), self.lots.word() as u32);
                 match then {
                     Then::Decision => going.push((Reverse((value, lot)), parent, action)),
-                    _ => self.finished.push(line.then(position, action, value, lot)),
+                    Then::End if only_shuffles => {}
+                    _ => self.finished.push(Line { value, lot, ..line.then(position, action) }),
                 }
             }
         }
         // Lines of exactly equal value nearly always differ only in the order of their steps.
         going.sort_unstable();
-        if self.width < EVERY_LINE {
-            going.dedup_by_key(|(Reverse((value, _)), ..)| *value);
-        }
-        let best =
-            going.into_iter().take(self.width).map(|(Reverse((value, lot)), parent, action)| {
-                let (line, position, _) = &self.open[parent];
-                let mut next = *position;
-                evaluator.advance(&mut next, action);
-                (line.then(position, action, value, lot), next, distinct(game, &next))
-            });
+        going.dedup_by_key(|(Reverse((value, _)), ..)| *value);
+        let best = going.into_iter().take(self.width).map(|(_, parent, action)| {
+            let (line, position, _) = &self.open[parent];
+            let mut next = *position;
+            evaluator.advance(&mut next, action);
+            (line.then(position, action), next, distinct(game, &next))
+        });
         self.open = best.collect();
         self.open.dedup_by(|line, other| line.1 == other.1);
-        // No line is better than a win that needs no luck.
-        if self.width == EVERY_LINE
-            && self.finished.iter().any(|line| line.value >= CERTAIN && !line.cut)
-        {
-            self.open.clear();
-        }
         self.open.is_empty()
     }
 
     /// Up to `count` finished lines with different plans, best first.
     pub(super) fn best(&mut self, count: usize) -> Vec<Line> {
-        if self.width == EVERY_LINE {
-            // Of two wins, the one that needs no lucky card comes first.
-            self.finished.iter_mut().filter(|line| line.cut).for_each(|line| line.lot = 0);
-        }
         if count == 1 {
             return self
                 .finished

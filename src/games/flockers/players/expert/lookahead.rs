@@ -1,41 +1,61 @@
 //! Look-ahead over the hidden cards: each plan is played on in the same guessed worlds.
 
-use super::evaluator::{Evaluation, Evaluator, resolve_chance, result};
-use super::lines::Line;
+use super::evaluator::{Evaluation, Evaluator, resolve_chance};
+use super::finish::{Finisher, is_near};
+use super::lines::{Beam, Line};
 use super::network::CERTAIN;
 use super::weights::TRAINED;
+use crate::base::bitset::ActionSet;
 use crate::base::rng::Rng;
 use crate::game::rules::Game;
 use crate::game::thinker::Plan;
+use crate::games::flockers::players::greedy::distinct;
 use crate::games::flockers::{Flockers, Phase, Position};
 
 /// The network's own value of a plan counts as this many worlds.
-const PRIOR: i64 = 12;
+const PRIOR: i64 = 3;
 /// After `n` worlds, a plan is dropped if it trails the best by this over the square root of `n`.
 const DOUBT: i64 = CERTAIN as i64 / 4;
+
+/// The worlds in which a finish is tried before it is compared with other lines, and in an analysis.
+const FINISH_WORLDS: i32 = 6;
+const ANALYSIS_WORLDS: i32 = 16;
+
+/// How a plan is played on: for so many rounds, by seats whose beams are this wide.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Horizon {
+    pub(super) rounds: u32,
+    pub(super) width: usize,
+}
 
 /// A plan, and how it has fared.
 #[derive(Clone, Copy)]
 pub(super) struct Trial {
     pub(super) plan: Plan,
     total: i64,
+    /// Its bonus for headway, which is no part of the total.
+    bonus: i64,
     pub(super) worlds: i64,
     pub(super) dropped: bool,
 }
 
 impl Trial {
-    pub(super) fn new(line: &Line) -> Self {
-        let total = PRIOR * i64::from(line.value);
-        Self { plan: line.plan(), total, worlds: 0, dropped: false }
+    pub(super) fn new(line: &Line, start: &Position, evaluator: &Evaluator) -> Self {
+        let (plan, mut end) = (line.plan(), *start);
+        for action in plan {
+            evaluator.advance(&mut end, action);
+        }
+        let bonus = i64::from(evaluator.bonus(&end));
+        let total = PRIOR * (i64::from(line.value) - bonus);
+        Self { plan, total, bonus, worlds: 0, dropped: false }
     }
 
     pub(super) fn mean(&self) -> i64 {
-        self.total / (PRIOR + self.worlds)
+        (self.total / (PRIOR + self.worlds)).max(0)
     }
 
-    /// The trial as it would be if its line had not had this bonus.
-    pub(super) fn without(self, bonus: i32) -> Self {
-        Self { total: (self.total - PRIOR * i64::from(bonus)).max(0), ..self }
+    fn merit(&self) -> i64 {
+        self.total / (PRIOR + self.worlds) + self.bonus
     }
 
     pub(super) fn record(&mut self, value: i32) {
@@ -46,24 +66,58 @@ impl Trial {
 
 /// The first of the best trials that are still in the running.
 pub(super) fn leader(trials: &[Trial]) -> Option<&Trial> {
-    trials.iter().filter(|trial| !trial.dropped).min_by_key(|trial| -trial.mean())
+    trials.iter().filter(|trial| !trial.dropped).min_by_key(|trial| -trial.merit())
 }
 
 /// Drops the trials that trail by more than luck explains. Returns how many are left.
 pub(super) fn drop_stragglers(trials: &mut [Trial]) -> usize {
     let Some(&best) = leader(trials) else { return 0 };
-    let least = best.mean() - DOUBT / (PRIOR + best.worlds).isqrt();
-    trials.iter_mut().for_each(|trial| trial.dropped |= trial.mean() < least);
+    let least = best.merit() - DOUBT / (1 + PRIOR + best.worlds).isqrt();
+    trials.iter_mut().for_each(|trial| trial.dropped |= trial.merit() < least);
     trials.iter().filter(|trial| !trial.dropped).count()
 }
 
-/// The mover's value after it follows a plan, and then every seat takes its best steps for so many
-/// rounds. `world` guesses the hidden cards and the draws. Adds the positions evaluated to `evaluated`.
+/// The mover's best finishes that start with one of `first`, each valued by playing the last round.
+pub(super) fn finishes(
+    game: &Flockers,
+    start: &Position,
+    first: ActionSet,
+    evaluator: &mut Evaluator,
+    (analyze, luck): (bool, Rng),
+) -> Vec<Line> {
+    let most = if analyze { ANALYSIS_WORLDS } else { FINISH_WORLDS };
+    // A seat that can wait gives up on a finish once it has failed more often than not.
+    let persists = analyze || start.triggered_by.is_some();
+    let (mut finisher, mut lines) = (Finisher::new(game, luck), Vec::new());
+    for ((line, end), lot) in finisher.choices(start, first).into_iter().zip((0..u32::MAX).rev()) {
+        let (mut total, mut worlds) = (0, 0);
+        while worlds < most && (persists || 2 * total >= worlds * CERTAIN) {
+            let world = (Horizon::default(), luck.child(!(worlds as u64)));
+            total += play_out(game, start, line.plan(), world, &mut evaluator.evaluated);
+            worlds += 1;
+        }
+        // Beside the lines that wait, the network's value of the end counts as one more world.
+        let (bonus, is_sure) = (evaluator.bonus(&end), total == most * CERTAIN);
+        if start.triggered_by.is_none() {
+            total += evaluator.value(&end) - bonus;
+            worlds += 1;
+        }
+        lines.push(Line { value: total / worlds + bonus, lot, ..line });
+        if is_sure {
+            break;
+        }
+    }
+    evaluator.evaluated += finisher.evaluated();
+    lines
+}
+
+/// The mover's value after it follows a plan, and then every seat plays on to the horizon. `world`
+/// guesses the hidden cards and the draws. Adds the positions evaluated to `evaluated`.
 pub(super) fn play_out(
     game: &Flockers,
     start: &Position,
     plan: Plan,
-    (rounds, world): (u32, Rng),
+    (horizon, world): (Horizon, Rng),
     evaluated: &mut u32,
 ) -> i32 {
     let (mut position, seat) = (*start, start.seat());
@@ -71,41 +125,72 @@ pub(super) fn play_out(
     // Each turn has its own dice, so that a plan which uses more of them changes no later draw.
     let dice_for = |position: &Position| world.child(1 + u64::from(position.turns));
     let mut dice = dice_for(&position);
-    for action in plan {
-        game.apply(&mut position, action);
-        resolve(game, &mut position, &mut dice, world);
-    }
-    let last_turn = start.turns.saturating_add(rounds * game.options.players as u32);
-    while position.phase != Phase::Over {
+    let follow = |position: &mut Position, plan: Plan, dice: &mut Rng| {
+        for action in plan {
+            game.apply(position, action);
+            resolve(game, position, dice, world);
+        }
+    };
+    follow(&mut position, plan, &mut dice);
+    let last_turn = start.turns.saturating_add(horizon.rounds * game.options.players as u32);
+    let mut finisher = Finisher::new(game, dice.child(8));
+    let value = loop {
+        if position.phase == Phase::Over || position.triggered_by.is_some() {
+            break finisher.last_round(position, seat);
+        }
         let (mover, turn, mut value) = (position.seat(), position.turns, 0);
-        let mut evaluator = Evaluator::new(
-            game,
-            &TRAINED,
-            mover,
-            Evaluation::Network,
-            dice_for(&position).child(9),
-        );
+        let luck = dice_for(&position).child(9);
+        let mut evaluator = Evaluator::new(game, &TRAINED, mover, Evaluation::Network, luck);
         if turn > start.turns {
             dice = dice_for(&position);
+            // A seat takes a finish that wins, and otherwise waits. To foresee those of many
+            // rivals would cost as much as the next level.
+            if (mover == seat || game.options.players == 2)
+                && is_near(game, &position)
+                && let Some(end) = finisher.best(&position, |_| false)
+            {
+                match finisher.last_round(end, mover) {
+                    share if share < CERTAIN / 2 => evaluator.waits = true,
+                    share if mover == seat => break share,
+                    share => break CERTAIN - share,
+                }
+            }
         }
-        while position.turns == turn {
-            let action;
-            (action, value) = evaluator.best_step(&position);
-            game.apply(&mut position, action);
-            resolve(game, &mut position, &mut dice, world);
+        while position.turns == turn && position.triggered_by.is_none() {
+            let plan;
+            (plan, value) = best_plan(game, &position, &mut evaluator, horizon.width, luck);
+            follow(&mut position, plan, &mut dice);
         }
         *evaluated += evaluator.evaluated;
         if turn >= last_turn && position.triggered_by.is_none() && position.phase != Phase::Over {
             if mover == seat {
-                return value;
+                break value;
             } else if position.bust.contains(seat) {
-                return Evaluator::new(game, &TRAINED, seat, Evaluation::Network, dice)
+                break Evaluator::new(game, &TRAINED, seat, Evaluation::Network, dice)
                     .value(&position);
             }
         }
+    };
+    *evaluated += 1 + finisher.evaluated();
+    value
+}
+
+/// The mover's best steps by a beam of this width, and their value.
+fn best_plan(
+    game: &Flockers,
+    position: &Position,
+    evaluator: &mut Evaluator,
+    width: usize,
+    lots: Rng,
+) -> (Plan, i32) {
+    if width <= 1 {
+        let (action, value) = evaluator.best_step(position);
+        return (action.into(), value);
     }
-    *evaluated += 1;
-    result(game, &position, seat)
+    let mut beam = Beam::new(position, distinct(game, position), width, lots);
+    while !beam.deepen(game, evaluator) {}
+    let line = &beam.best(1)[0];
+    (line.plan(), line.value)
 }
 
 /// Takes the chance steps that are due. The card that refills a turn is the same for every plan.

@@ -2,7 +2,9 @@
 
 #[cfg(feature = "train")]
 mod adam;
+mod calibration;
 mod evaluator;
+mod finish;
 mod lines;
 mod lookahead;
 mod network;
@@ -23,21 +25,16 @@ use crate::game::engine::Engine;
 use crate::game::rules::Game;
 use crate::game::thinker::{Effort, Plan, Thinker};
 use crate::games::flockers::{Flockers, Phase, Position};
+use calibration::{as_return, calibrated};
 use evaluator::{Evaluation, Evaluator};
-use lines::{Beam, EVERY_LINE};
-use lookahead::{Trial, drop_stragglers, leader, play_out};
+use lines::Beam;
+use lookahead::{Horizon, Trial, drop_stragglers, finishes, leader, play_out};
 use network::CERTAIN;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use weights::{POLICY, TRAINED};
 
 /// An analysis searches at least as far as this level plays.
-const LEAST_ANALYSIS: u8 = 5;
-/// The network learned against rivals who explore, and a plan is the best of many estimates. So a
-/// search's log-odds, counted from an even game, are multiplied and lowered by these numbers, which
-/// were fitted to level 6's results with 2 to 5 seats. More seats draw more often.
-const CALIBRATION: [(f32, f32); 4] = [(1.3, 0.41), (1.2, 0.35), (0.95, 0.37), (0.9, 0.55)];
-/// This much of a deficit counts at the start of the race, and all of it at the finish.
-const EARLY_DEFICIT: f32 = 0.62;
+const LEAST_ANALYSIS: u8 = 6;
 /// One card from the finish, levels up to 5 overlook the last round once in so many decisions.
 const LAPSE: u64 = 16;
 /// Level 5 does so less often with two seats, which do not stall.
@@ -49,33 +46,44 @@ struct Level {
     evaluation: Evaluation,
     /// The lines that the search through a turn keeps. With 1, it looks only a step ahead.
     width: usize,
-    /// The plans that look-ahead compares, the rounds that it plays, and the positions it evaluates.
+    /// Whether it searches the finish, and so sees who would be caught in the last round.
+    sees_finish: bool,
+    /// The plans that look-ahead compares, how it plays them on, and the positions it evaluates.
     plans: usize,
-    rounds: u32,
+    horizon: Horizon,
     budget: u64,
 }
 
 impl Level {
     #[inline]
-    fn new(level: Option<u8>) -> Self {
-        let (evaluation, width, plans, rounds, budget) = match level {
-            Some(..=1) => (Evaluation::Heuristic, 1, 1, 0, 0),
+    fn new(game: &Flockers, level: Option<u8>) -> Self {
+        let (width, plans, (rounds, breadth), budget) = match level {
             // Levels 2 and 3 play by the policy instead.
-            Some(2..=4) => (Evaluation::Network, 1, 1, 0, 0),
-            Some(5) => (Evaluation::Network, 3, 1, 0, 0),
-            Some(6) => (Evaluation::Network, 6, 2, 1, 150),
-            Some(7) => (Evaluation::Network, 8, 4, 1, 1_250),
-            Some(8) => (Evaluation::Network, 8, 6, 1, 7_000),
-            Some(9) => (Evaluation::Network, 12, 8, 1, 33_000),
-            Some(_) => (Evaluation::Network, 24, 16, 2, 150_000),
-            None => (Evaluation::Network, 24, 16, 2, u64::MAX),
+            Some(..=4) => (1, 1, (0, 0), 0),
+            Some(5) => (3, 1, (0, 0), 0),
+            Some(6) => (5, 1, (0, 0), 0),
+            // Level 7 tries one world, which costs a turn for each plan and seat.
+            Some(7) => (6, 10 / game.options.players, (1, 1), 1),
+            Some(8) => (8, 6, (1, 1), 3_200),
+            Some(9) => (12, 10, (1, 3), 15_000),
+            Some(_) => (24, 14, (2, 3), 76_000),
+            None => (24, 14, (2, 3), u64::MAX),
         };
-        Self { evaluation, width, plans, rounds, budget }
+        let evaluation = if level == Some(1) { Evaluation::Heuristic } else { Evaluation::Network };
+        let sees_finish = level.is_none_or(|level| level >= 6);
+        Self {
+            evaluation,
+            width,
+            sees_finish,
+            plans,
+            horizon: Horizon { rounds, width: breadth },
+            budget,
+        }
     }
 }
 
 /// Whether a level plays this decision as a beginner, who finishes if it can. The first to finish
-/// is often caught in the last round, so a table of seats that never lapse may wait for ever.
+/// is often caught, so seats that neither lapse nor search the finish may wait for ever.
 #[inline]
 fn lapses(game: &Flockers, position: &Position, level: u8, word: u64) -> bool {
     let is_near = usize::from(position.tokens[position.seat()]) + 1 == game.options.track;
@@ -92,7 +100,7 @@ pub(crate) fn at_once(
     word: u64,
 ) -> Option<Action> {
     let level = if level < 5 && lapses(game, position, level, word) { 1 } else { level };
-    let Level { evaluation, .. } = Level::new(Some(level));
+    let Level { evaluation, .. } = Level::new(game, Some(level));
     Some(match level {
         // Level 2 takes any goose, and level 3 does one time in four. They see one and two cards ahead.
         2 | 3 if position.phase == Phase::Take && (level == 2 || word.is_multiple_of(4)) => {
@@ -140,20 +148,13 @@ pub(crate) struct Search {
 
 impl Search {
     pub(crate) fn new(game: &Flockers, position: &Position, effort: Effort, luck: Rng) -> Self {
-        let mut level = match effort.level {
-            Some(level) if effort.analyze => Level::new(Some(level.max(LEAST_ANALYSIS))),
+        let level = match effort.level {
+            Some(level) if effort.analyze => Level::new(game, Some(level.max(LEAST_ANALYSIS))),
             Some(level) if lapses(game, position, level, effort.word) => {
-                Level { evaluation: Evaluation::Heuristic, ..Level::new(Some(level)) }
+                Level { evaluation: Evaluation::Heuristic, ..Level::new(game, Some(level)) }
             }
-            level => Level::new(level),
+            level => Level::new(game, level),
         };
-        // Where all looks lost, the network cannot tell which first steps lead to a win. A seat's
-        // last turn comes once, so the levels from 7 up can afford to search it whole.
-        if position.triggered_by.is_some()
-            && (effort.analyze || effort.level.is_none_or(|level| level >= 7))
-        {
-            level.width = EVERY_LINE;
-        }
         Self {
             position: *position,
             level,
@@ -181,13 +182,19 @@ impl Search {
         Evaluator::new(game, &TRAINED, seat, self.level.evaluation, self.luck)
     }
 
+    /// The mover's, with its preferences. An analysis has none, so that it gives true values.
+    fn own_evaluator<'a>(&self, game: &'a Flockers) -> Evaluator<'a> {
+        let evaluator = self.evaluator(game, self.position.seat());
+        match (self.analyze, self.level.sees_finish) {
+            (true, _) => evaluator,
+            (false, false) => evaluator.preferring_headway(&self.position),
+            (false, true) => evaluator.preferring_headway(&self.position).preferring_readiness(),
+        }
+    }
+
     /// Searches the turn a little further. True once the plans are found.
     fn find_plans(&mut self, game: &Flockers) -> bool {
-        let mut evaluator = self.evaluator(game, self.position.seat());
-        // An analysis gives true values.
-        if !self.analyze {
-            evaluator = evaluator.preferring_headway(&self.position);
-        }
+        let mut evaluator = self.own_evaluator(game);
         while evaluator.evaluated < SLICE {
             let mut beam = match self.beam.take() {
                 Some(beam) => beam,
@@ -198,12 +205,26 @@ impl Search {
                         self.unsearched = first.iter().skip(1).collect();
                         first = first.iter().take(1).collect();
                     }
-                    Beam::new(&self.position, first, self.level.width, self.luck.child(1))
+                    let mut beam =
+                        Beam::new(&self.position, first, self.level.width, self.luck.child(1));
+                    evaluator.waits = false;
+                    if self.level.sees_finish && finish::is_near(game, &self.position) {
+                        let lines = finishes(
+                            game,
+                            &self.position,
+                            first,
+                            &mut evaluator,
+                            (self.analyze, self.luck),
+                        );
+                        lines.into_iter().for_each(|line| beam.adopt(line));
+                    }
+                    beam
                 }
             };
             if beam.deepen(game, &mut evaluator) {
                 let count = if self.analyze { 1 } else { self.level.plans };
-                self.found.extend(beam.best(count).iter().map(Trial::new));
+                let trial = |line| Trial::new(&line, &self.position, &evaluator);
+                self.found.extend(beam.best(count).into_iter().map(trial));
             } else {
                 self.beam = Some(beam);
             }
@@ -216,7 +237,7 @@ impl Search {
         let mut evaluated = 0;
         while evaluated < SLICE {
             if let Some(trial) = self.found.get(self.values.len()) {
-                let world = (self.level.rounds, self.luck.child(2 + self.world));
+                let world = (self.level.horizon, self.luck.child(2 + self.world));
                 let value = || play_out(game, &self.position, trial.plan, world, &mut evaluated);
                 self.values.push((!trial.dropped).then(value));
                 continue;
@@ -237,21 +258,6 @@ impl Search {
     }
 }
 
-/// The share of the win that a search's value stands for.
-fn calibrated(game: &Flockers, position: &Position, value: i64) -> f64 {
-    let (share, rivals) = ((value as f32 / CERTAIN as f32).min(1.0), game.options.players - 1);
-    let (slope, optimism) = CALIBRATION[rivals - 1];
-    let lead = slope * libm::logf(rivals as f32 * share / (1.0 - share)) - optimism;
-    let front = position.tokens.into_iter().max().unwrap_or(0);
-    let progress = (f32::from(front) / game.options.track as f32).min(1.0);
-    let weight = EARLY_DEFICIT + (1.0 - EARLY_DEFICIT) * progress;
-    1.0 / (1.0 + rivals as f64 * f64::from(libm::expf(-lead.max(weight * lead))))
-}
-
-fn as_return(game: &Flockers, share: f64) -> f64 {
-    (game.options.players as f64 * share - 1.0) / (game.options.players - 1) as f64
-}
-
 /// About how many positions are evaluated in one call of [`Thinker::work`].
 const SLICE: u32 = 1000;
 
@@ -265,12 +271,15 @@ impl Thinker<Flockers> for Search {
             let mut trials = self.trials.lock().unwrap_or_else(PoisonError::into_inner);
             if trials.is_empty() {
                 trials.clone_from(&self.found);
+                if !self.analyze {
+                    drop_stragglers(&mut trials);
+                }
             }
             self.found.clone_from(&trials);
             self.world = 1;
         }
         Ok(self.level.budget == 0
-            || (self.found.len() == 1 && !self.analyze)
+            || (!self.analyze && self.found.iter().filter(|trial| !trial.dropped).count() == 1)
             || self.look_ahead(game))
     }
 
@@ -285,15 +294,8 @@ impl Thinker<Flockers> for Search {
     }
 
     fn value(&self, game: &Flockers, _: Action) -> Option<f64> {
-        let (trial, mut end) = (*leader(&self.trials())?, self.position);
-        let evaluator = evaluator(game, &end, self.level.evaluation, self.luck);
-        for action in trial.plan {
-            evaluator.advance(&mut end, action);
-        }
-        Some(as_return(
-            game,
-            calibrated(game, &self.position, trial.without(evaluator.bonus(&end)).mean()),
-        ))
+        let value = leader(&self.trials())?.mean();
+        Some(as_return(game, calibrated(game, &self.position, self.level, value)))
     }
 
     fn analysis(&self, game: &Flockers) -> Result<Analysis> {
@@ -309,7 +311,7 @@ impl Thinker<Flockers> for Search {
         let best = appraisals.iter().map(|&(_, value, _)| value).max().unwrap_or(0);
         let ties = appraisals.iter().filter(|&&(_, value, _)| value == best).count();
         let as_return = |share| as_return(game, share);
-        let calibrated = |value| calibrated(game, &self.position, value);
+        let calibrated = |value| calibrated(game, &self.position, self.level, value);
         let actions = appraisals.iter().map(|&(action, value, visits)| ActionAnalysis {
             action,
             probability: f64::from(u8::from(value == best)) / ties as f64,
