@@ -103,7 +103,7 @@ def play(state, bot, steps):
 
 @pytest.mark.parametrize(
     ("name", "players", "level", "positions"),
-    [("ducks", 2, 8, 500), ("ducks", 4, 6, 200), ("seeds", 3, 5, 3000), ("flockers", 2, 6, 2000)],
+    [("ducks", 2, 8, 500), ("ducks", 4, 6, 200), ("seeds", 3, 5, 3000), ("flockers", 2, 6, 6000)],
 )
 def test_values_come_true(figure, name, players, level, positions):
     """Positions of weak games are grouped by their value, and strong players play them out."""

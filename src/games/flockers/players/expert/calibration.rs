@@ -17,7 +17,7 @@ const EARLY_DEFICIT: f32 = 0.49;
 fn late_deficit(level: Level) -> f32 {
     match (level.sees_finish, level.plans) {
         (false, _) => 0.92,
-        (true, 1) => 1.23,
+        (true, 1) => 1.08,
         (true, _) => 1.61,
     }
 }

@@ -92,9 +92,11 @@ impl<'a> Evaluator<'a> {
     }
 
     /// A seat that sees who would catch it may wait long, one card from the finish. There the same
-    /// trifle favours the larger V, which wins ties but is harder to keep.
+    /// trifle favours the larger V, which wins ties but is harder to keep. It counts twice with five
+    /// seats, which wait longest.
     pub(super) fn preferring_readiness(self) -> Self {
-        Self { readiness: self.headway * i32::from(self.game.worth_of_birds() > 0), ..self }
+        let trifle = self.headway << u32::from(self.game.options.players == 5);
+        Self { readiness: if self.game.worth_of_birds() > 0 { trifle } else { 0 }, ..self }
     }
 
     /// The seat's expected share of the win, with any bonus for headway.

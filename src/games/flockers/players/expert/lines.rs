@@ -15,11 +15,11 @@ use std::cmp::Reverse;
 #[derive(Clone, Debug, Default)]
 pub(super) struct Line {
     /// Its first steps: those that mean the same whatever chance brings.
-    pub(super) steps: ArrayVec<u8, 8>,
-    pub(super) navigated: bool,
+    steps: ArrayVec<u8, 8>,
+    navigated: bool,
     /// Whether the V has been shuffled, and whether later steps have been left out.
     pub(super) shuffled: bool,
-    pub(super) cut: bool,
+    cut: bool,
     pub(super) value: i32,
     /// Breaks ties, which would otherwise go by the cards' numbers.
     pub(super) lot: u32,

@@ -78,6 +78,7 @@ pub(super) fn drop_stragglers(trials: &mut [Trial]) -> usize {
 }
 
 /// The mover's best finishes that start with one of `first`, each valued by playing the last round.
+/// Among equals, the one with the higher standing wins the lot.
 pub(super) fn finishes(
     game: &Flockers,
     start: &Position,
@@ -89,7 +90,9 @@ pub(super) fn finishes(
     // A seat that can wait gives up on a finish once it has failed more often than not.
     let persists = analyze || start.triggered_by.is_some();
     let (mut finisher, mut lines) = (Finisher::new(game, luck), Vec::new());
-    for ((line, end), lot) in finisher.choices(start, first).into_iter().zip((0..u32::MAX).rev()) {
+    for ((mut line, end), lot) in
+        finisher.choices(start, first).into_iter().zip((0..u32::MAX).rev())
+    {
         let (mut total, mut worlds) = (0, 0);
         while worlds < most && (persists || 2 * total >= worlds * CERTAIN) {
             let world = (Horizon::default(), luck.child(!(worlds as u64)));
@@ -102,7 +105,8 @@ pub(super) fn finishes(
             total += evaluator.value(&end) - bonus;
             worlds += 1;
         }
-        lines.push(Line { value: total / worlds + bonus, lot, ..line });
+        (line.value, line.lot) = (total / worlds + bonus, lot);
+        lines.push(line);
         if is_sure {
             break;
         }

@@ -1,4 +1,5 @@
-//! The `expert` bot: a learned value, a search through the turn, and look-ahead at high levels.
+//! The `expert` bot: a learned value, a search through the turn, and at high levels a search of the
+//! finish and look-ahead.
 
 #[cfg(feature = "train")]
 mod adam;
