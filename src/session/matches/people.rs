@@ -2,7 +2,6 @@
 
 use super::Match;
 use crate::base::error::{Error, Result};
-use crate::bots::spec::names_network;
 use crate::game::rules::Game;
 use crate::game::show::Show;
 use crate::render::sheet;
@@ -15,8 +14,7 @@ const NAMELESS: [&str; 2] = ["human", ""];
 pub(crate) fn is_bot(player: &str) -> bool {
     let head = player.split(':').next().unwrap_or_default().trim_end_matches('\'');
     ["random", "greedy", "perfect", "mcts", "expert", "network", "Network"].contains(&head)
-        || names_network(player)
-        || player.contains(".py")
+        || [".safetensors", ".py"].iter().any(|kind| player.contains(kind))
 }
 
 impl Match {
