@@ -185,11 +185,11 @@ def last_turns(games):
         yield after(game.new_initial_state(explicit_chance=True), *steps[:last])
 
 
-def wins(state, seat, choices):
-    """Whether the seat wins by some of its `choices`, with no chance step on the way."""
+def wins(state, seat):
+    """Whether the seat wins by some line, with no chance step on the way."""
     if state.is_terminal() or state.is_chance_node():
         return state.winners() == [seat]
-    return any(wins(after(state, action), seat, choices) for action in choices(state))
+    return any(wins(after(state, action), seat) for action in state.legal_actions())
 
 
 def test_from_level_six_it_misses_no_win_in_the_last_turn():
@@ -200,9 +200,9 @@ def test_from_level_six_it_misses_no_win_in_the_last_turn():
             state = after(state, state.chance_outcomes()[0][0] if chance else bot.step(state))
         return state.winners() == [seat]
 
-    states = [s for s in last_turns(600) if wins(s, s.current_player(), wb.State.legal_actions)]
+    states = [s for s in last_turns(600) if wins(s, s.current_player())]
     assert not all(finds(5, state) for state in states)
-    assert all(finds(level, state) for state in states for level in (6, 7, 10))
+    assert all(finds(level, state) for state in states for level in range(6, 11))
 
 
 def test_a_card_with_very_many_lines_hides_no_win_by_another():

@@ -25,15 +25,14 @@ pub(super) fn review(
 ) -> PyResult<Vec<Judgement>> {
     let bot = match bot {
         None => None,
-        Some(bot) if bot.is_instance_of::<PyBot>() => {
-            return review(py, table, Some(&bot.getattr("spec")?), seat);
-        }
-        Some(spec) if spec.is_instance_of::<PyString>() => match Player::new(spec)? {
-            Player::Native(bot) => Some(bot),
-            Player::Network(Network { object, .. }, _) | Player::Function(object, _) => {
-                return review(py, table, Some(object.bind(py)), seat);
+        Some(bot) if bot.is_instance_of::<PyBot>() || bot.is_instance_of::<PyString>() => {
+            match Player::new(bot)? {
+                Player::Native(bot) => Some(bot),
+                Player::Network(Network { object, .. }, _) | Player::Function(object, _) => {
+                    return review(py, table, Some(object.bind(py)), seat);
+                }
             }
-        },
+        }
         Some(bot) if bot.hasattr("analyze")? => {
             let bot = bot.clone().unbind();
             return Watch::run(py, None, |watch| {

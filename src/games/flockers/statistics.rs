@@ -103,7 +103,7 @@ impl Study<Flockers> for FlockersStudy {
         let level = tokens.iter().filter(|&&token| token == furthest).count() > 1;
         // It took a tie-break if the seats that could win did not have one alone at the front.
         let tied = outcome.winners.iter().next().is_some_and(|winner| {
-            let may_win = |seat| !(game.options().bust_loses && end.bust.contains(seat));
+            let may_win = |seat| !game.is_out(end, seat);
             let front =
                 (0..players).filter(|&seat| tokens[seat] == tokens[winner] && may_win(seat));
             front.count() > 1

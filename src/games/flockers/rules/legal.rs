@@ -65,6 +65,18 @@ impl Flockers {
         position.triggered_by.map(|first| (seat + players - usize::from(first)) % players)
     }
 
+    /// Whether a seat has no turn to come, once the turn of seat `now` has begun.
+    #[inline(always)]
+    pub(crate) fn is_done(&self, position: &Position, seat: usize, now: usize) -> bool {
+        position.bust.contains(seat) || self.lateness(position, seat) < self.lateness(position, now)
+    }
+
+    /// Whether a seat can no longer win, for having gone bust.
+    #[inline(always)]
+    pub(crate) fn is_out(&self, position: &Position, seat: usize) -> bool {
+        self.options.bust_loses && position.bust.contains(seat)
+    }
+
     /// A V's birds, counted so that a full V's number is bust under any rules.
     #[inline(always)]
     pub(crate) fn crowding(&self, vee: Vee) -> usize {

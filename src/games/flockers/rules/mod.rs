@@ -363,7 +363,7 @@ impl Flockers {
     pub(crate) fn leaders(&self, position: &Position) -> Seats {
         let (mut best, mut leaders) = (0, 0);
         for seat in 0..self.options.players {
-            if !(self.options.bust_loses && position.bust.contains(seat)) {
+            if !self.is_out(position, seat) {
                 let standing = self.standing(position, seat);
                 leaders = select_unpredictable(standing > best, 0, leaders)
                     | (u8::from(standing >= best) << seat);

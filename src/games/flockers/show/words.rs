@@ -140,7 +140,7 @@ pub(super) fn ending(game: &Flockers, end: &Position, names: &[String]) -> Strin
         0 => "at the start".into(),
         card => format!("on path card {card}"),
     };
-    let is_out = |seat: usize| game.options.bust_loses && end.bust.contains(seat);
+    let is_out = |seat: usize| game.is_out(end, seat);
     let losers = || (0..names.len()).filter(|&seat| !winners.contains(seat));
     let runner_up =
         losers().filter(|&seat| !is_out(seat)).map(|seat| game.standing(end, seat)).max();

@@ -171,36 +171,33 @@ impl<'a> Evaluator<'a> {
         share(quarters * one / 8 - (self.game.options.players as i32 - 1).ilog2() as i32 * one)
     }
 
-    /// Takes a step, and turns up any terrain that it calls for.
+    /// Takes a step with the luck that all steps meet.
     #[inline]
     pub(super) fn advance(&self, position: &mut Position, action: Action) -> Then {
-        let (game, mut luck) = (self.game, self.luck);
-        game.apply(position, action);
-        if position.phase == Phase::Terrain {
-            resolve_chance(game, position, &mut luck);
-        }
-        match position.phase {
-            Phase::Decoy => Then::Shuffle,
-            Phase::Deal | Phase::Display | Phase::Play | Phase::Over => Then::End,
-            _ => Then::Decision,
-        }
+        advance(self.game, position, action, self.luck)
     }
 
-    /// The value after an action, and what follows it.
+    /// The value of the position that a step has come to.
     #[inline]
-    pub(super) fn step(&mut self, position: &Position, action: Action) -> (i32, Then) {
-        let mut next = *position;
-        let then = self.advance(&mut next, action);
+    pub(super) fn outcome(&mut self, next: &Position, then: Then) -> i32 {
         if then != Then::Shuffle {
-            return (self.value(&next), then);
+            return self.value(next);
         }
         let mut luck = self.luck;
         let shuffles = (0..SHUFFLES).map(|_| {
-            let mut shuffled = next;
+            let mut shuffled = *next;
             resolve_chance(self.game, &mut shuffled, &mut luck);
             self.value(&shuffled)
         });
-        (shuffles.sum::<i32>() / SHUFFLES, then)
+        shuffles.sum::<i32>() / SHUFFLES
+    }
+
+    /// The value after an action.
+    #[inline]
+    pub(super) fn step(&mut self, position: &Position, action: Action) -> i32 {
+        let mut next = *position;
+        let then = self.advance(&mut next, action);
+        self.outcome(&next, then)
     }
 
     /// The action that leads to the best value, looking one step ahead, and that value. Ties go by
@@ -214,11 +211,30 @@ impl<'a> Evaluator<'a> {
     pub(super) fn blurred_step(&mut self, position: &Position, blur: u64) -> (Action, i32) {
         let (mut best, mut lots) = ((0, 0, 0), self.luck.child(1));
         for action in distinct(self.game, position).iter() {
-            let value = self.step(position, action).0;
+            let value = self.step(position, action);
             let rank = ((value as u64) << 32) + (lots.word() >> 32) * blur;
             best = std::hint::select_unpredictable(rank >= best.0, (rank, action, value), best);
         }
         (best.1, best.2)
+    }
+}
+
+/// Takes a step, and turns up any terrain that it calls for.
+#[inline]
+pub(super) fn advance(
+    game: &Flockers,
+    position: &mut Position,
+    action: Action,
+    mut luck: Rng,
+) -> Then {
+    game.apply(position, action);
+    if position.phase == Phase::Terrain {
+        resolve_chance(game, position, &mut luck);
+    }
+    match position.phase {
+        Phase::Decoy => Then::Shuffle,
+        Phase::Deal | Phase::Display | Phase::Play | Phase::Over => Then::End,
+        _ => Then::Decision,
     }
 }
 

@@ -1,7 +1,7 @@
 //! The finish, which is searched by the rules alone. The network cannot tell whether a seat that
 //! triggers the end will be caught, but by then most cards are known, and few lines get that far.
 
-use super::evaluator::{resolve_chance, result};
+use super::evaluator::{Then, advance, resolve_chance, result};
 use super::lines::Line;
 use crate::base::bitset::{Action, ActionSet};
 use crate::base::rng::Rng;
@@ -39,15 +39,12 @@ pub(super) fn is_near(game: &Flockers, position: &Position) -> bool {
 /// A seat's standing, or 0 if it cannot win.
 #[inline]
 fn standing(game: &Flockers, position: &Position, seat: usize) -> u32 {
-    let is_out = game.options.bust_loses && position.bust.contains(seat);
-    if is_out { 0 } else { game.standing(position, seat) }
+    if game.is_out(position, seat) { 0 } else { game.standing(position, seat) }
 }
 
 /// In the last round, whether a seat has no turn to come.
 fn is_done(game: &Flockers, position: &Position, seat: usize) -> bool {
-    position.phase == Phase::Over
-        || position.bust.contains(seat)
-        || game.lateness(position, seat) < game.lateness(position, position.seat())
+    position.phase == Phase::Over || game.is_done(position, seat, position.seat())
 }
 
 /// The best standing among such seats.
@@ -62,16 +59,22 @@ pub(super) struct Finisher<'a> {
     game: &'a Flockers,
     /// Every line meets the same luck.
     luck: Rng,
-    /// Whether a line may fly on after a shuffle, and so count on that luck.
-    gambles: bool,
     /// Whether a seat never ranks higher for losing a bird.
     birds_are_good: bool,
-    /// What one card of the path adds to a standing, and the least standing that is looked for.
+    /// What one card of the path adds to a standing.
     card: u32,
-    least: u32,
-    /// The steps taken, and the count at which the search under way gives up.
     steps: u32,
-    limit: u32,
+}
+
+/// What one search looks for.
+struct Quest<'a> {
+    /// The least standing of a finish.
+    least: u32,
+    /// Whether a line may fly on after a shuffle, and so count on that luck.
+    gambles: bool,
+    /// Is shown each finish, with its end and rank. It answers with the standing that later ones
+    /// must reach, or stops the search.
+    found: &'a mut dyn FnMut(&Line, &Position, Rank) -> ControlFlow<(), u32>,
 }
 
 impl<'a> Finisher<'a> {
@@ -80,7 +83,7 @@ impl<'a> Finisher<'a> {
         let favours_birds = |test| matches!(test, &TieBreak::MostBirds | &TieBreak::MostOfAType);
         let birds_are_good = !game.options.bust_loses && tests.iter().all(favours_birds);
         let card = game.standing_of_a_card();
-        Self { game, luck, gambles: true, birds_are_good, card, least: 0, steps: 0, limit: 0 }
+        Self { game, luck, birds_are_good, card, steps: 0 }
     }
 
     /// Its work so far, in evaluations.
@@ -97,8 +100,7 @@ impl<'a> Finisher<'a> {
     ) -> Vec<(Line, Position)> {
         let (mut found, mut lots) = (Vec::<(_, Line, Position)>::new(), self.luck.child(1));
         let least = if position.triggered_by.is_some() { 0 } else { self.goal(position) };
-        self.gambles = false;
-        self.search(position, first, least, |line, end, rank| {
+        let keep = &mut |line: &Line, end: &Position, rank: Rank| {
             // Of the finishes that leave the same path, only the highest matters.
             let new = (Reverse((rank, lots.word())), line.clone(), *end);
             match found.iter_mut().find(|old| old.2.path_lands == end.path_lands) {
@@ -108,8 +110,8 @@ impl<'a> Finisher<'a> {
             }
             // Laying a card is seldom worth a lower standing.
             Continue(if end.path_len == position.path_len { rank.0 } else { 0 })
-        });
-        self.gambles = true;
+        };
+        self.search(position, first, Quest { least, gambles: false, found: keep });
         found.sort_by_key(|&(merit, ..)| merit);
         found.into_iter().take(CHOICES).map(|(_, line, end)| (line, end)).collect()
     }
@@ -121,12 +123,14 @@ impl<'a> Finisher<'a> {
         enough: impl Fn(&Position) -> bool,
     ) -> Option<Position> {
         let mut best = None;
-        self.search(position, self.game.legal(position), self.goal(position), |_, end, rank| {
+        let found = &mut |_: &Line, end: &Position, rank: Rank| {
             if best.as_ref().is_none_or(|&(old, _)| rank > old) {
                 best = Some((rank, *end));
             }
             if enough(end) { Break(()) } else { Continue(rank.0) }
-        });
+        };
+        let quest = Quest { least: self.goal(position), gambles: true, found };
+        self.search(position, self.game.legal(position), quest);
         best.map(|(_, end)| end)
     }
 
@@ -166,61 +170,55 @@ impl<'a> Finisher<'a> {
         }
     }
 
-    /// Shows `found` each line that reaches the `least` standing, with its end and rank. It answers
-    /// with the standing that later ones must reach, or stops the search.
-    fn search(
-        &mut self,
-        position: &Position,
-        first: ActionSet,
-        least: u32,
-        mut found: impl FnMut(&Line, &Position, Rank) -> ControlFlow<(), u32>,
-    ) {
-        self.least = least;
+    /// Searches the lines that start with one of `first`.
+    fn search(&mut self, position: &Position, first: ActionSet, mut quest: Quest) {
         let _ = first.iter().try_for_each(|action| {
-            self.limit = self.steps + MOST_STEPS;
-            self.descend(position, &Line::default(), action, &mut found)
+            self.descend(position, (&Line::default(), action), self.steps + MOST_STEPS, &mut quest)
         });
     }
 
+    /// Follows a line on by an action, unless the count of steps has come to the `limit`.
     fn descend(
         &mut self,
         position: &Position,
-        line: &Line,
-        action: Action,
-        found: &mut dyn FnMut(&Line, &Position, Rank) -> ControlFlow<(), u32>,
+        (line, action): (&Line, Action),
+        limit: u32,
+        quest: &mut Quest,
     ) -> ControlFlow<()> {
-        if self.steps >= self.limit {
+        if self.steps >= limit {
             return Continue(());
         }
         self.steps += 1;
         let (mut next, seat) = (*position, position.seat());
-        self.game.apply(&mut next, action);
-        let (token, shuffles) = (next.tokens[seat], next.phase == Phase::Decoy);
-        if shuffles || next.phase == Phase::Terrain {
+        let shuffles = advance(self.game, &mut next, action, self.luck) == Then::Shuffle;
+        let token = next.tokens[seat];
+        if shuffles {
             resolve_chance(self.game, &mut next, &mut { self.luck });
         }
         let is_over = next.turns > position.turns || next.phase == Phase::Take;
         let hope = match is_over {
-            true if self.card * u32::from(token + 1) <= self.least => return Continue(()),
+            true if self.card * u32::from(token + 1) <= quest.least => return Continue(()),
             true => standing(self.game, &next, seat),
-            false => self.hope(&next),
+            false => self.hope(&next, quest.least),
         };
-        if hope < self.least || (line.shuffled && !self.gambles && token > position.tokens[seat]) {
+        if hope < quest.least || (line.shuffled && !quest.gambles && token > position.tokens[seat])
+        {
             return Continue(());
         }
         let mut line = line.then(position, action);
         line.shuffled |= shuffles;
         if is_over {
-            self.least = self.least.max(found(&line, &next, (hope, Reverse(next.path_len)))?);
+            quest.least =
+                quest.least.max((quest.found)(&line, &next, (hope, Reverse(next.path_len)))?);
             return Continue(());
         }
         let actions = self.useful(&next, action);
-        actions.iter().try_for_each(|action| self.descend(&next, &line, action, found))
+        actions.iter().try_for_each(|action| self.descend(&next, (&line, action), limit, quest))
     }
 
-    /// A standing that the mover cannot pass in the rest of its turn.
+    /// A standing that the mover cannot pass in the rest of its turn. It is rough if below `least`.
     #[inline(always)]
-    fn hope(&self, position: &Position) -> u32 {
+    fn hope(&self, position: &Position, least: u32) -> u32 {
         let (token, verbs) = (position.tokens[position.seat()], unused_verbs(position));
         let verbs = self.through_lead(position, verbs);
         let furthest = match verbs & FLY != 0 || position.phase == Phase::Drift {
@@ -229,7 +227,7 @@ impl<'a> Finisher<'a> {
             false => token,
         };
         let best = self.card * u32::from(furthest) + self.card - 1;
-        if best < self.least || !self.birds_are_good {
+        if best < least || !self.birds_are_good {
             return best;
         }
         standing(self.game, position, position.seat()) + self.card * u32::from(furthest - token)

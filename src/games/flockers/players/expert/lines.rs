@@ -20,7 +20,9 @@ pub(super) struct Line {
     /// Whether the V has been shuffled, and whether later steps have been left out.
     pub(super) shuffled: bool,
     cut: bool,
+    /// Its value, and the part of that which is for headway.
     pub(super) value: i32,
+    pub(super) bonus: i32,
     /// Breaks ties, which would otherwise go by the cards' numbers.
     pub(super) lot: u32,
 }
@@ -58,26 +60,16 @@ pub(super) struct Beam {
     open: Vec<(Line, Position, ActionSet)>,
     finished: Vec<Line>,
     lots: Rng,
-    /// Whether the turn is in the last round.
-    is_last: bool,
     /// Whether it was given the lines that finish. It then looks for those that wait or, in the last
     /// round, for those that hope for a lucky shuffle.
-    has_finishes: bool,
+    pub(super) has_finishes: bool,
 }
 
 impl Beam {
     /// The search of the lines that start with one of the actions in `first`.
     pub(super) fn new(position: &Position, first: ActionSet, width: usize, lots: Rng) -> Self {
-        let (open, is_last) =
-            (vec![(Line::default(), *position, first)], position.triggered_by.is_some());
-        Self {
-            width,
-            open,
-            finished: Vec::with_capacity(8 * width),
-            lots,
-            is_last,
-            has_finishes: false,
-        }
+        let open = vec![(Line::default(), *position, first)];
+        Self { width, open, finished: Vec::with_capacity(8 * width), lots, has_finishes: false }
     }
 
     /// Takes a line that finishes, and has been valued elsewhere.
@@ -88,17 +80,22 @@ impl Beam {
 
     /// Takes every line a step further, and keeps the best. True once all have ended.
     pub(super) fn deepen(&mut self, game: &Flockers, evaluator: &mut Evaluator) -> bool {
-        let only_shuffles = self.has_finishes && self.is_last;
-        evaluator.waits |= self.has_finishes && !self.is_last;
         let mut going = Vec::with_capacity(16 * self.open.len());
         for (parent, (line, position, actions)) in self.open.iter().enumerate() {
+            let only_shuffles = self.has_finishes && position.triggered_by.is_some();
             for action in actions.iter() {
-                let ((value, then), lot) =
-                    (evaluator.step(position, action), self.lots.word() as u32);
+                let mut next = *position;
+                let then = evaluator.advance(&mut next, action);
+                let (value, lot) = (evaluator.outcome(&next, then), self.lots.word() as u32);
                 match then {
                     Then::Decision => going.push((Reverse((value, lot)), parent, action)),
                     Then::End if only_shuffles => {}
-                    _ => self.finished.push(Line { value, lot, ..line.then(position, action) }),
+                    _ => self.finished.push(Line {
+                        value,
+                        bonus: evaluator.bonus(&next),
+                        lot,
+                        ..line.then(position, action)
+                    }),
                 }
             }
         }

@@ -40,14 +40,9 @@ pub(super) struct Trial {
 }
 
 impl Trial {
-    pub(super) fn new(line: &Line, start: &Position, evaluator: &Evaluator) -> Self {
-        let (plan, mut end) = (line.plan(), *start);
-        for action in plan {
-            evaluator.advance(&mut end, action);
-        }
-        let bonus = i64::from(evaluator.bonus(&end));
-        let total = PRIOR * (i64::from(line.value) - bonus);
-        Self { plan, total, bonus, worlds: 0, dropped: false }
+    pub(super) fn new(line: &Line) -> Self {
+        let total = PRIOR * i64::from(line.value - line.bonus);
+        Self { plan: line.plan(), total, bonus: line.bonus.into(), worlds: 0, dropped: false }
     }
 
     pub(super) fn mean(&self) -> i64 {
@@ -105,7 +100,7 @@ pub(super) fn finishes(
             total += evaluator.value(&end) - bonus;
             worlds += 1;
         }
-        (line.value, line.lot) = (total / worlds + bonus, lot);
+        (line.value, line.bonus, line.lot) = (total / worlds + bonus, bonus, lot);
         lines.push(line);
         if is_sure {
             break;

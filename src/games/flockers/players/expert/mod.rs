@@ -208,24 +208,20 @@ impl Search {
                     }
                     let mut beam =
                         Beam::new(&self.position, first, self.level.width, self.luck.child(1));
-                    evaluator.waits = false;
                     if self.level.sees_finish && finish::is_near(game, &self.position) {
-                        let lines = finishes(
-                            game,
-                            &self.position,
-                            first,
-                            &mut evaluator,
-                            (self.analyze, self.luck),
-                        );
+                        let (mut judge, how) =
+                            (self.own_evaluator(game), (self.analyze, self.luck));
+                        let lines = finishes(game, &self.position, first, &mut judge, how);
+                        evaluator.evaluated += judge.evaluated;
                         lines.into_iter().for_each(|line| beam.adopt(line));
                     }
                     beam
                 }
             };
+            evaluator.waits = beam.has_finishes && self.position.triggered_by.is_none();
             if beam.deepen(game, &mut evaluator) {
                 let count = if self.analyze { 1 } else { self.level.plans };
-                let trial = |line| Trial::new(&line, &self.position, &evaluator);
-                self.found.extend(beam.best(count).into_iter().map(trial));
+                self.found.extend(beam.best(count).iter().map(Trial::new));
             } else {
                 self.beam = Some(beam);
             }
@@ -306,7 +302,7 @@ impl Thinker<Flockers> for Search {
         // An action that the search has not reached is evaluated by its first step.
         let mut appraise = |action| match trials.iter().find(|trial| trial.plan.first() == action) {
             Some(trial) => (action, trial.mean(), trial.worlds as u64 + 1),
-            None => (action, evaluator.step(&self.position, action).0.into(), 1),
+            None => (action, evaluator.step(&self.position, action).into(), 1),
         };
         let appraisals: Vec<_> = game.legal(&self.position).iter().map(&mut appraise).collect();
         let best = appraisals.iter().map(|&(_, value, _)| value).max().unwrap_or(0);

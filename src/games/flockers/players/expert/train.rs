@@ -1,7 +1,7 @@
 //! Learns the value network by self-play with TD(λ), and then the policy by imitating it.
 
 use super::adam::{Adam, Floats};
-use super::evaluator::{Evaluation, Evaluator, Then, resolve_chance, result};
+use super::evaluator::{Evaluation, Evaluator, Then, advance, resolve_chance, result};
 use super::network::{CERTAIN, Network, UNIT, Units, WIDTH, log_odds, share};
 use super::policy::{self, Policy, action_rows, hidden_units};
 use super::random_games::random_game;
@@ -103,8 +103,7 @@ fn self_play(game: &Flockers, network: &Network, steps: &mut Vec<Step>, rng: &mu
             (action, value) = evaluator.blurred_step(&position, BLUR);
         }
         // The step meets other luck than it was chosen with.
-        let referee = Evaluator::new(game, network, seat, Evaluation::Network, Rng(rng.word()));
-        if referee.advance(&mut position, action) == Then::Shuffle {
+        if advance(game, &mut position, action, Rng(rng.word())) == Then::Shuffle {
             resolve_chance(game, &mut position, rng);
         }
         steps.push(Step { seat, after: position, value, best });
@@ -188,7 +187,7 @@ fn imitate<S: Simd>(
         }
         actions.push((action, rows));
         scores.push(log_odds(simd, hidden, head));
-        values.push(evaluator.step(position, action).0);
+        values.push(evaluator.step(position, action));
     }
     let (liked, due) = (softmax(&scores, UNIT * UNIT), softmax(&values, DOUBLING));
     let expected: f32 = liked.iter().zip(&values).map(|(liked, &value)| liked * value as f32).sum();

@@ -77,12 +77,11 @@ pub(crate) fn race_rows(
     let (token, last_round) = (usize::from(position.tokens[seat]), position.triggered_by.is_some());
     let (mut rivals, mut front) = (Rivals::default(), 0);
     for rival in (0..players).filter(|&rival| rival != seat) {
-        let bust = position.bust.contains(rival);
-        if bust && bust_loses {
+        if game.is_out(position, rival) {
             continue;
         }
         let (theirs, size) = (usize::from(position.tokens[rival]), position.vees[rival].len());
-        let done = bust || game.lateness(position, rival) < game.lateness(position, seat);
+        let done = game.is_done(position, rival, seat);
         front = front.max(theirs);
         add(row!(RIVAL_GAP: done, margin(token, theirs, 6)));
         if done {
@@ -177,7 +176,7 @@ pub(crate) fn own_rows(
             _ => margin(their_size, size, 2),
         };
         add(row!(TIE: acting, margin(token, threat, 1), tie_break));
-        let out = game.options.bust_loses && position.bust.contains(seat);
+        let out = game.is_out(position, seat);
         let standing = game.standing(position, seat) * u32::from(!out);
         let rank = usize::from(!out) * margin(standing as usize, rivals.settled as usize, 1);
         add(row!(SETTLED: acting, rank));
