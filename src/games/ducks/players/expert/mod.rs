@@ -24,8 +24,8 @@ use network::{Shares, TRAINED, UNIT, odds};
 /// How a level plays. It is the same at every turn.
 #[derive(Clone, Copy, Debug)]
 struct Level {
-    /// The positions that it expands, with two seats and with more.
-    positions: [u64; 2],
+    /// The positions that it expands.
+    positions: u64,
     /// The bound on a random bonus to each move's value.
     noise: i16,
     /// The decisions in a hundred in which it makes no search, and sees only its move and the reply.
@@ -35,20 +35,22 @@ struct Level {
 }
 
 impl Level {
-    fn new(level: Option<u8>) -> Self {
-        let (positions, noise, glances, lapses) = match level {
-            Some(..=1) => ([0, 0], 300, 100, 100),
-            Some(2) => ([0, 0], 100, 100, 55),
-            Some(3) => ([0, 0], 32, 100, 14),
-            Some(4) => ([2, 2], 16, 26, 9),
-            Some(5) => ([3, 8], 8, 3, 3),
-            Some(6) => ([12, 32], 8, 0, 0),
-            Some(7) => ([48, 128], 8, 0, 0),
-            Some(8) => ([250, 500], 8, 0, 0),
-            Some(9) => ([1_200, 2_000], 8, 0, 0),
-            Some(_) => ([5_400, 8_000], 8, 0, 0),
-            None => ([u64::MAX; 2], 8, 0, 0),
+    fn new(game: &Ducks, level: Option<u8>) -> Self {
+        let (duel, crowd) = match level {
+            Some(..=1) => ((0, 300, 100, 100), (0, 300, 100, 100)),
+            Some(2) => ((0, 100, 100, 55), (0, 140, 100, 70)),
+            Some(3) => ((0, 32, 100, 14), (0, 64, 100, 33)),
+            Some(4) => ((2, 16, 26, 9), (2, 16, 26, 6)),
+            Some(5) => ((3, 8, 3, 3), (8, 8, 3, 2)),
+            Some(6) => ((12, 8, 0, 0), (32, 8, 0, 0)),
+            Some(7) => ((48, 8, 0, 0), (128, 8, 0, 0)),
+            Some(8) => ((250, 8, 0, 0), (500, 8, 0, 0)),
+            Some(9) => ((1_200, 8, 0, 0), (2_000, 8, 0, 0)),
+            Some(_) => ((5_400, 8, 0, 0), (8_000, 8, 0, 0)),
+            None => ((u64::MAX, 8, 0, 0), (u64::MAX, 8, 0, 0)),
         };
+        let (positions, noise, glances, lapses) =
+            if game.options.players == 2 { duel } else { crowd };
         Self { positions, noise, glances, lapses }
     }
 
@@ -83,7 +85,7 @@ fn generator(position: &Position, word: u64) -> Rng {
 
 /// The action, unless it takes a search.
 pub(crate) fn at_once(game: &Ducks, position: &Position, level: u8, word: u64) -> Option<Action> {
-    let (level, mut rng) = (Level::new(Some(level)), generator(position, word));
+    let (level, mut rng) = (Level::new(game, Some(level)), generator(position, word));
     let lot = rng.below(100);
     (lot < level.glances).then(|| {
         let careful = lot >= level.lapses;
@@ -131,11 +133,11 @@ impl Search {
     pub(crate) fn new(game: &Ducks, position: &Position, effort: Effort) -> Self {
         let Effort { level, analyze, word, .. } = effort;
         let least = if analyze { LEAST_ANALYSIS } else { 1 };
-        let level = Level::new(level.map(|level| level.max(least)));
+        let level = Level::new(game, level.map(|level| level.max(least)));
         let (evaluator, mut rng) = (evaluator(game), generator(position, word).child(0));
         let method = if game.options.players == 2 {
             let (nodes, noise) =
-                (level.positions[0].saturating_mul(EXPANSION), level.noise_in(position));
+                (level.positions.saturating_mul(EXPANSION), level.noise_in(position));
             let limits =
                 Limits { width: WIDTH, drift: DRIFT, margin: MARGIN, nodes, noise, exact: analyze };
             Method::AlphaBeta(AlphaBeta::new(
@@ -219,7 +221,7 @@ impl Thinker<Ducks> for Search {
                 // An analysis takes the root's moves in turn, so that each gets a value.
                 let turn = self.analyze.then(|| search.iterations as usize % search.root().len());
                 search.iterate(evaluator, turn);
-                search.iterations >= self.level.positions[1]
+                search.iterations >= self.level.positions
                     || search.is_full()
                     || (!self.analyze && search.is_proven())
             }),

@@ -91,11 +91,10 @@ impl<'a> Evaluator<'a> {
         Self { headway: if from.triggered_by.is_none() { CERTAIN / 256 } else { 0 }, ..self }
     }
 
-    /// A seat that sees who would catch it may wait long, one card from the finish. There the same
-    /// trifle favours the larger V, which wins ties but is harder to keep. It counts twice with five
-    /// seats, which wait longest.
+    /// A seat that sees who would catch it may wait long, one card from the finish, and the more
+    /// rivals the longer. There a like trifle favours the larger V, which wins ties but is harder to keep.
     pub(super) fn preferring_readiness(self) -> Self {
-        let trifle = self.headway << u32::from(self.game.options.players == 5);
+        let trifle = self.headway * 2 * (self.game.options.players as i32 - 2) / 3;
         Self { readiness: if self.game.worth_of_birds() > 0 { trifle } else { 0 }, ..self }
     }
 

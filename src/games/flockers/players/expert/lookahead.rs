@@ -21,11 +21,14 @@ const DOUBT: i64 = CERTAIN as i64 / 4;
 const FINISH_WORLDS: i32 = 6;
 const ANALYSIS_WORLDS: i32 = 16;
 
-/// How a plan is played on: for so many rounds, by seats whose beams are this wide.
+/// How a plan is played on.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Horizon {
     pub(super) rounds: u32,
+    /// The width of each seat's beam.
     pub(super) width: usize,
+    /// How many seats look for a finish in their turns, counted from the one whose plan it is.
+    pub(super) finishers: usize,
 }
 
 /// A plan, and how it has fared.
@@ -119,7 +122,7 @@ pub(super) fn play_out(
     (horizon, world): (Horizon, Rng),
     evaluated: &mut u32,
 ) -> i32 {
-    let (mut position, seat) = (*start, start.seat());
+    let (mut position, seat, players) = (*start, start.seat(), game.options.players);
     game.redeal(&mut position, seat, &mut world.child(0));
     // Each turn has its own dice, so that a plan which uses more of them changes no later draw.
     let dice_for = |position: &Position| world.child(1 + u64::from(position.turns));
@@ -131,7 +134,7 @@ pub(super) fn play_out(
         }
     };
     follow(&mut position, plan, &mut dice);
-    let last_turn = start.turns.saturating_add(horizon.rounds * game.options.players as u32);
+    let last_turn = start.turns.saturating_add(horizon.rounds * players as u32);
     let mut finisher = Finisher::new(game, dice.child(8));
     let value = loop {
         if position.phase == Phase::Over || position.triggered_by.is_some() {
@@ -142,16 +145,16 @@ pub(super) fn play_out(
         let mut evaluator = Evaluator::new(game, &TRAINED, mover, Evaluation::Network, luck);
         if turn > start.turns {
             dice = dice_for(&position);
-            // A seat takes a finish that wins, and otherwise waits. To foresee those of many
-            // rivals would cost as much as the next level.
-            if (mover == seat || game.options.players == 2)
+            // A seat takes a finish that wins, and otherwise waits.
+            if (mover + players - seat) % players < horizon.finishers
                 && is_near(game, &position)
                 && let Some(end) = finisher.best(&position, |_| false)
             {
                 match finisher.last_round(end, mover) {
                     share if share < CERTAIN / 2 => evaluator.waits = true,
                     share if mover == seat => break share,
-                    share => break CERTAIN - share,
+                    // Whatever a rival leaves is shared by the others.
+                    share => break (CERTAIN - share) / (players as i32 - 1),
                 }
             }
         }

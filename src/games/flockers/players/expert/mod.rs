@@ -58,28 +58,22 @@ struct Level {
 impl Level {
     #[inline]
     fn new(game: &Flockers, level: Option<u8>) -> Self {
-        let (width, plans, (rounds, breadth), budget) = match level {
+        let (seats, horizon) =
+            (game.options.players, |rounds, width, finishers| Horizon { rounds, width, finishers });
+        // A world costs a turn for each plan and seat, so more seats leave time for fewer plans.
+        let (width, plans, horizon, budget) = match level {
             // Levels 2 and 3 play by the policy instead.
-            Some(..=4) => (1, 1, (0, 0), 0),
-            Some(5) => (3, 1, (0, 0), 0),
-            Some(6) => (5, 1, (0, 0), 0),
-            // Level 7 tries one world, which costs a turn for each plan and seat.
-            Some(7) => (6, 10 / game.options.players, (1, 1), 1),
-            Some(8) => (8, 6, (1, 1), 3_200),
-            Some(9) => (12, 10, (1, 3), 15_000),
-            Some(_) => (24, 14, (2, 3), 76_000),
-            None => (24, 14, (2, 3), u64::MAX),
+            Some(..=4) => (1, 1, Horizon::default(), 0),
+            Some(5 | 6) => (3, 1, Horizon::default(), 0),
+            Some(7) => (5, 2 + 5 / seats, horizon(1, 1, 1), 1),
+            Some(8) => (8, 3 + 8 / seats, horizon(1, 2, 2), 1_300),
+            Some(9) => (12, 4 + 12 / seats, horizon(1, 3, seats), 10_000),
+            Some(_) => (24, 6 + 16 / seats, horizon(2, 3, seats), 55_000),
+            None => (24, 14, horizon(2, 3, seats), u64::MAX),
         };
         let evaluation = if level == Some(1) { Evaluation::Heuristic } else { Evaluation::Network };
         let sees_finish = level.is_none_or(|level| level >= 6);
-        Self {
-            evaluation,
-            width,
-            sees_finish,
-            plans,
-            horizon: Horizon { rounds, width: breadth },
-            budget,
-        }
+        Self { evaluation, width, sees_finish, plans, horizon, budget }
     }
 }
 
@@ -109,11 +103,10 @@ pub(crate) fn at_once(
         }
         2 => policy::choose(game, position, (&TRAINED, &POLICY), 1, Rng(word)),
         3 => policy::choose(game, position, (&TRAINED, &POLICY), 2, Rng(word)),
-        // Level 4 may mistake steps whose values are near.
+        // Level 4 may mistake steps whose values are near, beside an even share.
         4 => {
-            evaluator(game, position, evaluation, Rng(word))
-                .blurred_step(position, CERTAIN as u64 / 16)
-                .0
+            let blur = CERTAIN as u64 / (8 * game.options.players as u64);
+            evaluator(game, position, evaluation, Rng(word)).blurred_step(position, blur).0
         }
         1 => evaluator(game, position, evaluation, Rng(word)).best_step(position).0,
         _ => return None,
