@@ -22,9 +22,9 @@ GAMES = {
     ("seeds", 3): [24_000] * 4 + [240] * 5,
     ("seeds", 4): [4800] * 4 + [240] * 5,
     ("flockers", 2): [4800, 4800, 4800, 4800, 4800, 9600, 4800, 3200, 1200],
-    ("flockers", 3): [4800, 4800, 4800, 4800, 4800, 4800, 3000, 1500, 300],
-    ("flockers", 4): [4800, 4800, 4800, 4800, 4800, 4800, 2000, 600, 100],
-    ("flockers", 5): [4800, 4800, 4800, 4800, 4800, 3000, 1500, 300, 200],
+    ("flockers", 3): [4800, 4800, 4800, 4800, 4800, 4800, 3000, 1500, 900],
+    ("flockers", 4): [4800, 4800, 4800, 4800, 4800, 4800, 2000, 1000, 600],
+    ("flockers", 5): [4800, 4800, 4800, 4800, 4800, 3000, 1500, 750, 400],
 }
 TURNS = 300
 RING = 24  # the steps of Ducks' setup
@@ -57,14 +57,15 @@ def shown(steps):
 
 
 def microseconds(game, levels):
-    """Each level's CPU time a step, in games between equals: the best of five turns."""
+    """Each level's CPU time a step, in games between equals: the best of three turns."""
+    fewest = {"ducks": 2, "flockers": 16}[game.name]
 
     def once(level):
-        began, games = time.process_time(), 4 * 2 ** (10 - level)
+        began, games = time.process_time(), fewest * 2 ** (10 - level)
         results = wb.simulate(game, games, f"expert:level={level}", threads=1)
         return 1e6 * (time.process_time() - began) / results.steps
 
-    return np.min([[once(level) for level in levels] for _ in range(5)], axis=0)
+    return np.min([[once(level) for level in levels] for _ in range(3)], axis=0)
 
 
 def test_two_seat_ducks_tells_all_levels_apart(figure):
@@ -86,11 +87,11 @@ def test_no_level_is_weaker_than_the_one_below(figure, name, players):
     assert all(mean + 1.7 * margin >= 0.5 and mean <= 0.85 for mean, margin in steps)
 
 
-@pytest.mark.parametrize("name", ["ducks", "flockers"])
-def test_each_level_costs_at_most_five_times_the_one_below(figure, name):
-    costs = microseconds(wb.load_game(name, max_turns=100), range(1, 11))
+@pytest.mark.parametrize(("name", "players"), [table for table in GAMES if table[0] != "seeds"])
+def test_each_level_costs_at_most_five_times_the_one_below(figure, name, players):
+    costs = microseconds(wb.load_game(name, players=players, max_turns=100), range(1, 11))
     each = " | ".join(f"{cost:,.{int(cost < 10)}f}" for cost in costs)
-    figure(f"{name.title()}: µs a step at levels 1 to 10", each)
+    figure(f"{name.title()}, {players} seats: µs a step at levels 1 to 10", each)
     assert max(np.divide(costs[1:], costs[:-1])) <= 5
 
 
@@ -103,7 +104,8 @@ def play(state, bot, steps):
 
 @pytest.mark.parametrize(
     ("name", "players", "level", "positions"),
-    [("ducks", 2, 8, 500), ("ducks", 4, 6, 200), ("seeds", 3, 5, 3000), ("flockers", 2, 6, 6000)],
+    [("ducks", 2, 8, 500), ("ducks", 4, 6, 200), ("seeds", 3, 5, 3000)]
+    + [("flockers", seats, 6, 6000) for seats in (2, 3, 4, 5)],
 )
 def test_values_come_true(figure, name, players, level, positions):
     """Positions of weak games are grouped by their value, and strong players play them out."""
@@ -113,7 +115,7 @@ def test_values_come_true(figure, name, players, level, positions):
         state = rng.choice(list(play(game.new_initial_state(seed), weak, 150)))
         seat = state.current_player()
         value = strong.analyze(state)["values"][seat]
-        for _ in play(state, strong, 400):
+        for _ in play(state, strong, 400 if name == "ducks" else math.inf):
             pass
         groups[round(2.5 * value)].append((value, state.returns()[seat]))
     means = [np.mean(group, axis=0) for _, group in sorted(groups.items()) if len(group) >= 50]

@@ -1,29 +1,33 @@
 //! Turns a search's values into the results that they stand for.
 //!
 //! The network learned against rivals who explore, and a plan is the best of many estimates, so
-//! values are too hopeful. The numbers here were fitted to games between equals at levels 5 to 7.
+//! values are too hopeful. The numbers here were fitted to games between equals at levels 5 to 8,
+//! and for an analysis to such games from the positions of weaker ones.
 
-use super::Level;
+use super::Search;
 use super::network::CERTAIN;
-use crate::games::flockers::{Flockers, Position};
+use crate::games::flockers::Flockers;
 
 /// Log-odds, counted from an even game, are multiplied by this, and lowered by that for 2 to 5 seats.
 const SLOPE: f32 = 1.32;
-const OPTIMISM: [f32; 4] = [0.46, 0.45, 0.64, 0.67];
+const OPTIMISM: [f32; 4] = [0.47, 0.47, 0.62, 0.66];
+/// How much a lead counts for a seat that may be caught at the finish unawares.
+const BLIND_LEAD: f32 = 0.88;
 /// How much a deficit counts at the start of the race.
-const EARLY_DEFICIT: f32 = 0.49;
+const EARLY_DEFICIT: f32 = 0.45;
 
 /// How much it counts at the finish, where better rivals give less away.
-fn late_deficit(level: Level) -> f32 {
-    match (level.sees_finish, level.plans) {
-        (false, _) => 0.92,
-        (true, 1) => 1.08,
-        (true, _) => 1.61,
+fn late_deficit(search: &Search) -> f32 {
+    match (search.level.sees_finish && !search.analyze, search.level.plans) {
+        (false, _) => 0.88,
+        (true, 1) => 1.3,
+        (true, _) => 1.55,
     }
 }
 
 /// The mover's expected share of the win.
-pub(super) fn calibrated(game: &Flockers, position: &Position, level: Level, value: i64) -> f64 {
+pub(super) fn calibrated(game: &Flockers, search: &Search, value: i64) -> f64 {
+    let Search { position, level, .. } = search;
     let share = (value as f32 / CERTAIN as f32).min(1.0);
     if level.sees_finish && position.triggered_by.is_some() {
         return share.into(); // The last round was played out.
@@ -32,8 +36,9 @@ pub(super) fn calibrated(game: &Flockers, position: &Position, level: Level, val
     let lead = SLOPE * libm::logf(rivals as f32 * share / (1.0 - share)) - OPTIMISM[rivals - 1];
     let front = position.tokens.into_iter().max().unwrap_or(0);
     let progress = (f32::from(front) / game.options.track as f32).min(1.0);
-    let deficit = EARLY_DEFICIT + (late_deficit(level) - EARLY_DEFICIT) * progress;
-    let lead = if lead < 0.0 { deficit * lead } else { lead };
+    let deficit = EARLY_DEFICIT + (late_deficit(search) - EARLY_DEFICIT) * progress;
+    let surplus = if level.sees_finish { 1.0 } else { BLIND_LEAD };
+    let lead = lead * if lead < 0.0 { deficit } else { surplus };
     1.0 / (1.0 + rivals as f64 * f64::from(libm::expf(-lead)))
 }
 

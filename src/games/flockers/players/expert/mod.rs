@@ -65,10 +65,10 @@ impl Level {
             // Levels 2 and 3 play by the policy instead.
             Some(..=4) => (1, 1, Horizon::default(), 0),
             Some(5 | 6) => (3, 1, Horizon::default(), 0),
-            Some(7) => (5, 2 + 5 / seats, horizon(1, 1, 1), 1),
-            Some(8) => (8, 3 + 8 / seats, horizon(1, 2, 2), 1_300),
-            Some(9) => (12, 4 + 12 / seats, horizon(1, 3, seats), 10_000),
-            Some(_) => (24, 6 + 16 / seats, horizon(2, 3, seats), 55_000),
+            Some(7) => (6, 2 + 6 / seats, horizon(1, 1, 1), 1),
+            Some(8) => (8, 4 + 6 / seats, horizon(1, 2, 2), 1_300),
+            Some(9) => (12, 4 + 12 / seats, horizon(1, 3, seats), 11_500),
+            Some(_) => (24, 6 + 16 / seats, horizon(2, 3, seats), 61_000),
             None => (24, 14, horizon(2, 3, seats), u64::MAX),
         };
         let evaluation = if level == Some(1) { Evaluation::Heuristic } else { Evaluation::Network };
@@ -285,7 +285,7 @@ impl Thinker<Flockers> for Search {
 
     fn value(&self, game: &Flockers, _: Action) -> Option<f64> {
         let value = leader(&self.trials())?.mean();
-        Some(as_return(game, calibrated(game, &self.position, self.level, value)))
+        Some(as_return(game, calibrated(game, self, value)))
     }
 
     fn analysis(&self, game: &Flockers) -> Result<Analysis> {
@@ -301,7 +301,7 @@ impl Thinker<Flockers> for Search {
         let best = appraisals.iter().map(|&(_, value, _)| value).max().unwrap_or(0);
         let ties = appraisals.iter().filter(|&&(_, value, _)| value == best).count();
         let as_return = |share| as_return(game, share);
-        let calibrated = |value| calibrated(game, &self.position, self.level, value);
+        let calibrated = |value| calibrated(game, self, value);
         let actions = appraisals.iter().map(|&(action, value, visits)| ActionAnalysis {
             action,
             probability: f64::from(u8::from(value == best)) / ties as f64,
