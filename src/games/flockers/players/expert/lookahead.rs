@@ -27,7 +27,8 @@ pub(super) struct Horizon {
     pub(super) rounds: u32,
     /// The width of each seat's beam.
     pub(super) width: usize,
-    /// How many seats look for a finish in their turns, counted from the one whose plan it is.
+    /// How many seats look for a finish in their turns, counted from the one whose plan it is. A
+    /// large table whose seats all foresaw one another's would stall too often.
     pub(super) finishers: usize,
 }
 

@@ -67,9 +67,9 @@ impl Level {
             Some(5 | 6) => (3, 1, Horizon::default(), 0),
             Some(7) => (6, 2 + 6 / seats, horizon(1, 1, 1), 1),
             Some(8) => (8, 4 + 6 / seats, horizon(1, 2, 2), 1_300),
-            Some(9) => (12, 4 + 12 / seats, horizon(1, 3, seats), 11_500),
-            Some(_) => (24, 6 + 16 / seats, horizon(2, 3, seats), 61_000),
-            None => (24, 14, horizon(2, 3, seats), u64::MAX),
+            Some(9) => (12, 4 + 12 / seats, horizon(1, 3, 2), 11_000),
+            Some(_) => (24, 6 + 16 / seats, horizon(2, 3, 2), 53_000),
+            None => (24, 14, horizon(2, 3, 2), u64::MAX),
         };
         let evaluation = if level == Some(1) { Evaluation::Heuristic } else { Evaluation::Network };
         let sees_finish = level.is_none_or(|level| level >= 6);
