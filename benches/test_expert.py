@@ -83,7 +83,7 @@ def test_level_six_wins_half_of_four_seat_ducks(figure):
 
 @pytest.mark.parametrize("players", [2, 3, 4, 5])
 def test_flockers_equals_finish(figure, players):
-    game, counts = wb.Flockers(players=players), [1000] * 6 + [600, 300, 100, 20]
+    game, counts = wb.Flockers(players=players), [1000] * 6 + [600, 300, 200, 200]
     played = [wb.simulate(game, n, f"expert:level={at}") for at, n in enumerate(counts, 1)]
     finished = [1 - run.truncated / run.games for run in played]
     shown = ", ".join(f"{share:.1%}" for share in finished)

@@ -88,8 +88,8 @@ def choices(level):
 # Only new weights, or a change that is meant to alter a level's play, should change these.
 DIGESTS = {
     1: "46dbca9b4502",
-    2: "c33e64638dee",
-    3: "1d43f09f268b",
+    2: "2c0a96f05bac",
+    3: "4327115fc384",
     4: "14ca84a46a87",
     5: "de4e6a93797d",
     6: "95ec00acaa40",

@@ -11,12 +11,14 @@ use crate::games::flockers::Flockers;
 /// Log-odds, counted from an even game, are multiplied by this, and lowered by that for 2 to 5 seats.
 const SLOPE: f32 = 1.32;
 const OPTIMISM: [f32; 4] = [0.47, 0.47, 0.62, 0.66];
-/// How much a lead counts for a seat that may be caught at the finish unawares.
+/// How much a lead counts, by seats, and how much of that for one that may be caught unawares.
+const LEAD: [f32; 4] = [1.06, 1.03, 1.0, 1.0];
 const BLIND_LEAD: f32 = 0.88;
 /// How much a deficit counts at the start of the race.
 const EARLY_DEFICIT: f32 = 0.45;
 
-/// How much it counts at the finish, where better rivals give less away.
+/// How much it counts at the finish, where better rivals give less away. An analysis, whose position
+/// anyone may have reached, goes by the weakest.
 fn late_deficit(search: &Search) -> f32 {
     match (search.level.sees_finish && !search.analyze, search.level.plans) {
         (false, _) => 0.88,
@@ -37,7 +39,7 @@ pub(super) fn calibrated(game: &Flockers, search: &Search, value: i64) -> f64 {
     let front = position.tokens.into_iter().max().unwrap_or(0);
     let progress = (f32::from(front) / game.options.track as f32).min(1.0);
     let deficit = EARLY_DEFICIT + (late_deficit(search) - EARLY_DEFICIT) * progress;
-    let surplus = if level.sees_finish { 1.0 } else { BLIND_LEAD };
+    let surplus = LEAD[rivals - 1] * if level.sees_finish { 1.0 } else { BLIND_LEAD };
     let lead = lead * if lead < 0.0 { deficit } else { surplus };
     1.0 / (1.0 + rivals as f64 * f64::from(libm::expf(-lead)))
 }

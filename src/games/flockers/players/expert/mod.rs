@@ -103,7 +103,7 @@ pub(crate) fn at_once(
         }
         2 => policy::choose(game, position, (&TRAINED, &POLICY), 1, Rng(word)),
         3 => policy::choose(game, position, (&TRAINED, &POLICY), 2, Rng(word)),
-        // Level 4 may mistake steps whose values are near, beside an even share.
+        // Level 4 may mistake steps whose values differ by less than an eighth of an even share.
         4 => {
             let blur = CERTAIN as u64 / (8 * game.options.players as u64);
             evaluator(game, position, evaluation, Rng(word)).blurred_step(position, blur).0
