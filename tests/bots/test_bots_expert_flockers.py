@@ -147,7 +147,7 @@ def choices(level):
     """A digest of a level's choices, and of whole games if it is quick enough."""
     bot, seen = wb.Bot(expert(level)), []
     for label in ("flockers", "flockers-3", "flockers-wild-blind"):
-        states = some(decisions(GAMES[label], [0]), 40 if level <= 7 else 2)
+        states = some(decisions(GAMES[label], [0]), 40 if level <= 7 else 12)
         seen.append([bot.step(state, seed) for seed, state in enumerate(states)])
         if level <= 6:
             results = wb.simulate(GAMES[label], 4, bots=expert(level), threads=1, record=True)
@@ -164,9 +164,9 @@ DIGESTS = {
     5: "1c29eb20625d",
     6: "60629d4677f2",
     7: "ee0c261016d1",
-    8: "c0286623bb04",
-    9: "76ac834def8f",
-    10: "3c51a9e1ce5d",
+    8: "640fba5a6b8a",
+    9: "9b6f53f9e772",
+    10: "052469072a4b",
 }
 
 

@@ -123,7 +123,9 @@ impl<'a> Evaluator<'a> {
     pub(super) fn bonus(&self, position: &Position) -> i32 {
         let token = position.tokens[self.seat];
         let is_near = self.readiness > 0 && usize::from(token) + 1 >= self.game.options.track;
-        let birds = if is_near { position.vees[self.seat].len() as i32 } else { 0 };
+        // At a decoy the birds have left the V, to be shuffled.
+        let birds = || (position.vees[self.seat].len() + position.unplaced.len()) as i32;
+        let birds = if is_near { birds() } else { 0 };
         self.headway * i32::from(2 * token + position.path_len) / 2 + self.readiness * birds
     }
 
