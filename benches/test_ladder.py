@@ -57,15 +57,15 @@ def shown(steps):
 
 
 def microseconds(game, levels):
-    """Each level's CPU time a step, in games between equals: the best of three turns."""
-    fewest = {"ducks": 2, "flockers": 16}[game.name]
+    """Each level's CPU time a step, in games between equals: the best of five turns."""
+    fewest = {"ducks": 4, "flockers": 16}[game.name]
 
     def once(level):
         began, games = time.process_time(), fewest * 2 ** (10 - level)
         results = wb.simulate(game, games, f"expert:level={level}", threads=1)
         return 1e6 * (time.process_time() - began) / results.steps
 
-    return np.min([[once(level) for level in levels] for _ in range(3)], axis=0)
+    return np.min([[once(level) for level in levels] for _ in range(5)], axis=0)
 
 
 def test_two_seat_ducks_tells_all_levels_apart(figure):
