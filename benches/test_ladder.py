@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import wingbeat as wb
-from duels import runs
+from wingbeat import lab
 
 pytestmark = [pytest.mark.all_cores, pytest.mark.timeout(1800)]
 
@@ -27,29 +27,16 @@ GAMES = {
     ("flockers", 5): [4800, 4800, 4800, 4800, 4800, 3000, 1500, 750, 400],
 }
 TURNS = 300
-RING = 24  # the steps of Ducks' setup
-
-
-def score(played, steps=math.inf):
-    """The lone seat's mean return from 0 to 1, where an even game is a half, and its 95% margin.
-
-    A game that takes more than so many steps counts as drawn.
-    """
-    players, returns = len(played), []
-    for seat, results in enumerate(played):
-        won = results.per_game.winners & (results.per_game.steps <= steps)[:, None]
-        winners = won.sum(axis=1)
-        share = np.where(winners > 0, won[:, seat] / np.maximum(winners, 1), 1 / players)
-        returns.append((players * share - 1) / (players - 1))
-    # The seats share their seeds, so a seed is one sample.
-    scores = (1 + np.mean(returns, axis=0)) / 2
-    return scores.mean(), 1.96 * scores.std(ddof=1) / math.sqrt(len(scores))
 
 
 def ladder(game):
-    """For levels 2 to 10, the games of one seat among those of the level below."""
-    counts = enumerate(GAMES[game.name, game.num_players()], 2)
-    return [runs(game, f"expert:level={at}", f"expert:level={at - 1}", n) for at, n in counts]
+    """For levels 2 to 10, a tournament's score against the level below, and its 95% margin."""
+    steps = []
+    for level, games in enumerate(GAMES[game.name, game.num_players()], 2):
+        upper, lower = (f"expert:level={at}" for at in (level, level - 1))
+        score = lab.tournament(game, [upper, lower], games).to_dict()["scores"][upper][lower]
+        steps.append((score["value"], (score["interval"][1] - score["interval"][0]) / 2))
+    return steps
 
 
 def shown(steps):
@@ -69,8 +56,7 @@ def microseconds(game, levels):
 
 
 def test_two_seat_ducks_tells_all_levels_apart(figure):
-    played = ladder(wb.Ducks())
-    early, whole = ([score(step, most) for step in played] for most in (RING + TURNS, math.inf))
+    early, whole = ladder(wb.Ducks(max_turns=TURNS)), ladder(wb.Ducks())
     figure(f"Ducks, 2 seats: levels 2 to 10 against the one below, by turn {TURNS}", shown(early))
     figure("the same games, to their end", shown(whole))
     assert all(mean - margin <= 0.85 for mean, margin in early)
@@ -81,7 +67,7 @@ def test_two_seat_ducks_tells_all_levels_apart(figure):
 @pytest.mark.parametrize(("name", "players"), [table for table in GAMES if table != ("ducks", 2)])
 def test_no_level_is_weaker_than_the_one_below(figure, name, players):
     options = {} if name == "seeds" else {"max_turns": TURNS}
-    steps = [score(step) for step in ladder(wb.load_game(name, players=players, **options))]
+    steps = ladder(wb.load_game(name, players=players, **options))
     figure(f"{name.title()}, {players} seats: levels 2 to 10 against the one below", shown(steps))
     # A hundred steps are tested, so each has a wider margin than 95%.
     assert all(mean + 1.7 * margin >= 0.5 and mean <= 0.85 for mean, margin in steps)

@@ -338,9 +338,13 @@ impl Flockers {
         self.next_seats[first % 8][usize::from(position.bust.0) % 32][position.seat() % 8]
     }
 
-    /// What ranks a seat: its token, and then a hexadecimal digit for each tie-break.
+    /// What ranks a seat: its token, and then a hexadecimal digit for each tie-break. It is 0 for
+    /// a seat that is out.
     #[inline(always)]
     pub(crate) fn standing(&self, position: &Position, seat: usize) -> u32 {
+        if self.is_out(position, seat) {
+            return 0;
+        }
         let vee = position.vees[seat];
         self.options.tie_break.iter().fold(position.tokens[seat].into(), |standing, test| {
             16 * standing

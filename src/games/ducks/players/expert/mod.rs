@@ -36,22 +36,21 @@ struct Level {
 
 impl Level {
     fn new(game: &Ducks, level: Option<u8>) -> Self {
-        let (duel, crowd) = match level {
-            Some(..=1) => ((0, 300, 100, 100), (0, 300, 100, 100)),
-            Some(2) => ((0, 100, 100, 55), (0, 145, 100, 72)),
-            Some(3) => ((0, 32, 100, 14), (0, 64, 100, 33)),
-            Some(4) => ((2, 16, 26, 9), (2, 16, 26, 6)),
-            Some(5) => ((3, 8, 3, 3), (8, 8, 3, 2)),
-            Some(6) => ((12, 8, 0, 0), (32, 8, 0, 0)),
-            Some(7) => ((48, 8, 0, 0), (128, 8, 0, 0)),
-            Some(8) => ((250, 8, 0, 0), (500, 8, 0, 0)),
-            Some(9) => ((1_200, 8, 0, 0), (2_000, 8, 0, 0)),
-            Some(_) => ((5_400, 8, 0, 0), (8_000, 8, 0, 0)),
-            None => ((u64::MAX, 8, 0, 0), (u64::MAX, 8, 0, 0)),
+        let by_seats = |two, more| if game.options.players == 2 { two } else { more };
+        let (positions, noise, glances, lapses) = match level {
+            Some(..=1) => (0, 300, 100, 100),
+            Some(2) => (0, by_seats(100, 145), 100, by_seats(55, 72)),
+            Some(3) => (0, by_seats(32, 64), 100, by_seats(14, 33)),
+            Some(4) => (2, 16, 26, by_seats(9, 6)),
+            Some(5) => (by_seats(3, 8), 8, 3, by_seats(3, 2)),
+            Some(6) => (by_seats(12, 32), 8, 0, 0),
+            Some(7) => (by_seats(48, 128), 8, 0, 0),
+            Some(8) => (by_seats(250, 500), 8, 0, 0),
+            Some(9) => (by_seats(1_200, 2_000), 8, 0, 0),
+            Some(_) => (by_seats(5_400, 8_000), 8, 0, 0),
+            None => (u64::MAX, 8, 0, 0),
         };
-        let (positions, noise, glances, lapses) =
-            if game.options.players == 2 { duel } else { crowd };
-        Self { positions, noise, glances, lapses }
+        Self { positions, noise: noise as i16, glances, lapses }
     }
 
     fn noise_in(self, position: &Position) -> i16 {

@@ -8,39 +8,47 @@ use super::Search;
 use super::network::CERTAIN;
 use crate::games::flockers::Flockers;
 
-/// Log-odds, counted from an even game, are multiplied by this, and lowered by that for 2 to 5 seats.
-const SLOPE: f32 = 1.32;
-const OPTIMISM: [f32; 4] = [0.47, 0.47, 0.62, 0.66];
-/// How much a lead counts, by seats, and how much of that for one that may be caught unawares.
-const LEAD: [f32; 4] = [1.06, 1.03, 1.0, 1.0];
-const BLIND_LEAD: f32 = 0.88;
-/// How much a deficit counts at the start of the race.
-const EARLY_DEFICIT: f32 = 0.45;
-
-/// How much it counts at the finish, where better rivals give less away. An analysis, whose position
-/// anyone may have reached, goes by the weakest.
-fn late_deficit(search: &Search) -> f32 {
-    match (search.level.sees_finish && !search.analyze, search.level.plans) {
-        (false, _) => 0.88,
-        (true, 1) => 1.3,
-        (true, _) => 1.55,
-    }
+/// A curve over log-odds, which are counted from an even game.
+struct Curve {
+    /// They are lowered by this.
+    optimism: f32,
+    /// How much a deficit then counts at the finish, where better rivals give less away.
+    late_deficit: f32,
+    /// How much a small lead counts, with 2 to 5 seats.
+    lead: [f32; 4],
+    /// How much less a large one does. It rests on a finish that was tried in only a few worlds.
+    doubt: f32,
 }
+
+/// For a search of the turn, for one of the finish too, and for look-ahead.
+const CURVES: [Curve; 3] = [
+    Curve { optimism: 0.36, late_deficit: 1.15, lead: [1.29, 0.99, 0.89, 0.93], doubt: 0.0 },
+    Curve { optimism: 0.37, late_deficit: 1.62, lead: [1.61, 1.42, 1.17, 1.10], doubt: 0.1 },
+    Curve { optimism: 0.50, late_deficit: 1.62, lead: [1.25, 1.27, 1.18, 1.03], doubt: 0.15 },
+];
+/// How much a deficit counts at the start of the race.
+const EARLY_DEFICIT: f32 = 0.75;
+/// How much it counts at the finish in an analysis, whose position anyone may have reached.
+const ANALYZED_DEFICIT: f32 = 0.95;
 
 /// The mover's expected share of the win.
 pub(super) fn calibrated(game: &Flockers, search: &Search, value: i64) -> f64 {
-    let Search { position, level, .. } = search;
+    let Search { position, level, analyze, .. } = search;
     let share = (value as f32 / CERTAIN as f32).min(1.0);
     if level.sees_finish && position.triggered_by.is_some() {
         return share.into(); // The last round was played out.
     }
     let rivals = game.options.players - 1;
-    let lead = SLOPE * libm::logf(rivals as f32 * share / (1.0 - share)) - OPTIMISM[rivals - 1];
+    let curve = &CURVES[usize::from(level.sees_finish) + usize::from(level.plans > 1)];
+    let lead = libm::logf(rivals as f32 * share / (1.0 - share)) - curve.optimism;
     let front = position.tokens.into_iter().max().unwrap_or(0);
     let progress = (f32::from(front) / game.options.track as f32).min(1.0);
-    let deficit = EARLY_DEFICIT + (late_deficit(search) - EARLY_DEFICIT) * progress;
-    let surplus = LEAD[rivals - 1] * if level.sees_finish { 1.0 } else { BLIND_LEAD };
-    let lead = lead * if lead < 0.0 { deficit } else { surplus };
+    let late = if *analyze { ANALYZED_DEFICIT } else { curve.late_deficit };
+    let lead = if lead < 0.0 {
+        lead * (EARLY_DEFICIT + (late - EARLY_DEFICIT) * progress)
+    } else {
+        curve.lead[rivals - 1] / (lead.recip() + curve.doubt)
+    };
     1.0 / (1.0 + rivals as f64 * f64::from(libm::expf(-lead)))
 }
 

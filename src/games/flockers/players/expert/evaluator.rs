@@ -1,6 +1,6 @@
 //! Values for one seat's positions and steps, within one turn.
 
-use super::network::{CERTAIN, Network, UNIT, Units, log_odds, share};
+use super::network::{CERTAIN, Network, UNIT, Units, head, log_odds, share};
 use crate::base::bitset::Action;
 use crate::base::cpu::{simd_level, with_kernel};
 use crate::base::rng::Rng;
@@ -22,7 +22,10 @@ const SHUFFLES: i32 = 3;
 pub(super) enum Evaluation {
     /// How far it gets in this turn, and whether it goes bust.
     Heuristic,
-    Network,
+    /// The network's heads for games in which nobody searches the finish.
+    Blind,
+    /// Its heads for games in which all do, and so see who would be caught in the last round.
+    Sighted,
 }
 
 /// What follows a step.
@@ -38,7 +41,7 @@ pub(super) enum Then {
 
 /// Evaluates positions for one seat. Its rivals' cards must stay as they are, so it lasts a turn.
 pub(super) struct Evaluator<'a> {
-    game: &'a Flockers,
+    pub(super) game: &'a Flockers,
     network: &'a Network,
     simd: Level,
     seat: usize,
@@ -84,6 +87,12 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    /// One like it for another turn, with no preferences.
+    #[inline]
+    pub(super) fn for_turn(&self, seat: usize, luck: Rng) -> Self {
+        Self::new(self.game, self.network, seat, self.evaluation, luck)
+    }
+
     /// It often costs nothing to let a rival lay the path or trigger the end. So until that happens,
     /// a trifle parts the moves that are worth the same, in favour of the one that gets on.
     #[inline]
@@ -124,9 +133,9 @@ impl<'a> Evaluator<'a> {
         let token = position.tokens[self.seat];
         let is_near = self.readiness > 0 && usize::from(token) + 1 >= self.game.options.track;
         // At a decoy the birds have left the V, to be shuffled.
-        let birds = || (position.vees[self.seat].len() + position.unplaced.len()) as i32;
-        let birds = if is_near { birds() } else { 0 };
-        self.headway * i32::from(2 * token + position.path_len) / 2 + self.readiness * birds
+        let birds = (position.vees[self.seat].len() + position.unplaced.len()) as i32;
+        let readiness = if is_near { self.readiness * birds } else { 0 };
+        self.headway * i32::from(2 * token + position.path_len) / 2 + readiness
     }
 
     #[inline(always)]
@@ -145,7 +154,7 @@ impl<'a> Evaluator<'a> {
             (self.race, self.race_for) = ((Units(sum.into()), rivals), key);
         }
         let (mut sum, rivals) = (self.race.0.load(simd), self.race.1);
-        let head = own_rows(
+        let stage = own_rows(
             game,
             position,
             (seat, position.hands[seat]),
@@ -153,6 +162,7 @@ impl<'a> Evaluator<'a> {
             #[inline(always)]
             |row| sum += network[row].load(simd),
         );
+        let head = head(game, position, stage, self.evaluation == Evaluation::Sighted);
         share(log_odds(simd, sum, network[head].load(simd)))
     }
 

@@ -36,12 +36,6 @@ pub(super) fn is_near(game: &Flockers, position: &Position) -> bool {
         || (token + NEAR >= track && usize::from(position.path_len) + 1 >= track)
 }
 
-/// A seat's standing, or 0 if it cannot win.
-#[inline]
-fn standing(game: &Flockers, position: &Position, seat: usize) -> u32 {
-    if game.is_out(position, seat) { 0 } else { game.standing(position, seat) }
-}
-
 /// In the last round, whether a seat has no turn to come.
 fn is_done(game: &Flockers, position: &Position, seat: usize) -> bool {
     position.phase == Phase::Over || game.is_done(position, seat, position.seat())
@@ -50,7 +44,7 @@ fn is_done(game: &Flockers, position: &Position, seat: usize) -> bool {
 /// The best standing among such seats.
 fn best_settled(game: &Flockers, position: &Position) -> u32 {
     let settled = (0..game.options.players).filter(|&seat| is_done(game, position, seat));
-    settled.map(|seat| standing(game, position, seat)).max().unwrap_or(0)
+    settled.map(|seat| game.standing(position, seat)).max().unwrap_or(0)
 }
 
 /// Searches turns, depth first, for finishes: the lines that trigger the end or, once that is done,
@@ -138,7 +132,7 @@ impl<'a> Finisher<'a> {
     pub(super) fn last_round(&mut self, mut position: Position, seat: usize) -> i32 {
         let game = self.game;
         let is_caught = |now: &Position| {
-            is_done(game, now, seat) && best_settled(game, now) > standing(game, now, seat)
+            is_done(game, now, seat) && best_settled(game, now) > game.standing(now, seat)
         };
         // The turn limit may yet save a seat that has been caught.
         let will_end = game.options.max_turns - position.turns >= game.options.players as u32;
@@ -198,7 +192,7 @@ impl<'a> Finisher<'a> {
         let is_over = next.turns > position.turns || next.phase == Phase::Take;
         let hope = match is_over {
             true if self.card * u32::from(token + 1) <= quest.least => return Continue(()),
-            true => standing(self.game, &next, seat),
+            true => self.game.standing(&next, seat),
             false => self.hope(&next, quest.least),
         };
         if hope < quest.least || (line.shuffled && !quest.gambles && token > position.tokens[seat])
@@ -230,7 +224,7 @@ impl<'a> Finisher<'a> {
         if best < least || !self.birds_are_good {
             return best;
         }
-        standing(self.game, position, position.seat()) + self.card * u32::from(furthest - token)
+        self.game.standing(position, position.seat()) + self.card * u32::from(furthest - token)
     }
 
     /// These verbs and, if `lead` is among them, those of any bird that might come to lead.
@@ -290,7 +284,7 @@ mod tests {
                 resolve_chance(game, &mut next, &mut { finisher.luck });
             }
             match next.turns > position.turns || next.phase == Phase::Take {
-                true => standing(game, &next, position.seat()),
+                true => game.standing(&next, position.seat()),
                 false => exhaust(finisher, &next, steps),
             }
         });
@@ -320,7 +314,7 @@ mod tests {
                     let (mut finisher, mut steps) = (Finisher::new(&game, rng), 0);
                     let most = exhaust(&finisher, &position, &mut steps);
                     let found = finisher.best(&position, |_| false);
-                    let found = found.map(|end| standing(&game, &end, position.seat()));
+                    let found = found.map(|end| game.standing(&end, position.seat()));
                     if steps <= MOST_STEPS {
                         assert_eq!(
                             found,

@@ -1,10 +1,9 @@
 //! Look-ahead over the hidden cards: each plan is played on in the same guessed worlds.
 
-use super::evaluator::{Evaluation, Evaluator, resolve_chance};
+use super::evaluator::{Evaluator, resolve_chance};
 use super::finish::{Finisher, is_near};
 use super::lines::{Beam, Line};
 use super::network::CERTAIN;
-use super::weights::TRAINED;
 use crate::base::bitset::ActionSet;
 use crate::base::rng::Rng;
 use crate::game::rules::Game;
@@ -27,8 +26,7 @@ pub(super) struct Horizon {
     pub(super) rounds: u32,
     /// The width of each seat's beam.
     pub(super) width: usize,
-    /// How many seats look for a finish in their turns, counted from the one whose plan it is. A
-    /// large table whose seats all foresaw one another's would stall too often.
+    /// How many seats look for a finish in their turns, counted from the one whose plan it is.
     pub(super) finishers: usize,
 }
 
@@ -95,7 +93,7 @@ pub(super) fn finishes(
         let (mut total, mut worlds) = (0, 0);
         while worlds < most && (persists || 2 * total >= worlds * CERTAIN) {
             let world = (Horizon::default(), luck.child(!(worlds as u64)));
-            total += play_out(game, start, line.plan(), world, &mut evaluator.evaluated);
+            total += play_out(start, line.plan(), world, evaluator);
             worlds += 1;
         }
         // Beside the lines that wait, the network's value of the end counts as one more world.
@@ -115,14 +113,14 @@ pub(super) fn finishes(
 }
 
 /// The mover's value after it follows a plan, and then every seat plays on to the horizon. `world`
-/// guesses the hidden cards and the draws. Adds the positions evaluated to `evaluated`.
+/// guesses the hidden cards and the draws. The work is done as `judge` would, and counted to it.
 pub(super) fn play_out(
-    game: &Flockers,
     start: &Position,
     plan: Plan,
     (horizon, world): (Horizon, Rng),
-    evaluated: &mut u32,
+    judge: &mut Evaluator,
 ) -> i32 {
+    let game = judge.game;
     let (mut position, seat, players) = (*start, start.seat(), game.options.players);
     game.redeal(&mut position, seat, &mut world.child(0));
     // Each turn has its own dice, so that a plan which uses more of them changes no later draw.
@@ -143,7 +141,7 @@ pub(super) fn play_out(
         }
         let (mover, turn, mut value) = (position.seat(), position.turns, 0);
         let luck = dice_for(&position).child(9);
-        let mut evaluator = Evaluator::new(game, &TRAINED, mover, Evaluation::Network, luck);
+        let mut evaluator = judge.for_turn(mover, luck);
         if turn > start.turns {
             dice = dice_for(&position);
             // A seat takes a finish that wins, and otherwise waits.
@@ -164,17 +162,16 @@ pub(super) fn play_out(
             (plan, value) = best_plan(game, &position, &mut evaluator, horizon.width, luck);
             follow(&mut position, plan, &mut dice);
         }
-        *evaluated += evaluator.evaluated;
+        judge.evaluated += evaluator.evaluated;
         if turn >= last_turn && position.triggered_by.is_none() && position.phase != Phase::Over {
             if mover == seat {
                 break value;
             } else if position.bust.contains(seat) {
-                break Evaluator::new(game, &TRAINED, seat, Evaluation::Network, dice)
-                    .value(&position);
+                break judge.for_turn(seat, dice).value(&position);
             }
         }
     };
-    *evaluated += 1 + finisher.evaluated();
+    judge.evaluated += 1 + finisher.evaluated();
     value
 }
 

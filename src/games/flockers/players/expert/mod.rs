@@ -71,7 +71,12 @@ impl Level {
             Some(_) => (24, 6 + 16 / seats, horizon(2, 3, 2), 53_000),
             None => (24, 14, horizon(2, 3, 2), u64::MAX),
         };
-        let evaluation = if level == Some(1) { Evaluation::Heuristic } else { Evaluation::Network };
+        let evaluation = match level {
+            Some(1) => Evaluation::Heuristic,
+            // Level 6's beam is too narrow to gain by the other heads.
+            Some(..=6) => Evaluation::Blind,
+            _ => Evaluation::Sighted,
+        };
         let sees_finish = level.is_none_or(|level| level >= 6);
         Self { evaluation, width, sees_finish, plans, horizon, budget }
     }
@@ -224,11 +229,11 @@ impl Search {
 
     /// Plays the plans out a little more. True once one is left, or the budget is spent.
     fn look_ahead(&mut self, game: &Flockers) -> bool {
-        let mut evaluated = 0;
-        while evaluated < SLICE {
+        let mut judge = self.evaluator(game, self.position.seat());
+        while judge.evaluated < SLICE {
             if let Some(trial) = self.found.get(self.values.len()) {
                 let world = (self.level.horizon, self.luck.child(2 + self.world));
-                let value = || play_out(game, &self.position, trial.plan, world, &mut evaluated);
+                let value = || play_out(&self.position, trial.plan, world, &mut judge);
                 self.values.push((!trial.dropped).then(value));
                 continue;
             }
@@ -237,13 +242,13 @@ impl Search {
                 value.into_iter().for_each(|value| trial.record(value));
             }
             let decided = !self.analyze && drop_stragglers(&mut trials) == 1;
-            if decided || self.evaluated + u64::from(evaluated) >= self.level.budget {
+            if decided || self.evaluated + u64::from(judge.evaluated) >= self.level.budget {
                 return true;
             }
             self.found.clone_from(&trials);
             self.world += 1;
         }
-        self.evaluated += u64::from(evaluated);
+        self.evaluated += u64::from(judge.evaluated);
         false
     }
 }

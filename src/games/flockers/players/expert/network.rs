@@ -1,6 +1,7 @@
 //! The value network: a sum of rows, a rectifier and one output, all in integers.
 
 use crate::games::flockers::show::features::rows::ROWS;
+use crate::games::flockers::{Flockers, Position};
 use fearless_simd::{i16x32, prelude::*};
 
 /// The hidden units.
@@ -29,7 +30,28 @@ pub(super) fn log_odds<S: Simd>(simd: S, sum: i16x32<S>, head: i16x32<S>) -> i32
     sum.max(i16x32::splat(simd, 0)).pairwise_dot_product(head).reduce_sum()
 }
 
-pub(super) type Network = [Units; ROWS];
+/// A row for each feature, and then the heads, which are output weights.
+pub(super) type Network = [Units; SIZE];
+pub(super) const SIZE: usize = ROWS + 2 * ZONES * STAGES;
+
+/// The stages of a turn, and the zones of the race, of which the last round is the first.
+const STAGES: usize = 3;
+const ZONES: usize = 5;
+
+/// The head for a position whose features end in the row `stage`. A lead is worth less among seats
+/// that search the finish, so they have heads of their own.
+#[inline(always)]
+pub(super) fn head(game: &Flockers, position: &Position, stage: usize, sees_finish: bool) -> usize {
+    let front = position.tokens.into_iter().fold(0, u8::max);
+    let zone = match game.options.track.saturating_sub(front.into()) {
+        _ if position.triggered_by.is_some() => 0,
+        0..2 => 1,
+        2..4 => 2,
+        4..7 => 3,
+        _ => 4,
+    };
+    ROWS + (usize::from(sees_finish) * ZONES + zone) * STAGES + stage / 2
+}
 
 /// The share of a win at these odds, never quite none or all. Powers of 2 are joined by lines.
 #[inline(always)]

@@ -2,7 +2,9 @@
 
 use super::adam::{Adam, Floats};
 use super::evaluator::{Evaluation, Evaluator, Then, advance, resolve_chance, result};
-use super::network::{CERTAIN, Network, UNIT, Units, WIDTH, log_odds, share};
+use super::finish::is_near;
+use super::lookahead::finishes;
+use super::network::{CERTAIN, Network, SIZE, UNIT, Units, WIDTH, head, log_odds, share};
 use super::policy::{self, Policy, action_rows, hidden_units};
 use super::random_games::random_game;
 use crate::base::bitset::Action;
@@ -11,7 +13,7 @@ use crate::base::rng::Rng;
 use crate::game::rules::Game;
 use crate::games::flockers::players::greedy::distinct;
 use crate::games::flockers::show::features::flock::Flock;
-use crate::games::flockers::show::features::rows::{HEADS, ROWS, own_rows, race_rows};
+use crate::games::flockers::show::features::rows::{ROWS, STAGE_ROWS, own_rows, race_rows};
 use crate::games::flockers::{Flockers, FlockersOptions, Phase, Position};
 use arrayvec::ArrayVec;
 use fearless_simd::{dispatch, prelude::*};
@@ -26,6 +28,8 @@ const LAMBDA: f32 = 0.85;
 /// One step in this many is chosen with blurred values, so that second-best steps are learned too.
 const EXPLORE: u64 = 8;
 const BLUR: u64 = CERTAIN as u64 / 6;
+/// One game in this many is between seats that do not search the finish.
+const BLIND: u64 = 4;
 /// The policy learns to like an action twice as much for each such gain in value.
 const DOUBLING: i32 = CERTAIN / 20;
 /// How much the value that it gives up counts, beside its disagreement with the value network.
@@ -34,6 +38,7 @@ const AMBITION: f32 = 10.0;
 /// A seat's decision.
 struct Step {
     seat: usize,
+    sees_finish: bool,
     /// The position after the action, and the value that it was given.
     after: Position,
     value: i32,
@@ -69,11 +74,11 @@ fn descend<const N: usize>(
 
 fn learn_value(games: usize, mut rng: Rng) -> Box<Network> {
     let mut random = |size: f32| size * (rng.below(2001) as f32 / 1000.0 - 1.0);
-    let row = |row| std::array::from_fn(|_| random(if row < HEADS { 0.2 } else { 0.05 }));
+    // The features' first rows, for the stage, only choose a head.
+    let row = |row| std::array::from_fn(|_| if row < STAGE_ROWS { 0.0 } else { random(0.05) });
     let mut weights: Vec<Floats> = (0..ROWS).map(row).collect();
-    // The stages start with the same output weights, so that they come to share hidden units.
-    let first = weights[0];
-    weights[..HEADS].fill(first);
+    // The heads start the same, so that they come to share hidden units.
+    weights.resize(SIZE, std::array::from_fn(|_| random(0.2)));
     let mut steps = Vec::new();
     descend(weights, (games, RATE), rng, |adam, game, rng| {
         let end = self_play(game, &adam.rounded, &mut steps, rng);
@@ -92,38 +97,62 @@ fn learn_value(games: usize, mut rng: Rng) -> Box<Network> {
 /// Plays a game of the network against itself into `steps`, and returns its end.
 fn self_play(game: &Flockers, network: &Network, steps: &mut Vec<Step>, rng: &mut Rng) -> Position {
     steps.clear();
-    let mut position = game.initial_position();
+    let (mut position, sees_finish) = (game.initial_position(), rng.below(BLIND) > 0);
+    let evaluation = if sees_finish { Evaluation::Sighted } else { Evaluation::Blind };
     resolve_chance(game, &mut position, rng);
     while position.phase != Phase::Over {
         let (seat, luck) = (position.seat(), Rng(rng.word()));
-        let mut evaluator = Evaluator::new(game, network, seat, Evaluation::Network, luck);
-        let (mut action, best) = evaluator.best_step(&position);
+        let mut evaluator = Evaluator::new(game, network, seat, evaluation, luck);
+        let (mut action, best, finishes) =
+            best_step(&position, &mut evaluator, sees_finish && is_near(game, &position), luck);
         let mut value = best;
-        if rng.below(EXPLORE) == 0 {
+        if !finishes && rng.below(EXPLORE) == 0 {
             (action, value) = evaluator.blurred_step(&position, BLUR);
         }
         // The step meets other luck than it was chosen with.
         if advance(game, &mut position, action, Rng(rng.word())) == Then::Shuffle {
             resolve_chance(game, &mut position, rng);
         }
-        steps.push(Step { seat, after: position, value, best });
+        steps.push(Step { seat, sees_finish, after: position, value, best });
         resolve_chance(game, &mut position, rng);
     }
     position
+}
+
+/// The best step and its value, and whether it is part of a finish that was searched for.
+fn best_step(
+    position: &Position,
+    evaluator: &mut Evaluator,
+    searches: bool,
+    luck: Rng,
+) -> (Action, i32, bool) {
+    let (game, is_last) = (evaluator.game, position.triggered_by.is_some());
+    let lines = searches
+        .then(|| finishes(game, position, distinct(game, position), evaluator, (false, luck)));
+    let finish = lines.into_iter().flatten().max_by_key(|line| (line.value, line.lot));
+    evaluator.waits = finish.is_some() && !is_last;
+    let (action, value) = evaluator.best_step(position);
+    evaluator.waits = false;
+    match finish {
+        Some(line) if is_last || line.value > value => (line.plan().first(), line.value, true),
+        _ => (action, value, false),
+    }
 }
 
 /// Adds the gradient of the cross-entropy between a step's value and its target.
 #[inline(always)]
 fn correct_value<S: Simd>(
     simd: S,
-    adam: &mut Adam<ROWS>,
+    adam: &mut Adam<SIZE>,
     game: &Flockers,
     step: &Step,
     target: f32,
 ) {
     let (position, seat, mut rows) = (&step.after, step.seat, ArrayVec::<usize, 128>::new());
     let rivals = race_rows(game, position, seat, |row| rows.push(row));
-    let head = own_rows(game, position, (seat, position.hands[seat]), rivals, |row| rows.push(row));
+    let stage =
+        own_rows(game, position, (seat, position.hands[seat]), rivals, |row| rows.push(row));
+    let head = head(game, position, stage, step.sees_finish);
     let mut sum = Units::default().load(simd);
     for &row in &rows {
         sum += adam.rounded[row].load(simd);
@@ -177,7 +206,7 @@ fn imitate<S: Simd>(
 ) -> Action {
     let (hidden, seat) = (hidden_units(simd, network, game, position), position.seat());
     let flock = Flock::of(game, position, seat);
-    let mut evaluator = Evaluator::new(game, network, seat, Evaluation::Network, luck);
+    let mut evaluator = Evaluator::new(game, network, seat, Evaluation::Blind, luck);
     let (mut actions, mut scores, mut values) = (Vec::new(), Vec::new(), Vec::new());
     for action in distinct(game, position).iter() {
         let (mut rows, mut head) = (ArrayVec::<usize, 8>::new(), Units::default().load(simd));

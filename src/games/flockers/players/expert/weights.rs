@@ -1,17 +1,16 @@
 //! The trained weights.
 
-use super::network::{Network, Units, WIDTH};
+use super::network::{Network, SIZE, Units, WIDTH};
 use super::policy::{self, Policy};
-use crate::games::flockers::show::features::rows::ROWS;
 
 pub(super) static TRAINED: Network = stored(0);
-pub(super) static POLICY: Policy = stored(ROWS);
+pub(super) static POLICY: Policy = stored(SIZE);
 
 /// Rows of what `make train-flockers` wrote, which is little-endian 16-bit numbers.
 const fn stored<const N: usize>(first: usize) -> [Units; N] {
     const BYTES: &[u8] = include_bytes!("weights.bin");
     // The trainer must build while the file is still that of other tables.
-    let is_current = BYTES.len() == 2 * WIDTH * (ROWS + policy::ROWS);
+    let is_current = BYTES.len() == 2 * WIDTH * (SIZE + policy::ROWS);
     assert!(is_current || cfg!(feature = "train"), "run make train-flockers");
     let (mut rows, mut index) = ([Units([0; WIDTH]); N], 0);
     while is_current && index < N * WIDTH {

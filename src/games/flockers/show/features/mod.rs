@@ -15,7 +15,7 @@ use crate::games::flockers::rules::moves;
 use crate::games::flockers::rules::piles::{NONE, Pile, Vee};
 use crate::games::flockers::{Flockers, FlockersOptions, Phase, Position};
 use flock::Flock;
-use rows::{HEADS, ROWS, TABLES, own_rows, race_rows, unused_verbs};
+use rows::{ROWS, STAGE_ROWS, TABLES, own_rows, race_rows, unused_verbs};
 use std::sync::LazyLock;
 
 /// The path cards that are shown, from the one after the token's.
@@ -40,7 +40,7 @@ pub(super) fn layout(options: &FlockersOptions) -> Layout {
     let mut layout = Layout::for_seats(options.players)
         .flags("path", &[AHEAD, TERRAIN])
         .counts("reach", &[2], FURTHEST)
-        .flags("stage", &[HEADS / 2, 2]);
+        .flags("stage", &[STAGE_ROWS / 2, 2]);
     for (name, (_, shape)) in NAMES.iter().zip(TABLES) {
         // Some tables count a row for each rival, card, bird or branch.
         let high = match name.split('_').next() {

@@ -12,10 +12,10 @@ use crate::games::flockers::rules::cards::{Bird, FLY, GRAZE, LEAD, NAVIGATE, Roa
 use crate::games::flockers::rules::piles::{Card, Row, Vee};
 use crate::games::flockers::{Flockers, FlockersOptions, Phase, Position};
 
-/// The first rows are the output weights, one for each [`Stage`] before and in the last round.
-pub(crate) const HEADS: usize = 6;
+/// The first rows tell the [`Stage`], before or in the last round.
+pub(crate) const STAGE_ROWS: usize = 6;
 
-tables! { HEADS;
+tables! { STAGE_ROWS;
     // The game and the race.
     SEATS [4, 2] SUPPLY [3, 4] TO_GO [15] UNLAID [5] RACE [5, 9]
     // Each rival.
@@ -117,7 +117,7 @@ pub(crate) fn unused_verbs(position: &Position) -> u8 {
     outer[0] | outer[1] | ((inner[0] | inner[1]) & !LEAD)
 }
 
-/// The rest of the rows, for a seat that holds `hand`. Returns the row of the output weights.
+/// The rest of the rows, for a seat that holds `hand`. Returns the row of the stage.
 #[inline(always)]
 pub(crate) fn own_rows(
     game: &Flockers,
@@ -176,8 +176,7 @@ pub(crate) fn own_rows(
             _ => margin(their_size, size, 2),
         };
         add(row!(TIE: acting, margin(token, threat, 1), tie_break));
-        let out = game.is_out(position, seat);
-        let standing = game.standing(position, seat) * u32::from(!out);
+        let (out, standing) = (game.is_out(position, seat), game.standing(position, seat));
         let rank = usize::from(!out) * margin(standing as usize, rivals.settled as usize, 1);
         add(row!(SETTLED: acting, rank));
     }
