@@ -58,7 +58,7 @@ def microseconds(game, levels):
 def test_two_seat_ducks_tells_all_levels_apart(figure):
     early, whole = ladder(wb.Ducks(max_turns=TURNS)), ladder(wb.Ducks())
     figure(f"Ducks, 2 seats: levels 2 to 10 against the one below, by turn {TURNS}", shown(early))
-    figure("the same games, to their end", shown(whole))
+    figure("Ducks, 2 seats: the same, to the end", shown(whole))
     assert all(mean - margin <= 0.85 for mean, margin in early)
     assert all(mean >= 0.6 for mean, _ in whole[:-1])
     assert all(mean - margin > 0.5 for mean, margin in whole)

@@ -158,15 +158,15 @@ def choices(level):
 # Only new weights, or a change that is meant to alter a level's play, should change these.
 DIGESTS = {
     1: "60927055728b",
-    2: "fd6d8b1f2a57",
-    3: "05c57210e22f",
-    4: "218ca3548444",
-    5: "1c29eb20625d",
-    6: "60629d4677f2",
-    7: "ee0c261016d1",
-    8: "640fba5a6b8a",
-    9: "9b6f53f9e772",
-    10: "052469072a4b",
+    2: "3e09f62a4a25",
+    3: "da7c0b9c601f",
+    4: "a228f7c77e90",
+    5: "56f78d376632",
+    6: "b334f1e39804",
+    7: "185b18f186f8",
+    8: "2ff9fb1b87c5",
+    9: "1f4b3dc87a1d",
+    10: "1b6585da9b29",
 }
 
 
@@ -207,9 +207,10 @@ def test_from_level_six_it_misses_no_win_in_the_last_turn():
 
 def test_a_card_with_very_many_lines_hides_no_win_by_another():
     game = wb.Flockers(geese=ODD_GEESE["four navigations"], track=4)
-    state, weak = game.new_initial_state(110), wb.Bot(expert(4), seed=110)
-    for _ in range(54):
-        state.apply_action(weak.step(state))
+    steps = [9, 48, 79, 165, 6, 79, 143, 164, 1, 78, 143, 142, 113, 143, 164, 1, 78, 95, 161, 143]
+    steps += [142, 49, 143, 164, 4, 80, 166, 8, 143, 164, 10, 143, 166, 10, 143, 165, 8, 143, 166]
+    steps += [11, 143, 164, 11, 143, 164, 14, 143, 164, 2, 78, 143, 142, 79, 47]
+    state = after(game.new_initial_state(110), *steps)
     seat = state.current_player()
     while not state.is_terminal():
         state.apply_action(wb.Bot(expert(6)).step(state, 0))
@@ -227,7 +228,7 @@ def test_level_six_is_seldom_caught_after_it_finishes_first():
             count += not results.per_game.winners[number, np.argmax(state.scores())]
         return count
 
-    assert caught(6) <= 12 < caught(5)
+    assert caught(6) < caught(5) / 2
 
 
 def test_the_values_of_its_training_rows_are_not_biased():

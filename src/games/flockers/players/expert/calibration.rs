@@ -23,7 +23,7 @@ struct Curve {
 /// For a search of the turn, for one of the finish too, and for look-ahead.
 const CURVES: [Curve; 3] = [
     Curve { optimism: 0.36, late_deficit: 1.15, lead: [1.29, 0.99, 0.89, 0.93], doubt: 0.0 },
-    Curve { optimism: 0.37, late_deficit: 1.62, lead: [1.61, 1.42, 1.17, 1.10], doubt: 0.1 },
+    Curve { optimism: 0.37, late_deficit: 1.62, lead: [1.72, 1.30, 1.17, 1.10], doubt: 0.1 },
     Curve { optimism: 0.50, late_deficit: 1.62, lead: [1.25, 1.27, 1.18, 1.03], doubt: 0.15 },
 ];
 /// How much a deficit counts at the start of the race.

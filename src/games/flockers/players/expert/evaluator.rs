@@ -48,8 +48,8 @@ pub(super) struct Evaluator<'a> {
     evaluation: Evaluation,
     /// What each card that the seat has flown adds to a value. A card laid adds half as much.
     headway: i32,
-    /// What each bird adds, one card from the finish.
-    readiness: i32,
+    /// What reaching the finish adds.
+    eagerness: i32,
     /// Whether it gives nothing for a position in the last round.
     pub(super) waits: bool,
     /// Every step meets the same luck, so that none is preferred for a lucky draw.
@@ -80,7 +80,7 @@ impl<'a> Evaluator<'a> {
             luck,
             race,
             headway: 0,
-            readiness: 0,
+            eagerness: 0,
             waits: false,
             race_for: None,
             evaluated: 0,
@@ -100,11 +100,11 @@ impl<'a> Evaluator<'a> {
         Self { headway: if from.triggered_by.is_none() { CERTAIN / 256 } else { 0 }, ..self }
     }
 
-    /// A seat that sees who would catch it may wait long, one card from the finish, and the more
-    /// rivals the longer. There a like trifle favours the larger V, which wins ties but is harder to keep.
-    pub(super) fn preferring_readiness(self) -> Self {
-        let trifle = self.headway * 2 * (self.game.options.players as i32 - 2) / 3;
-        Self { readiness: if self.game.worth_of_birds() > 0 { trifle } else { 0 }, ..self }
+    /// Four or five seats that all see who would catch them may wait for ever, and the network hopes
+    /// too much of waiting. So a finish gains 4% of a win for each seat past the third.
+    pub(super) fn preferring_a_finish(self, from: &Position) -> Self {
+        let eagerness = CERTAIN / 25 * self.game.options.players.saturating_sub(3) as i32;
+        Self { eagerness: if from.triggered_by.is_none() { eagerness } else { 0 }, ..self }
     }
 
     /// The seat's expected share of the win, with any bonus for headway.
@@ -131,11 +131,8 @@ impl<'a> Evaluator<'a> {
     #[inline]
     pub(super) fn bonus(&self, position: &Position) -> i32 {
         let token = position.tokens[self.seat];
-        let is_near = self.readiness > 0 && usize::from(token) + 1 >= self.game.options.track;
-        // At a decoy the birds have left the V, to be shuffled.
-        let birds = (position.vees[self.seat].len() + position.unplaced.len()) as i32;
-        let readiness = if is_near { self.readiness * birds } else { 0 };
-        self.headway * i32::from(2 * token + position.path_len) / 2 + readiness
+        let finish = if usize::from(token) >= self.game.options.track { self.eagerness } else { 0 };
+        self.headway * i32::from(2 * token + position.path_len) / 2 + finish
     }
 
     #[inline(always)]

@@ -36,7 +36,8 @@ use weights::{POLICY, TRAINED};
 
 /// An analysis searches at least as far as this level plays.
 const LEAST_ANALYSIS: u8 = 6;
-/// One card from the finish, levels up to 5 overlook the last round once in so many decisions.
+/// One card from the finish, levels up to 5 overlook the last round once in so many decisions. Two
+/// cards from it, where a deck of long flights may stall, they do so half as often.
 const LAPSE: u64 = 16;
 /// Level 5 does so less often with two seats, which do not stall.
 const RARE_LAPSE: u64 = 48;
@@ -64,7 +65,8 @@ impl Level {
         let (width, plans, horizon, budget) = match level {
             // Levels 2 and 3 play by the policy instead.
             Some(..=4) => (1, 1, Horizon::default(), 0),
-            Some(5 | 6) => (3, 1, Horizon::default(), 0),
+            Some(5) => (3, 1, Horizon::default(), 0),
+            Some(6) => (3 + seats / 4, 1, Horizon::default(), 0),
             Some(7) => (6, 2 + 6 / seats, horizon(1, 1, 1), 1),
             Some(8) => (8, 4 + 6 / seats, horizon(1, 2, 2), 1_300),
             Some(9) => (12, 4 + 12 / seats, horizon(1, 3, 2), 11_000),
@@ -86,9 +88,10 @@ impl Level {
 /// is often caught, so seats that neither lapse nor search the finish may wait for ever.
 #[inline]
 fn lapses(game: &Flockers, position: &Position, level: u8, word: u64) -> bool {
-    let is_near = usize::from(position.tokens[position.seat()]) + 1 == game.options.track;
+    let to_go = game.options.track.saturating_sub(position.tokens[position.seat()].into()) as u64;
     let period = if level == 5 && game.options.players == 2 { RARE_LAPSE } else { LAPSE };
-    level <= 5 && is_near && position.triggered_by.is_none() && (word >> 32).is_multiple_of(period)
+    let is_near = matches!(to_go, 1 | 2) && position.triggered_by.is_none();
+    level <= 5 && is_near && (word >> 32).is_multiple_of(period * to_go)
 }
 
 /// The action of a level that looks only a step ahead, and so has no need of a plan.
@@ -187,7 +190,9 @@ impl Search {
         match (self.analyze, self.level.sees_finish) {
             (true, _) => evaluator,
             (false, false) => evaluator.preferring_headway(&self.position),
-            (false, true) => evaluator.preferring_headway(&self.position).preferring_readiness(),
+            (false, true) => {
+                evaluator.preferring_headway(&self.position).preferring_a_finish(&self.position)
+            }
         }
     }
 
