@@ -25,6 +25,23 @@ def test_it_takes_the_shortest_win(level):
     assert found > 5
 
 
+@pytest.mark.parametrize("players", [3, 4])
+def test_it_misses_no_forced_win_at_the_turn_limit(players):
+    def wins(state, seat):
+        if state.is_terminal():
+            return state.winners() == [seat]
+        return all(wins(after(state, action), seat) for action in state.legal_actions())
+
+    game, found = wb.Ducks(players=players, setup="random", max_turns=2, at_limit="largest"), 0
+    for seed in range(500):
+        state = game.new_initial_state(seed)
+        winning = [action for action in state.legal_actions() if wins(after(state, action), 0)]
+        if winning:
+            assert wb.Bot(expert(6)).step(state, 0) in winning
+            found += 1
+    assert found > 5
+
+
 @pytest.mark.parametrize("level", [2, 3, 4])
 def test_one_seed_at_every_move_locks_no_cycle(level):
     bot = wb.Bot(expert(level))
@@ -87,16 +104,16 @@ def choices(level):
 
 # Only new weights, or a change that is meant to alter a level's play, should change these.
 DIGESTS = {
-    1: "46dbca9b4502",
-    2: "2c0a96f05bac",
-    3: "4327115fc384",
-    4: "14ca84a46a87",
-    5: "de4e6a93797d",
-    6: "95ec00acaa40",
+    1: "dc4f2da58256",
+    2: "9a78cbd50173",
+    3: "8333d64d4372",
+    4: "0d10708cf32b",
+    5: "235f9d9c2797",
+    6: "9030ef3b0077",
     7: "f477da7016d5",
     8: "0546bc08d1c5",
     9: "2e9e15a17b0b",
-    10: "51f6cef497be",
+    10: "e004a3254231",
 }
 
 

@@ -171,10 +171,22 @@ impl MaxN {
             (total, mean) = (total + weight, mean + weight * f32::from(edge.value));
         }
         match proven {
-            Some(best) if total == 0.0 || best.shares[mover] > 0.75 => (best.shares, true),
+            Some(best) if total == 0.0 => (self.among_equals(node, best.value), true),
+            Some(best) if best.shares[mover] > 0.75 => (best.shares, true),
             Some(best) if f32::from(best.value) > mean / total => (best.shares, false),
             _ => (sum.map(|sum| sum / total), false),
         }
+    }
+
+    /// The mean shares of a node's moves of one value. A seat that must lose may crown any rival.
+    fn among_equals(&self, node: usize, value: i16) -> Shares {
+        let (mut sum, mut count) = ([0.0; 4], 0.0);
+        for edge in
+            self.edges[self.nodes[node].edges.clone()].iter().filter(|edge| edge.value == value)
+        {
+            (sum, count) = (std::array::from_fn(|seat| sum[seat] + edge.shares[seat]), count + 1.0);
+        }
+        sum.map(|sum| sum / count)
     }
 
     /// Adds at most one node, below the root's move `first` if that is given.

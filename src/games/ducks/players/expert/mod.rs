@@ -38,10 +38,10 @@ impl Level {
     fn new(game: &Ducks, level: Option<u8>) -> Self {
         let by_seats = |two, more| if game.options.players == 2 { two } else { more };
         let (positions, noise, glances, lapses) = match level {
-            Some(..=1) => (0, 300, 100, 100),
-            Some(2) => (0, by_seats(100, 145), 100, by_seats(55, 72)),
-            Some(3) => (0, by_seats(32, 64), 100, by_seats(14, 33)),
-            Some(4) => (2, 16, 26, by_seats(9, 6)),
+            Some(..=1) => (0, by_seats(300, 500), 100, 100),
+            Some(2) => (0, by_seats(100, 195), 100, by_seats(55, 79)),
+            Some(3) => (0, by_seats(32, 78), 100, by_seats(14, 41)),
+            Some(4) => (2, by_seats(16, 21), by_seats(26, 38), by_seats(9, 10)),
             Some(5) => (by_seats(3, 8), 8, 3, by_seats(3, 2)),
             Some(6) => (by_seats(12, 32), 8, 0, 0),
             Some(7) => (by_seats(48, 128), 8, 0, 0),
@@ -217,12 +217,15 @@ impl Thinker<Ducks> for Search {
         Ok(match &mut self.method {
             Method::AlphaBeta(search) => search.run(evaluator, SLICE * EXPANSION),
             Method::MaxN(search) => (0..SLICE).any(|_| {
-                // An analysis takes the root's moves in turn, so that each gets a value.
-                let turn = self.analyze.then(|| search.iterations as usize % search.root().len());
+                // An analysis takes the root's moves in turn, so that each gets a value. So does a
+                // search just before the last throw, since the network knows nothing of the limit.
+                let (moves, Position { phase, turns, .. }) = (search.root().len(), self.position);
+                let is_late = phase == Phase::Breadcrumb && turns + 2 == game.options.max_turns;
+                let turn = (self.analyze || is_late).then(|| search.iterations as usize % moves);
                 search.iterate(evaluator, turn);
-                search.iterations >= self.level.positions
+                search.iterations >= if is_late { moves as u64 } else { self.level.positions }
                     || search.is_full()
-                    || (!self.analyze && search.is_proven())
+                    || (turn.is_none() && search.is_proven())
             }),
         })
     }
