@@ -16,16 +16,19 @@ pytestmark = [pytest.mark.all_cores, pytest.mark.timeout(1800)]
 # By game and seats: the games of each step of the ladder, from level 2 against level 1.
 GAMES = {
     ("ducks", 2): [4800, 4800, 2400, 2400, 1200, 1200, 600, 300, 200],
-    ("ducks", 3): [2400, 2400, 2400, 2400, 1200, 1200, 600, 240, 60],
+    ("ducks", 3): [2400, 2400, 2400, 2400, 1200, 1200, 1200, 360, 240],
     ("ducks", 4): [2400, 2400, 2400, 2400, 1200, 240, 48, 24, 12],
-    ("seeds", 2): [24_000] * 4 + [240] * 5,
-    ("seeds", 3): [24_000] * 4 + [240] * 5,
-    ("seeds", 4): [4800] * 4 + [240] * 5,
+    ("seeds", 2): [24_000] * 9,
+    ("seeds", 3): [24_000] * 9,
+    ("seeds", 4): [4800] * 9,
     ("flockers", 2): [4800, 4800, 4800, 4800, 4800, 9600, 4800, 3200, 1200],
     ("flockers", 3): [4800, 4800, 4800, 4800, 4800, 4800, 3000, 1500, 900],
     ("flockers", 4): [4800, 4800, 4800, 4800, 4800, 4800, 2000, 1000, 600],
     ("flockers", 5): [4800, 4800, 4800, 4800, 4800, 3000, 1500, 750, 400],
 }
+# The last level that should score 60%. Past it, five times the work buys less.
+STEEP = {("ducks", 3): 6, ("ducks", 4): 5}
+STEEP |= {("flockers", 2): 7, ("flockers", 3): 6, ("flockers", 4): 6, ("flockers", 5): 5}
 TURNS = 300
 
 
@@ -69,8 +72,9 @@ def test_no_level_is_weaker_than_the_one_below(figure, name, players):
     options = {} if name == "seeds" else {"max_turns": TURNS}
     steps = ladder(wb.load_game(name, players=players, **options))
     figure(f"{name.title()}, {players} seats: levels 2 to 10 against the one below", shown(steps))
-    # A hundred steps are tested, so each has a wider margin than 95%.
-    assert all(mean + 1.7 * margin >= 0.5 and mean <= 0.85 for mean, margin in steps)
+    # A hundred steps are tested, so each has a wider margin than 95%, but none of over 4 points.
+    assert all(mean + min(1.7 * margin, 0.04) >= 0.5 and mean <= 0.85 for mean, margin in steps)
+    assert all(mean + margin >= 0.6 for mean, margin in steps[: STEEP.get((name, players), 1) - 1])
 
 
 @pytest.mark.parametrize(("name", "players"), [table for table in GAMES if table[0] != "seeds"])
@@ -112,16 +116,19 @@ def test_values_come_true(figure, name, players, level, positions):
 
 @pytest.mark.parametrize(
     ("name", "players", "level", "games"),
-    [("ducks", 2, 7, 1000), ("ducks", 3, 6, 300)]
-    + [("flockers", 2, level, 3000) for level in (5, 6, 7)]
-    + [("flockers", seats, 6, 1500) for seats in (3, 4, 5)],
+    [("ducks", 2, 7, 5000), ("ducks", 3, 6, 1500)]
+    + [("flockers", 2, level, 15_000) for level in (5, 6, 7)]
+    + [("flockers", seats, level, 7500) for seats in (3, 4, 5) for level in (6, 7)],
 )
 def test_training_values_come_true(figure, name, players, level, games):
-    """The same for the positions of strong play itself, in groups that span 200 games or more."""
+    """The same for the positions of strong play itself.
+
+    A game's positions share its result, so a group must span 1,000 games to be known within 0.05.
+    """
     chunks = wb.collect(wb.load_game(name, players=players), games, f"expert:level={level}")
     value, result, game = np.hstack([[c.value, c.returns[:, 0], c.game] for c in chunks])
     groups = [np.round(5 * value) == at for at in range(-5, 6)]
-    means = [(value[at].mean(), result[at].mean()) for at in groups if len(set(game[at])) >= 200]
+    means = [(value[at].mean(), result[at].mean()) for at in groups if len(set(game[at])) >= 1000]
     each = ", ".join(f"{value:.2f} → {result:.2f}" for value, result in means)
     figure(f"{name.title()}, {players} seats: `samples.value` → mean return", each)
     assert max(abs(value - result) for value, result in means) <= 0.1

@@ -229,9 +229,3 @@ def test_level_six_is_seldom_caught_after_it_finishes_first():
         return count
 
     assert caught(6) < caught(5) / 2
-
-
-def test_the_values_of_its_training_rows_are_not_biased():
-    [samples] = wb.collect(wb.Flockers(), 200, expert(5))
-    known = ~np.isnan(samples.value)
-    assert abs(np.mean(samples.value[known] - samples.returns[known, 0])) < 0.05

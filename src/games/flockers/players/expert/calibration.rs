@@ -5,7 +5,7 @@
 //! and for an analysis to such games from the positions of weaker ones.
 
 use super::Search;
-use super::network::CERTAIN;
+use super::network::{CERTAIN, cards_left};
 use crate::games::flockers::Flockers;
 
 /// A curve over log-odds, which are counted from an even game.
@@ -22,12 +22,12 @@ struct Curve {
 
 /// For a search of the turn, for one of the finish too, and for look-ahead.
 const CURVES: [Curve; 3] = [
-    Curve { optimism: 0.36, late_deficit: 1.15, lead: [1.29, 0.99, 0.89, 0.93], doubt: 0.0 },
-    Curve { optimism: 0.37, late_deficit: 1.62, lead: [1.72, 1.30, 1.17, 1.10], doubt: 0.1 },
-    Curve { optimism: 0.50, late_deficit: 1.62, lead: [1.25, 1.27, 1.18, 1.03], doubt: 0.15 },
+    Curve { optimism: 0.36, late_deficit: 1.15, lead: [1.28, 0.99, 0.89, 0.93], doubt: 0.0 },
+    Curve { optimism: 0.36, late_deficit: 1.66, lead: [1.63, 1.48, 1.27, 1.14], doubt: 0.11 },
+    Curve { optimism: 0.50, late_deficit: 1.63, lead: [1.33, 1.16, 1.18, 1.10], doubt: 0.2 },
 ];
 /// How much a deficit counts at the start of the race.
-const EARLY_DEFICIT: f32 = 0.75;
+const EARLY_DEFICIT: f32 = 0.76;
 /// How much it counts at the finish in an analysis, whose position anyone may have reached.
 const ANALYZED_DEFICIT: f32 = 0.95;
 
@@ -41,8 +41,7 @@ pub(super) fn calibrated(game: &Flockers, search: &Search, value: i64) -> f64 {
     let rivals = game.options.players - 1;
     let curve = &CURVES[usize::from(level.sees_finish) + usize::from(level.plans > 1)];
     let lead = libm::logf(rivals as f32 * share / (1.0 - share)) - curve.optimism;
-    let front = position.tokens.into_iter().max().unwrap_or(0);
-    let progress = (f32::from(front) / game.options.track as f32).min(1.0);
+    let progress = 1.0 - cards_left(game, position) as f32 / game.options.track as f32;
     let late = if *analyze { ANALYZED_DEFICIT } else { curve.late_deficit };
     let lead = if lead < 0.0 {
         lead * (EARLY_DEFICIT + (late - EARLY_DEFICIT) * progress)

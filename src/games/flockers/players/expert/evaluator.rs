@@ -44,12 +44,10 @@ pub(super) struct Evaluator<'a> {
     pub(super) game: &'a Flockers,
     network: &'a Network,
     simd: Level,
-    seat: usize,
+    pub(super) seat: usize,
     evaluation: Evaluation,
     /// What each card that the seat has flown adds to a value. A card laid adds half as much.
     headway: i32,
-    /// What reaching the finish adds.
-    eagerness: i32,
     /// Whether it gives nothing for a position in the last round.
     pub(super) waits: bool,
     /// Every step meets the same luck, so that none is preferred for a lucky draw.
@@ -80,7 +78,6 @@ impl<'a> Evaluator<'a> {
             luck,
             race,
             headway: 0,
-            eagerness: 0,
             waits: false,
             race_for: None,
             evaluated: 0,
@@ -98,13 +95,6 @@ impl<'a> Evaluator<'a> {
     #[inline]
     pub(super) fn preferring_headway(self, from: &Position) -> Self {
         Self { headway: if from.triggered_by.is_none() { CERTAIN / 256 } else { 0 }, ..self }
-    }
-
-    /// Four or five seats that all see who would catch them may wait for ever, and the network hopes
-    /// too much of waiting. So a finish gains 4% of a win for each seat past the third.
-    pub(super) fn preferring_a_finish(self, from: &Position) -> Self {
-        let eagerness = CERTAIN / 25 * self.game.options.players.saturating_sub(3) as i32;
-        Self { eagerness: if from.triggered_by.is_none() { eagerness } else { 0 }, ..self }
     }
 
     /// The seat's expected share of the win, with any bonus for headway.
@@ -131,8 +121,7 @@ impl<'a> Evaluator<'a> {
     #[inline]
     pub(super) fn bonus(&self, position: &Position) -> i32 {
         let token = position.tokens[self.seat];
-        let finish = if usize::from(token) >= self.game.options.track { self.eagerness } else { 0 };
-        self.headway * i32::from(2 * token + position.path_len) / 2 + finish
+        self.headway * i32::from(2 * token + position.path_len) / 2
     }
 
     #[inline(always)]

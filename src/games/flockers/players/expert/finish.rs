@@ -47,6 +47,16 @@ fn best_settled(game: &Flockers, position: &Position) -> u32 {
     settled.map(|seat| game.standing(position, seat)).max().unwrap_or(0)
 }
 
+/// Whether a seat has no turn to come, and stands below another such seat.
+fn is_caught(game: &Flockers, position: &Position, seat: usize) -> bool {
+    is_done(game, position, seat) && best_settled(game, position) > game.standing(position, seat)
+}
+
+/// Whether the rules already bar a seat from winning.
+pub(super) fn is_beaten(game: &Flockers, position: &Position, seat: usize) -> bool {
+    game.is_out(position, seat) || is_caught(game, position, seat)
+}
+
 /// Searches turns, depth first, for finishes: the lines that trigger the end or, once that is done,
 /// draw level with every seat that has had its last turn.
 pub(super) struct Finisher<'a> {
@@ -131,19 +141,16 @@ impl<'a> Finisher<'a> {
     /// A seat's share of the win if, the end being triggered, each seat finishes as well as it can.
     pub(super) fn last_round(&mut self, mut position: Position, seat: usize) -> i32 {
         let game = self.game;
-        let is_caught = |now: &Position| {
-            is_done(game, now, seat) && best_settled(game, now) > game.standing(now, seat)
-        };
         // The turn limit may yet save a seat that has been caught.
         let will_end = game.options.max_turns - position.turns >= game.options.players as u32;
         while position.phase != Phase::Over {
-            if will_end && is_caught(&position) {
+            if will_end && is_caught(game, &position, seat) {
                 return position.tokens[seat].into();
             }
             let (turn, is_own) = (position.turns, position.seat() == seat);
             let enough = |end: &Position| match is_own {
                 true => game.winners(end).0 == 1 << seat,
-                false => is_caught(end),
+                false => is_caught(game, end, seat),
             };
             position = self.best(&position, enough).unwrap_or(position);
             // A seat with no finish has lost. It is taken to play a card and do nothing with it.

@@ -20,7 +20,7 @@ pub(super) struct Line {
     /// Whether the V has been shuffled, and whether later steps have been left out.
     pub(super) shuffled: bool,
     cut: bool,
-    /// Its value, and the part of that which is for headway.
+    /// Its value, and the part of that which is a preference.
     pub(super) value: i32,
     pub(super) bonus: i32,
     /// Breaks ties, which would otherwise go by the cards' numbers.
@@ -46,6 +46,12 @@ impl Line {
             line.steps.push(action as u8);
         }
         line
+    }
+
+    /// The same line, preferred by as much again as it is worth, but by no more than `most`.
+    pub(super) fn doubled(self, most: i32) -> Self {
+        let gain = (self.value - self.bonus).min(most);
+        Self { value: self.value + gain, bonus: self.bonus + gain, ..self }
     }
 
     fn rank(&self) -> Reverse<(i32, u32)> {

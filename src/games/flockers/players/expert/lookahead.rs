@@ -18,7 +18,7 @@ const DOUBT: i64 = CERTAIN as i64 / 4;
 
 /// The worlds in which a finish is tried before it is compared with other lines, and in an analysis.
 const FINISH_WORLDS: i32 = 6;
-const ANALYSIS_WORLDS: i32 = 16;
+pub(super) const ANALYSIS_WORLDS: i32 = 16;
 
 /// How a plan is played on.
 #[derive(Clone, Copy, Default)]
@@ -26,7 +26,7 @@ pub(super) struct Horizon {
     pub(super) rounds: u32,
     /// The width of each seat's beam.
     pub(super) width: usize,
-    /// How many seats look for a finish in their turns, counted from the one whose plan it is.
+    /// How many seats look for a finish in their turns, counted from the one that is valued.
     pub(super) finishers: usize,
 }
 
@@ -35,7 +35,7 @@ pub(super) struct Horizon {
 pub(super) struct Trial {
     pub(super) plan: Plan,
     total: i64,
-    /// Its bonus for headway, which is no part of the total.
+    /// Its bonus for headway and haste, which is no part of the total.
     bonus: i64,
     pub(super) worlds: i64,
     pub(super) dropped: bool,
@@ -77,7 +77,6 @@ pub(super) fn drop_stragglers(trials: &mut [Trial]) -> usize {
 /// The mover's best finishes that start with one of `first`, each valued by playing the last round.
 /// Among equals, the one with the higher standing wins the lot.
 pub(super) fn finishes(
-    game: &Flockers,
     start: &Position,
     first: ActionSet,
     evaluator: &mut Evaluator,
@@ -86,7 +85,7 @@ pub(super) fn finishes(
     let most = if analyze { ANALYSIS_WORLDS } else { FINISH_WORLDS };
     // A seat that can wait gives up on a finish once it has failed more often than not.
     let persists = analyze || start.triggered_by.is_some();
-    let (mut finisher, mut lines) = (Finisher::new(game, luck), Vec::new());
+    let (mut finisher, mut lines) = (Finisher::new(evaluator.game, luck), Vec::new());
     for ((mut line, end), lot) in
         finisher.choices(start, first).into_iter().zip((0..u32::MAX).rev())
     {
@@ -112,8 +111,8 @@ pub(super) fn finishes(
     lines
 }
 
-/// The mover's value after it follows a plan, and then every seat plays on to the horizon. `world`
-/// guesses the hidden cards and the draws. The work is done as `judge` would, and counted to it.
+/// The value for the `judge`'s seat after the mover follows a plan, and then every seat plays on to
+/// the horizon. `world` guesses the hidden cards and the draws. The work is counted to the judge.
 pub(super) fn play_out(
     start: &Position,
     plan: Plan,
@@ -121,8 +120,8 @@ pub(super) fn play_out(
     judge: &mut Evaluator,
 ) -> i32 {
     let game = judge.game;
-    let (mut position, seat, players) = (*start, start.seat(), game.options.players);
-    game.redeal(&mut position, seat, &mut world.child(0));
+    let (mut position, seat, players) = (*start, judge.seat, game.options.players);
+    game.redeal(&mut position, start.seat(), &mut world.child(0));
     // Each turn has its own dice, so that a plan which uses more of them changes no later draw.
     let dice_for = |position: &Position| world.child(1 + u64::from(position.turns));
     let mut dice = dice_for(&position);

@@ -3,6 +3,7 @@
 
 #[cfg(feature = "train")]
 mod adam;
+mod analysis;
 mod calibration;
 mod evaluator;
 mod finish;
@@ -21,7 +22,7 @@ use crate::base::bitset::{Action, ActionSet};
 use crate::base::cpu::Portable;
 use crate::base::error::Result;
 use crate::base::rng::Rng;
-use crate::game::analysis::{ActionAnalysis, Analysis};
+use crate::game::analysis::Analysis;
 use crate::game::engine::Engine;
 use crate::game::rules::Game;
 use crate::game::thinker::{Effort, Plan, Thinker};
@@ -36,11 +37,6 @@ use weights::{POLICY, TRAINED};
 
 /// An analysis searches at least as far as this level plays.
 const LEAST_ANALYSIS: u8 = 6;
-/// One card from the finish, levels up to 5 overlook the last round once in so many decisions. Two
-/// cards from it, where a deck of long flights may stall, they do so half as often.
-const LAPSE: u64 = 16;
-/// Level 5 does so less often with two seats, which do not stall.
-const RARE_LAPSE: u64 = 48;
 
 /// What a level does.
 #[derive(Clone, Copy)]
@@ -66,7 +62,7 @@ impl Level {
             // Levels 2 and 3 play by the policy instead.
             Some(..=4) => (1, 1, Horizon::default(), 0),
             Some(5) => (3, 1, Horizon::default(), 0),
-            Some(6) => (3 + seats / 4, 1, Horizon::default(), 0),
+            Some(6) => (seats.max(3), 1, Horizon::default(), 0),
             Some(7) => (6, 2 + 6 / seats, horizon(1, 1, 1), 1),
             Some(8) => (8, 4 + 6 / seats, horizon(1, 2, 2), 1_300),
             Some(9) => (12, 4 + 12 / seats, horizon(1, 3, 2), 11_000),
@@ -85,13 +81,20 @@ impl Level {
 }
 
 /// Whether a level plays this decision as a beginner, who finishes if it can. The first to finish
-/// is often caught, so seats that neither lapse nor search the finish may wait for ever.
+/// is often caught, so seats that neither lapse nor look ahead may wait for ever.
 #[inline]
 fn lapses(game: &Flockers, position: &Position, level: u8, word: u64) -> bool {
+    // It does so once in so many decisions a card from the finish. Two cards from it, where a deck
+    // of long flights may stall, it does so half as often.
+    let period = match (level, game.options.players) {
+        (5, 2) => 48,
+        (..=5, _) => 16,
+        (6, 5) => 200,
+        _ => return false,
+    };
     let to_go = game.options.track.saturating_sub(position.tokens[position.seat()].into()) as u64;
-    let period = if level == 5 && game.options.players == 2 { RARE_LAPSE } else { LAPSE };
     let is_near = matches!(to_go, 1 | 2) && position.triggered_by.is_none();
-    level <= 5 && is_near && (word >> 32).is_multiple_of(period * to_go)
+    is_near && (word >> 32).is_multiple_of(period * to_go)
 }
 
 /// The action of a level that looks only a step ahead, and so has no need of a plan.
@@ -111,9 +114,9 @@ pub(crate) fn at_once(
         }
         2 => policy::choose(game, position, (&TRAINED, &POLICY), 1, Rng(word)),
         3 => policy::choose(game, position, (&TRAINED, &POLICY), 2, Rng(word)),
-        // Level 4 may mistake steps whose values differ by less than an eighth of an even share.
+        // Level 4 may mistake steps whose values differ by less than about an eighth of an even share.
         4 => {
-            let blur = CERTAIN as u64 / (8 * game.options.players as u64);
+            let blur = CERTAIN as u64 / (8 * game.options.players as u64).min(32);
             evaluator(game, position, evaluation, Rng(word)).blurred_step(position, blur).0
         }
         1 => evaluator(game, position, evaluation, Rng(word)).best_step(position).0,
@@ -153,7 +156,7 @@ impl Search {
         let level = match effort.level {
             Some(level) if effort.analyze => Level::new(game, Some(level.max(LEAST_ANALYSIS))),
             Some(level) if lapses(game, position, level, effort.word) => {
-                Level { evaluation: Evaluation::Heuristic, ..Level::new(game, Some(level)) }
+                Level { evaluation: Evaluation::Heuristic, ..Level::new(game, Some(5)) }
             }
             level => Level::new(game, level),
         };
@@ -187,12 +190,17 @@ impl Search {
     /// The mover's, with its preferences. An analysis has none, so that it gives true values.
     fn own_evaluator<'a>(&self, game: &'a Flockers) -> Evaluator<'a> {
         let evaluator = self.evaluator(game, self.position.seat());
-        match (self.analyze, self.level.sees_finish) {
-            (true, _) => evaluator,
-            (false, false) => evaluator.preferring_headway(&self.position),
-            (false, true) => {
-                evaluator.preferring_headway(&self.position).preferring_a_finish(&self.position)
-            }
+        if self.analyze { evaluator } else { evaluator.preferring_headway(&self.position) }
+    }
+
+    /// The most that a finish gains for being the sooner win. Five seats that look ahead, and
+    /// never lapse, may otherwise wait for ever.
+    fn haste(&self, game: &Flockers) -> i32 {
+        let may_stall = game.options.players == 5 && self.level.plans > 1;
+        if may_stall && !self.analyze && self.position.triggered_by.is_none() {
+            CERTAIN / 8
+        } else {
+            0
         }
     }
 
@@ -214,9 +222,11 @@ impl Search {
                     if self.level.sees_finish && finish::is_near(game, &self.position) {
                         let (mut judge, how) =
                             (self.own_evaluator(game), (self.analyze, self.luck));
-                        let lines = finishes(game, &self.position, first, &mut judge, how);
+                        let lines = finishes(&self.position, first, &mut judge, how);
                         evaluator.evaluated += judge.evaluated;
-                        lines.into_iter().for_each(|line| beam.adopt(line));
+                        lines
+                            .into_iter()
+                            .for_each(|line| beam.adopt(line.doubled(self.haste(game))));
                     }
                     beam
                 }
@@ -299,33 +309,7 @@ impl Thinker<Flockers> for Search {
     }
 
     fn analysis(&self, game: &Flockers) -> Result<Analysis> {
-        let (mover, players) = (self.position.seat(), game.options.players);
-        let trials = self.trials().clone();
-        let mut evaluator = self.evaluator(game, mover);
-        // An action that the search has not reached is evaluated by its first step.
-        let mut appraise = |action| match trials.iter().find(|trial| trial.plan.first() == action) {
-            Some(trial) => (action, trial.mean(), trial.worlds as u64 + 1),
-            None => (action, evaluator.step(&self.position, action).into(), 1),
-        };
-        let appraisals: Vec<_> = game.legal(&self.position).iter().map(&mut appraise).collect();
-        let best = appraisals.iter().map(|&(_, value, _)| value).max().unwrap_or(0);
-        let ties = appraisals.iter().filter(|&&(_, value, _)| value == best).count();
-        let as_return = |share| as_return(game, share);
-        let calibrated = |value| calibrated(game, self, value);
-        let actions = appraisals.iter().map(|&(action, value, visits)| ActionAnalysis {
-            action,
-            probability: f64::from(u8::from(value == best)) / ties as f64,
-            value: Some(as_return(calibrated(value))),
-            visits,
-        });
-        // The rivals divide what the mover leaves, by how each of them stands.
-        let claim =
-            |seat| if seat == mover { 0 } else { self.evaluator(game, seat).value(&self.position) };
-        let claims: Vec<f64> = (0..players).map(|seat| claim(seat).into()).collect();
-        let rest = (1.0 - calibrated(best)) / claims.iter().sum::<f64>();
-        let share = |seat| if seat == mover { calibrated(best) } else { claims[seat] * rest };
-        let values = (0..players).map(|seat| as_return(share(seat))).collect();
-        Ok(Analysis { values, actions: actions.collect() })
+        Ok(self.findings(game))
     }
 
     fn helper(&self, luck: Rng) -> Option<Box<dyn Thinker<Flockers>>> {

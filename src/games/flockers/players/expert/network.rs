@@ -1,6 +1,6 @@
 //! The value network: a sum of rows, a rectifier and one output, all in integers.
 
-use crate::games::flockers::show::features::rows::ROWS;
+use crate::games::flockers::show::features::rows::{ROWS, STAGE_ROWS};
 use crate::games::flockers::{Flockers, Position};
 use fearless_simd::{i16x32, prelude::*};
 
@@ -35,15 +35,20 @@ pub(super) type Network = [Units; SIZE];
 pub(super) const SIZE: usize = ROWS + 2 * ZONES * STAGES;
 
 /// The stages of a turn, and the zones of the race, of which the last round is the first.
-const STAGES: usize = 3;
+const STAGES: usize = STAGE_ROWS / 2;
 const ZONES: usize = 5;
+
+/// How far the leading token is from the finish.
+#[inline(always)]
+pub(super) fn cards_left(game: &Flockers, position: &Position) -> usize {
+    game.options.track.saturating_sub(position.tokens.into_iter().fold(0, u8::max).into())
+}
 
 /// The head for a position whose features end in the row `stage`. A lead is worth less among seats
 /// that search the finish, so they have heads of their own.
 #[inline(always)]
 pub(super) fn head(game: &Flockers, position: &Position, stage: usize, sees_finish: bool) -> usize {
-    let front = position.tokens.into_iter().fold(0, u8::max);
-    let zone = match game.options.track.saturating_sub(front.into()) {
+    let zone = match cards_left(game, position) {
         _ if position.triggered_by.is_some() => 0,
         0..2 => 1,
         2..4 => 2,

@@ -127,8 +127,8 @@ fn best_step(
     luck: Rng,
 ) -> (Action, i32, bool) {
     let (game, is_last) = (evaluator.game, position.triggered_by.is_some());
-    let lines = searches
-        .then(|| finishes(game, position, distinct(game, position), evaluator, (false, luck)));
+    let lines =
+        searches.then(|| finishes(position, distinct(game, position), evaluator, (false, luck)));
     let finish = lines.into_iter().flatten().max_by_key(|line| (line.value, line.lot));
     evaluator.waits = finish.is_some() && !is_last;
     let (action, value) = evaluator.best_step(position);
