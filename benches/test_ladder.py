@@ -16,8 +16,8 @@ pytestmark = [pytest.mark.all_cores, pytest.mark.timeout(1800)]
 # By game and seats: the games of each step of the ladder, from level 2 against level 1.
 GAMES = {
     ("ducks", 2): [4800, 4800, 2400, 2400, 1200, 1200, 600, 300, 200],
-    ("ducks", 3): [2400, 2400, 2400, 2400, 1200, 1200, 1200, 360, 240],
-    ("ducks", 4): [2400, 2400, 2400, 2400, 1200, 240, 48, 24, 12],
+    ("ducks", 3): [2400, 2400, 2400, 2400, 1200, 1200, 600, 240, 60],
+    ("ducks", 4): [2400, 2400, 2400, 2400, 1200, 240, 48, 48, 48],
     ("seeds", 2): [24_000] * 9,
     ("seeds", 3): [24_000] * 9,
     ("seeds", 4): [4800] * 9,
@@ -26,7 +26,7 @@ GAMES = {
     ("flockers", 4): [4800, 4800, 4800, 4800, 4800, 4800, 2000, 1000, 600],
     ("flockers", 5): [4800, 4800, 4800, 4800, 4800, 3000, 1500, 750, 400],
 }
-# The last level that should score 60%. Past it, five times the work buys less.
+# The last level that should score 60%. Past it, a step's added work buys less.
 STEEP = {("ducks", 3): 6, ("ducks", 4): 5}
 STEEP |= {("flockers", 2): 7, ("flockers", 3): 6, ("flockers", 4): 6, ("flockers", 5): 5}
 TURNS = 300

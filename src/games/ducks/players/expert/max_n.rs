@@ -58,12 +58,15 @@ pub(super) struct MaxN {
     /// The nodes that the last iteration left, each with the edge that it took.
     path: Vec<(usize, usize)>,
     pub(super) iterations: u64,
+    /// The turn of the last throw that the limit allows.
+    last_turn: u32,
 }
 
 impl MaxN {
     pub(super) fn new(evaluator: &Evaluator, root: &Position) -> Self {
-        let mut search =
-            Self { nodes: Vec::new(), edges: Vec::new(), path: Vec::new(), iterations: 0 };
+        let (nodes, edges, path) = Default::default();
+        let last_turn = evaluator.game.options.max_turns - 1;
+        let mut search = Self { nodes, edges, path, iterations: 0, last_turn };
         search.expand(evaluator, root);
         search
     }
@@ -171,19 +174,21 @@ impl MaxN {
             (total, mean) = (total + weight, mean + weight * f32::from(edge.value));
         }
         match proven {
-            Some(best) if total == 0.0 => (self.among_equals(node, best.value), true),
-            Some(best) if best.shares[mover] > 0.75 => (best.shares, true),
+            Some(best) if total == 0.0 && position.turns == self.last_turn => {
+                (self.among_equals(node, best.value), true)
+            }
+            Some(best) if total == 0.0 || best.shares[mover] > 0.75 => (best.shares, true),
             Some(best) if f32::from(best.value) > mean / total => (best.shares, false),
             _ => (sum.map(|sum| sum / total), false),
         }
     }
 
-    /// The mean shares of a node's moves of one value. A seat that must lose may crown any rival.
+    /// The mean shares of a node's moves of one value. A seat that cannot win by the last throw
+    /// may crown any rival.
     fn among_equals(&self, node: usize, value: i16) -> Shares {
         let (mut sum, mut count) = ([0.0; 4], 0.0);
-        for edge in
-            self.edges[self.nodes[node].edges.clone()].iter().filter(|edge| edge.value == value)
-        {
+        let edges = &self.edges[self.nodes[node].edges.clone()];
+        for edge in edges.iter().filter(|edge| edge.value == value) {
             (sum, count) = (std::array::from_fn(|seat| sum[seat] + edge.shares[seat]), count + 1.0);
         }
         sum.map(|sum| sum / count)

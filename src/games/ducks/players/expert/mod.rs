@@ -36,18 +36,18 @@ struct Level {
 
 impl Level {
     fn new(game: &Ducks, level: Option<u8>) -> Self {
-        let by_seats = |two, more| if game.options.players == 2 { two } else { more };
+        let by_seats = |numbers: [u64; 3]| numbers[game.options.players - 2];
         let (positions, noise, glances, lapses) = match level {
-            Some(..=1) => (0, by_seats(300, 500), 100, 100),
-            Some(2) => (0, by_seats(100, 195), 100, by_seats(55, 79)),
-            Some(3) => (0, by_seats(32, 78), 100, by_seats(14, 41)),
-            Some(4) => (2, by_seats(16, 21), by_seats(26, 38), by_seats(9, 10)),
-            Some(5) => (by_seats(3, 8), 8, 3, by_seats(3, 2)),
-            Some(6) => (by_seats(12, 32), 8, 0, 0),
-            Some(7) => (by_seats(48, 128), 8, 0, 0),
-            Some(8) => (by_seats(250, 500), 8, 0, 0),
-            Some(9) => (by_seats(1_200, 2_000), 8, 0, 0),
-            Some(_) => (by_seats(5_400, 8_000), 8, 0, 0),
+            Some(..=1) => (0, by_seats([300, 500, 500]), 100, 100),
+            Some(2) => (0, by_seats([100, 195, 195]), 100, by_seats([55, 79, 79])),
+            Some(3) => (0, by_seats([32, 78, 78]), 100, by_seats([14, 41, 41])),
+            Some(4) => (2, by_seats([16, 21, 28]), by_seats([26, 38, 28]), by_seats([9, 10, 10])),
+            Some(5) => (by_seats([3, 8, 8]), 8, 3, by_seats([3, 2, 2])),
+            Some(6) => (by_seats([12, 32, 32]), 8, 0, 0),
+            Some(7) => (by_seats([48, 128, 128]), 8, 0, 0),
+            Some(8) => (by_seats([250, 500, 500]), 8, 0, 0),
+            Some(9) => (by_seats([1_200, 2_000, 2_000]), 8, 0, 0),
+            Some(_) => (by_seats([5_400, 8_000, 7_000]), 8, 0, 0),
             None => (u64::MAX, 8, 0, 0),
         };
         Self { positions, noise: noise as i16, glances, lapses }

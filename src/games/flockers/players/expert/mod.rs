@@ -114,7 +114,7 @@ pub(crate) fn at_once(
         }
         2 => policy::choose(game, position, (&TRAINED, &POLICY), 1, Rng(word)),
         3 => policy::choose(game, position, (&TRAINED, &POLICY), 2, Rng(word)),
-        // Level 4 may mistake steps whose values differ by less than about an eighth of an even share.
+        // Level 4 may mistake steps that are within about an eighth of an even share.
         4 => {
             let blur = CERTAIN as u64 / (8 * game.options.players as u64).min(32);
             evaluator(game, position, evaluation, Rng(word)).blurred_step(position, blur).0
@@ -197,11 +197,8 @@ impl Search {
     /// never lapse, may otherwise wait for ever.
     fn haste(&self, game: &Flockers) -> i32 {
         let may_stall = game.options.players == 5 && self.level.plans > 1;
-        if may_stall && !self.analyze && self.position.triggered_by.is_none() {
-            CERTAIN / 8
-        } else {
-            0
-        }
+        let may_wait = !self.analyze && self.position.triggered_by.is_none();
+        if may_stall && may_wait { CERTAIN / 8 } else { 0 }
     }
 
     /// Searches the turn a little further. True once the plans are found.
@@ -224,9 +221,9 @@ impl Search {
                             (self.own_evaluator(game), (self.analyze, self.luck));
                         let lines = finishes(&self.position, first, &mut judge, how);
                         evaluator.evaluated += judge.evaluated;
-                        lines
-                            .into_iter()
-                            .for_each(|line| beam.adopt(line.doubled(self.haste(game))));
+                        for line in lines {
+                            beam.adopt(line.doubled(self.haste(game)));
+                        }
                     }
                     beam
                 }
