@@ -75,10 +75,10 @@ def test_one_among_many(figure, name, players):
     assert share > 1 / players
 
 
-def test_level_six_wins_half_of_four_seat_ducks(figure):
-    share, _, shown = score(wb.Ducks(players=4), "expert:level=6", "greedy", 600)
+def test_level_six_wins_most_of_four_seat_ducks(figure):
+    share, _, shown = score(wb.Ducks(players=4), "expert:level=6", "greedy", 4000)
     figure("Ducks, 4 seats: level 6 among `greedy`", shown)
-    assert share >= 0.5
+    assert share >= 0.65
 
 
 @pytest.mark.parametrize("players", [2, 3, 4, 5])

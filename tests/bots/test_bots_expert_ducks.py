@@ -42,6 +42,25 @@ def test_it_misses_no_forced_win_at_the_turn_limit(players):
     assert found > 5
 
 
+@pytest.mark.parametrize("level", [6, 7, 8])
+def test_it_neither_crowns_a_rival_early_nor_counts_on_being_crowned(level):
+    """After f3 red must lose: it can finish black's flock, or leave white to win."""
+    saved = wb.Ducks(players=3, setup="random").new_initial_state(0).to_dict()
+    ducks = {
+        "white": "b4 c4 c5 d4 d5 e4 e7 f6",
+        "black": "d3 d6 d7 e3 e5 e6 f5 g4",
+        "red": "b3 c3 f4 g3 g5 h2 h3 h4",
+    }
+    ducks = {colour: cells.split() for colour, cells in ducks.items()}
+    saved["position"] |= {"turns": 133, "ducks": ducks, "breadcrumb": "a3"}
+    state, bot = wb.State.from_dict(saved), wb.Bot(expert(level))
+    lost = after(state, "f3")
+    assert any(after(lost, action).winners() == [1] for action in lost.legal_actions())
+    assert not any(after(lost, bot.step(lost, seed)).is_terminal() for seed in range(20))
+    assert all(state.action_to_string(bot.step(state, seed)) != "f3" for seed in range(20))
+    assert bot.analyze(state, 0)["values"][1] < 0.1
+
+
 @pytest.mark.parametrize("level", [2, 3, 4])
 def test_one_seed_at_every_move_locks_no_cycle(level):
     bot = wb.Bot(expert(level))
@@ -95,8 +114,8 @@ def test_equals_at_low_levels_finish(level):
 
 
 def choices(level):
-    """A digest of a level's first moves in a game of two seats, and in one of three."""
-    games = [wb.Ducks(players=players, max_turns=8) for players in (2, 3)]
+    """A digest of a level's first moves with each number of seats."""
+    games = [wb.Ducks(players=players, max_turns=8) for players in (2, 3, 4)]
     matches = [wb.simulate(game, 1, expert(level)).match(0) for game in games]
     steps = [match.to_dict()["steps"] for match in matches]
     return hashlib.sha256(str(steps).encode()).hexdigest()[:12]
@@ -104,16 +123,16 @@ def choices(level):
 
 # Only new weights, or a change that is meant to alter a level's play, should change these.
 DIGESTS = {
-    1: "dc4f2da58256",
-    2: "9a78cbd50173",
-    3: "8333d64d4372",
-    4: "0d10708cf32b",
-    5: "235f9d9c2797",
-    6: "9030ef3b0077",
-    7: "f477da7016d5",
-    8: "0546bc08d1c5",
-    9: "2e9e15a17b0b",
-    10: "a032fa98e697",
+    1: "0e195867aadb",
+    2: "0ceb770c3c9b",
+    3: "07887c9c140c",
+    4: "a39a308a01b0",
+    5: "3c29e1c8be62",
+    6: "7a0601f1eea1",
+    7: "aa136d8f08dc",
+    8: "29f00879d3cf",
+    9: "6d84d794ec50",
+    10: "9ad49a286739",
 }
 
 

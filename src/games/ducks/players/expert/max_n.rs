@@ -1,13 +1,15 @@
 //! The search for three and four seats: a best-first tree in which each seat plays for itself.
 //!
 //! A position's value is the mean of its children's, weighted toward those that its mover likes. So
-//! it neither takes the rivals for one side, nor counts on their finding the one best move.
+//! it neither takes the rivals for one side, nor counts on their finding the one best move. Rivals
+//! may also see less than it does, so it sets them traps.
 
 use super::evaluate::Evaluator;
 use super::network::{Shares, UNIT};
 use crate::base::bitset::{Action, Seats};
 use crate::games::ducks::Position;
 use crate::search::alpha_beta::Tree;
+use std::array::from_fn;
 use std::ops::Range;
 
 /// The bonus, before any visit, with which a move that looks worse comes to be tried.
@@ -16,6 +18,10 @@ const EXPLORATION: f32 = UNIT as f32 / 4.0;
 const CAUTION: f32 = UNIT as f32 * 0.75;
 /// What a share keeps of its worth for each move before it, so that a sooner win is better.
 const HASTE: f32 = 0.999;
+/// What each move before a certain loss adds to its value. It is more than a level's noise.
+const DELAY: i16 = UNIT / 16;
+/// How often a rival is taken to pick any of its likely moves, with no look past the reply.
+const CARELESSNESS: f32 = 0.5;
 /// A search that has this many moves stops, at about 64 MiB.
 const MOST_EDGES: usize = 1 << 21;
 
@@ -43,6 +49,11 @@ impl Edge {
     fn update(&mut self, evaluator: &Evaluator, from: &Position, shares: Shares, status: Status) {
         (self.shares, self.value, self.status) =
             (shares, evaluator.value_of(from, &shares), status);
+        // A seat that must lose puts that off, since its rivals may yet go wrong.
+        if status == Status::Proven && shares[usize::from(from.mover)] == 0.0 {
+            let moves = (1.0 - shares.iter().sum::<f32>()) / (1.0 - HASTE);
+            self.value += DELAY * ((moves + 0.5) as i16).min(12);
+        }
     }
 }
 
@@ -58,15 +69,12 @@ pub(super) struct MaxN {
     /// The nodes that the last iteration left, each with the edge that it took.
     path: Vec<(usize, usize)>,
     pub(super) iterations: u64,
-    /// The turn of the last throw that the limit allows.
-    last_turn: u32,
 }
 
 impl MaxN {
     pub(super) fn new(evaluator: &Evaluator, root: &Position) -> Self {
         let (nodes, edges, path) = Default::default();
-        let last_turn = evaluator.game.options.max_turns - 1;
-        let mut search = Self { nodes, edges, path, iterations: 0, last_turn };
+        let mut search = Self { nodes, edges, path, iterations: 0 };
         search.expand(evaluator, root);
         search
     }
@@ -161,37 +169,14 @@ impl MaxN {
     /// A node's shares, and whether they are proven.
     fn value(&self, node: usize) -> (Shares, bool) {
         let Node { position, edges, .. } = &self.nodes[node];
-        let (mover, mut sum, mut total) = (usize::from(position.mover) % 4, [0.0; 4], 0.0);
-        let (mut proven, mut mean) = (None::<&Edge>, 0.0);
-        for edge in &self.edges[edges.clone()] {
-            if edge.status == Status::Proven {
-                proven = proven.filter(|best| best.value >= edge.value).or(Some(edge));
-                continue;
-            }
-            // A move that is yet to be tried counts only if all the tried ones have lost.
-            let weight = edge.visits as f32 * edge.visits as f32 + 1e-6;
-            sum = std::array::from_fn(|seat| sum[seat] + weight * edge.shares[seat]);
-            (total, mean) = (total + weight, mean + weight * f32::from(edge.value));
+        let edges = &self.edges[edges.clone()];
+        let (careful, is_proven) = with_care(edges, position.mover.into());
+        if is_proven || position.mover == self.nodes[0].position.mover {
+            return (careful, is_proven);
         }
-        match proven {
-            Some(best) if total == 0.0 && position.turns == self.last_turn => {
-                (self.among_equals(node, best.value), true)
-            }
-            Some(best) if total == 0.0 || best.shares[mover] > 0.75 => (best.shares, true),
-            Some(best) if f32::from(best.value) > mean / total => (best.shares, false),
-            _ => (sum.map(|sum| sum / total), false),
-        }
-    }
-
-    /// The mean shares of a node's moves of one value. A seat that cannot win by the last throw
-    /// may crown any rival.
-    fn among_equals(&self, node: usize, value: i16) -> Shares {
-        let (mut sum, mut count) = ([0.0; 4], 0.0);
-        let edges = &self.edges[self.nodes[node].edges.clone()];
-        for edge in edges.iter().filter(|edge| edge.value == value) {
-            (sum, count) = (std::array::from_fn(|seat| sum[seat] + edge.shares[seat]), count + 1.0);
-        }
-        sum.map(|sum| sum / count)
+        let likely = edges.iter().filter(|edge| edge.status == Status::Open || edge.child != 0);
+        let careless = mean_shares(likely).unwrap_or(careful);
+        (from_fn(|seat| careful[seat] + CARELESSNESS * (careless[seat] - careful[seat])), false)
     }
 
     /// Adds at most one node, below the root's move `first` if that is given.
@@ -219,6 +204,39 @@ impl MaxN {
             self.edges[index].update(evaluator, &self.nodes[node].position, later(shares), status);
         }
     }
+}
+
+/// The shares if the mover weighs these moves as the search has, and whether they are proven.
+fn with_care(edges: &[Edge], mover: usize) -> (Shares, bool) {
+    let (mut proven, mut sum, mut total, mut mean) = (None::<&Edge>, [0.0; 4], 0.0, 0.0);
+    for edge in edges {
+        if edge.status == Status::Proven {
+            proven = proven.filter(|best| best.value >= edge.value).or(Some(edge));
+            continue;
+        }
+        // A move that is yet to be tried counts only if all the tried ones have lost.
+        let weight = edge.visits as f32 * edge.visits as f32 + 1e-6;
+        sum = from_fn(|seat| sum[seat] + weight * edge.shares[seat]);
+        (total, mean) = (total + weight, mean + weight * f32::from(edge.value));
+    }
+    match proven {
+        // A seat that cannot win may crown any rival.
+        Some(best) if total == 0.0 => {
+            let equals = edges.iter().filter(|edge| edge.value == best.value);
+            (mean_shares(equals).unwrap_or(best.shares), true)
+        }
+        Some(best) if best.shares[mover % 4] > 0.75 => (best.shares, true),
+        Some(best) if f32::from(best.value) > mean / total => (best.shares, false),
+        _ => (sum.map(|sum| sum / total), false),
+    }
+}
+
+fn mean_shares<'a>(edges: impl Iterator<Item = &'a Edge>) -> Option<Shares> {
+    let (mut sum, mut count) = ([0.0; 4], 0.0);
+    for edge in edges {
+        (sum, count) = (from_fn(|seat| sum[seat] + edge.shares[seat]), count + 1.0);
+    }
+    (count > 0.0).then(|| sum.map(|sum| sum / count))
 }
 
 /// Shares as they are seen from one move earlier.
