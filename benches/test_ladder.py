@@ -16,8 +16,8 @@ pytestmark = [pytest.mark.all_cores, pytest.mark.timeout(1800)]
 # By game and seats: the games of each step of the ladder, from level 2 against level 1.
 GAMES = {
     ("ducks", 2): [4800, 4800, 2400, 2400, 1200, 1200, 600, 300, 200],
-    ("ducks", 3): [2400, 2400, 2400, 2400, 1200, 1200, 600, 240, 60],
-    ("ducks", 4): [2400, 2400, 2400, 2400, 1200, 240, 48, 48, 48],
+    ("ducks", 3): [2400, 2400, 2400, 2400, 1200, 1200, 1200, 480, 180],
+    ("ducks", 4): [2400, 2400, 2400, 2400, 2400, 480, 240, 160, 160],
     ("seeds", 2): [24_000] * 9,
     ("seeds", 3): [24_000] * 9,
     ("seeds", 4): [4800] * 9,
@@ -92,26 +92,50 @@ def play(state, bot, steps):
         state.apply_action(bot.step(state))
 
 
-@pytest.mark.parametrize(
-    ("name", "players", "level", "positions"),
-    [("ducks", 2, 8, 500), ("ducks", 4, 6, 200), ("seeds", 3, 5, 3000)]
-    + [("flockers", seats, 6, 6000) for seats in (2, 3, 4, 5)],
-)
-def test_values_come_true(figure, name, players, level, positions):
-    """Positions of weak games are grouped by their value, and strong players play them out."""
-    game, rng, groups = wb.load_game(name, players=players), random.Random(0), defaultdict(list)
-    weak, strong = (wb.Bot("expert", level=each, seed=0) for each in (3, level))
-    for seed in range(positions):
-        state = rng.choice(list(play(game.new_initial_state(seed), weak, 150)))
+def check_values(figure, label, states, strong, steps):
+    """Groups states by their value for the mover, and has strong players play them out."""
+    groups = defaultdict(list)
+    for state in states:
         seat = state.current_player()
         value = strong.analyze(state)["values"][seat]
-        for _ in play(state, strong, 400 if name == "ducks" else math.inf):
+        for _ in play(state, strong, steps):
             pass
         groups[round(2.5 * value)].append((value, state.returns()[seat]))
     means = [np.mean(group, axis=0) for _, group in sorted(groups.items()) if len(group) >= 50]
     each = ", ".join(f"{value:.2f} → {result:.2f}" for value, result in means)
-    figure(f"{name.title()}, {players} seats: mean value → mean return", each)
+    figure(f"{label}: mean value → mean return", each)
     assert max(abs(value - result) for value, result in means) <= 0.1
+
+
+@pytest.mark.parametrize(
+    ("name", "players", "level", "positions"),
+    [("ducks", 2, 8, 500), ("ducks", 3, 6, 1000), ("ducks", 4, 6, 200), ("seeds", 3, 5, 3000)]
+    + [("flockers", seats, 6, 6000) for seats in (2, 3, 4, 5)],
+)
+def test_values_come_true(figure, name, players, level, positions):
+    """The positions are those of weak games."""
+    game, rng = wb.load_game(name, players=players), random.Random(0)
+    weak, strong = (wb.Bot("expert", level=each, seed=0) for each in (3, level))
+    games = (list(play(game.new_initial_state(seed), weak, 150)) for seed in range(positions))
+    label, steps = f"{name.title()}, {players} seats", 400 if name == "ducks" else math.inf
+    check_values(figure, label, map(rng.choice, games), strong, steps)
+
+
+@pytest.mark.parametrize("players", [2, 4])
+def test_values_come_true_near_the_flockers_turn_limit(figure, players):
+    """The finish is in reach, and at most six rounds are left."""
+    game, rng = wb.Flockers(players=players), random.Random(0)
+    weak, strong = (wb.Bot("expert", level=each, seed=0) for each in (4, 6))
+
+    def late():
+        for seed in range(10_000, 14_000):
+            states = play(game.new_initial_state(seed), weak, 150 * players)
+            if near := [state for state in states if 7 <= max(state.scores()) < 10]:
+                saved = rng.choice(near).to_dict()
+                saved["position"]["turns"] = game.options["max_turns"] - rng.randint(1, 6 * players)
+                yield wb.State.from_dict(saved)
+
+    check_values(figure, f"Flockers, {players} seats, at the limit", late(), strong, math.inf)
 
 
 @pytest.mark.parametrize(

@@ -146,7 +146,7 @@ def test_a_cards_number_does_not_sway_it(level):
 def choices(level):
     """A digest of a level's choices, and of whole games if it is quick enough."""
     bot, seen = wb.Bot(expert(level)), []
-    for label in ("flockers", "flockers-3", "flockers-wild-blind"):
+    for label in ("flockers", "flockers-3", "flockers-5", "flockers-wild-blind"):
         states = some(decisions(GAMES[label], [0]), 40 if level <= 7 else 12)
         seen.append([bot.step(state, seed) for seed, state in enumerate(states)])
         if level <= 6:
@@ -157,16 +157,16 @@ def choices(level):
 
 # Only new weights, or a change that is meant to alter a level's play, should change these.
 DIGESTS = {
-    1: "60927055728b",
-    2: "3e09f62a4a25",
-    3: "da7c0b9c601f",
-    4: "a228f7c77e90",
-    5: "56f78d376632",
-    6: "b334f1e39804",
-    7: "185b18f186f8",
-    8: "2ff9fb1b87c5",
-    9: "1f4b3dc87a1d",
-    10: "1b6585da9b29",
+    1: "b160c6346bfe",
+    2: "c13de441fd4a",
+    3: "cf04541ad8b2",
+    4: "9e5027f54ae1",
+    5: "1947a79ff6b6",
+    6: "553b3b77ba24",
+    7: "8e59e50c563e",
+    8: "3dac09d4c615",
+    9: "ed5845cfc642",
+    10: "4e691e6bb022",
 }
 
 

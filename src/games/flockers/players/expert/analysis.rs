@@ -1,32 +1,51 @@
 //! What a search has found, as a return for each action and each seat.
 
-use super::Search;
 use super::calibration::{as_return, calibrated};
+use super::evaluator::advance;
 use super::finish::is_beaten;
-use super::lookahead::{ANALYSIS_WORLDS, Horizon, play_out};
+use super::lookahead::{ANALYSIS_WORLDS, Horizon, finish_world, play_out};
 use super::network::CERTAIN;
+use super::{Level, Search};
 use crate::base::bitset::Action;
 use crate::game::analysis::{ActionAnalysis, Analysis};
 use crate::game::rules::Game;
 use crate::game::thinker::Plan;
-use crate::games::flockers::Flockers;
+use crate::games::flockers::{Flockers, Position};
 
-/// How far a game is played on if it may end with no finish, which the network judges badly.
-const ENDING: Horizon = Horizon { rounds: 6, width: 2, finishers: 1 };
+/// How many rounds are played on if the game may end with no finish, which the network judges badly.
+const ENDING: u32 = 6;
+/// The least that is then spent on each seat, in evaluations.
+const ENDING_BUDGET: u64 = 30_000;
+
+/// What is left of a lead that needs later turns before the limit. The best of many plans is
+/// apt to be one that the rivals of the look-ahead answer badly.
+const UNFINISHED: f64 = 0.5;
+
+fn is_alone(game: &Flockers, position: &Position) -> bool {
+    position.bust.len() + 1 == game.options.players
+}
+
+/// Whether the turn limit is in sight, or the mover flies on alone.
+pub(super) fn is_ending(game: &Flockers, position: &Position) -> bool {
+    let is_late = game.options.max_turns - position.turns <= ENDING * game.options.players as u32;
+    position.triggered_by.is_none() && (is_late || is_alone(game, position))
+}
+
+impl Level {
+    /// The same level, but it values plans by look-ahead alone.
+    pub(super) fn for_an_ending(self, game: &Flockers) -> Self {
+        let players = game.options.players;
+        let horizon = Horizon { rounds: ENDING, width: 2, finishers: players };
+        Self { horizon, budget: self.budget.max(ENDING_BUDGET * players as u64), trust: 0, ..self }
+    }
+}
 
 impl Search {
-    /// Whether the turn limit is in sight, or the mover flies on alone.
-    fn is_ending(&self, game: &Flockers) -> bool {
-        let (position, players) = (&self.position, game.options.players);
-        let is_late = game.options.max_turns - position.turns <= ENDING.rounds * players as u32;
-        position.triggered_by.is_none() && (is_late || position.bust.len() + 1 == players)
-    }
-
-    /// A seat's share of the win after the mover's plan, in the worlds in which finishes are tried.
+    /// A seat's share of the win after the mover's plan.
     fn played_on(&self, game: &Flockers, plan: Plan, seat: usize) -> f64 {
-        let horizon = if self.is_ending(game) { ENDING } else { Horizon::default() };
+        let horizon = if self.level.trust == 0 { self.level.horizon } else { Horizon::default() };
         let mut judge = self.evaluator(game, seat);
-        let worlds = (0..ANALYSIS_WORLDS).map(|world| (horizon, self.luck.child(!(world as u64))));
+        let worlds = (0..ANALYSIS_WORLDS).map(|world| (horizon, finish_world(self.luck, world)));
         let total: i32 =
             worlds.map(|world| play_out(&self.position, plan, world, &mut judge)).sum();
         f64::from(total) / f64::from(ANALYSIS_WORLDS * CERTAIN)
@@ -35,16 +54,27 @@ impl Search {
     /// The best plan that starts with an action, the mover's share after it, and the worlds tried.
     fn appraise(&self, game: &Flockers, action: Action) -> (Plan, f64, u64) {
         let trial = self.trials().iter().find(|trial| trial.plan.first() == action).copied();
-        let (plan, mover) = (trial.map_or(action.into(), |trial| trial.plan), self.position.seat());
-        if self.is_ending(game) {
-            return (plan, self.played_on(game, plan, mover), ANALYSIS_WORLDS as u64);
-        }
-        let (value, worlds) = match trial {
-            Some(trial) => (trial.mean(), trial.worlds as u64),
+        let mover = self.position.seat();
+        let (plan, value, worlds) = match trial {
+            Some(trial) => (trial.plan, trial.mean(), trial.worlds as u64),
             // An action that the search has not reached is evaluated by its first step.
-            None => (self.evaluator(game, mover).step(&self.position, action).into(), 0),
+            None => {
+                (action.into(), self.evaluator(game, mover).step(&self.position, action).into(), 0)
+            }
         };
-        (plan, calibrated(game, self, value), worlds + 1)
+        let (share, even) = (calibrated(game, self, value), 1.0 / game.options.players as f64);
+        let is_contested = self.level.trust == 0 && !is_alone(game, &self.position);
+        let is_doubtful = is_contested && share > even && !self.finishes(game, plan);
+        (plan, if is_doubtful { even + UNFINISHED * (share - even) } else { share }, worlds + 1)
+    }
+
+    /// Whether a plan triggers the end.
+    fn finishes(&self, game: &Flockers, plan: Plan) -> bool {
+        let mut position = self.position;
+        for action in plan {
+            advance(game, &mut position, action, self.luck);
+        }
+        position.triggered_by.is_some()
     }
 
     pub(super) fn findings(&self, game: &Flockers) -> Analysis {

@@ -48,12 +48,6 @@ impl Line {
         line
     }
 
-    /// The same line, preferred by as much again as it is worth, but by no more than `most`.
-    pub(super) fn doubled(self, most: i32) -> Self {
-        let gain = (self.value - self.bonus).min(most);
-        Self { value: self.value + gain, bonus: self.bonus + gain, ..self }
-    }
-
     fn rank(&self) -> Reverse<(i32, u32)> {
         Reverse((self.value, self.lot))
     }

@@ -11,8 +11,6 @@ use crate::game::thinker::Plan;
 use crate::games::flockers::players::greedy::distinct;
 use crate::games::flockers::{Flockers, Phase, Position};
 
-/// The network's own value of a plan counts as this many worlds.
-const PRIOR: i64 = 3;
 /// After `n` worlds, a plan is dropped if it trails the best by this over the square root of `n`.
 const DOUBT: i64 = CERTAIN as i64 / 4;
 
@@ -34,25 +32,29 @@ pub(super) struct Horizon {
 #[derive(Clone, Copy)]
 pub(super) struct Trial {
     pub(super) plan: Plan,
+    /// The network's value of it, and how many worlds that counts as.
+    prior: i64,
+    trust: i64,
     total: i64,
-    /// Its bonus for headway and haste, which is no part of the total.
+    /// Its bonus for headway, which is no part of its value.
     bonus: i64,
     pub(super) worlds: i64,
     pub(super) dropped: bool,
 }
 
 impl Trial {
-    pub(super) fn new(line: &Line) -> Self {
-        let total = PRIOR * i64::from(line.value - line.bonus);
-        Self { plan: line.plan(), total, bonus: line.bonus.into(), worlds: 0, dropped: false }
+    pub(super) fn new(line: &Line, trust: i64) -> Self {
+        let (prior, bonus) = ((line.value - line.bonus).into(), line.bonus.into());
+        Self { plan: line.plan(), prior, trust, total: 0, bonus, worlds: 0, dropped: false }
     }
 
     pub(super) fn mean(&self) -> i64 {
-        (self.total / (PRIOR + self.worlds)).max(0)
+        let total = self.trust * self.prior + self.total;
+        total.checked_div(self.trust + self.worlds).unwrap_or(self.prior).max(0)
     }
 
     fn merit(&self) -> i64 {
-        self.total / (PRIOR + self.worlds) + self.bonus
+        self.mean() + self.bonus
     }
 
     pub(super) fn record(&mut self, value: i32) {
@@ -69,9 +71,14 @@ pub(super) fn leader(trials: &[Trial]) -> Option<&Trial> {
 /// Drops the trials that trail by more than luck explains. Returns how many are left.
 pub(super) fn drop_stragglers(trials: &mut [Trial]) -> usize {
     let Some(&best) = leader(trials) else { return 0 };
-    let least = best.merit() - DOUBT / (1 + PRIOR + best.worlds).isqrt();
+    let least = best.merit() - DOUBT / (1 + best.trust + best.worlds).isqrt();
     trials.iter_mut().for_each(|trial| trial.dropped |= trial.merit() < least);
     trials.iter().filter(|trial| !trial.dropped).count()
+}
+
+/// One of the worlds in which finishes are tried.
+pub(super) fn finish_world(luck: Rng, number: i32) -> Rng {
+    luck.child(!(number as u64))
 }
 
 /// The mover's best finishes that start with one of `first`, each valued by playing the last round.
@@ -91,7 +98,7 @@ pub(super) fn finishes(
     {
         let (mut total, mut worlds) = (0, 0);
         while worlds < most && (persists || 2 * total >= worlds * CERTAIN) {
-            let world = (Horizon::default(), luck.child(!(worlds as u64)));
+            let world = (Horizon::default(), finish_world(luck, worlds));
             total += play_out(start, line.plan(), world, evaluator);
             worlds += 1;
         }

@@ -50,6 +50,8 @@ struct Level {
     plans: usize,
     horizon: Horizon,
     budget: u64,
+    /// How many worlds the network's own value of a plan counts as.
+    trust: i64,
 }
 
 impl Level {
@@ -76,7 +78,7 @@ impl Level {
             _ => Evaluation::Sighted,
         };
         let sees_finish = level.is_none_or(|level| level >= 6);
-        Self { evaluation, width, sees_finish, plans, horizon, budget }
+        Self { evaluation, width, sees_finish, plans, horizon, budget, trust: 3 }
     }
 }
 
@@ -89,7 +91,7 @@ fn lapses(game: &Flockers, position: &Position, level: u8, word: u64) -> bool {
     let period = match (level, game.options.players) {
         (5, 2) => 48,
         (..=5, _) => 16,
-        (6, 5) => 200,
+        (_, 5) => 200,
         _ => return false,
     };
     let to_go = game.options.track.saturating_sub(position.tokens[position.seat()].into()) as u64;
@@ -153,13 +155,16 @@ pub(crate) struct Search {
 
 impl Search {
     pub(crate) fn new(game: &Flockers, position: &Position, effort: Effort, luck: Rng) -> Self {
-        let level = match effort.level {
+        let mut level = match effort.level {
             Some(level) if effort.analyze => Level::new(game, Some(level.max(LEAST_ANALYSIS))),
             Some(level) if lapses(game, position, level, effort.word) => {
                 Level { evaluation: Evaluation::Heuristic, ..Level::new(game, Some(5)) }
             }
             level => Level::new(game, level),
         };
+        if effort.analyze && analysis::is_ending(game, position) {
+            level = level.for_an_ending(game);
+        }
         Self {
             position: *position,
             level,
@@ -193,14 +198,6 @@ impl Search {
         if self.analyze { evaluator } else { evaluator.preferring_headway(&self.position) }
     }
 
-    /// The most that a finish gains for being the sooner win. Five seats that look ahead, and
-    /// never lapse, may otherwise wait for ever.
-    fn haste(&self, game: &Flockers) -> i32 {
-        let may_stall = game.options.players == 5 && self.level.plans > 1;
-        let may_wait = !self.analyze && self.position.triggered_by.is_none();
-        if may_stall && may_wait { CERTAIN / 8 } else { 0 }
-    }
-
     /// Searches the turn a little further. True once the plans are found.
     fn find_plans(&mut self, game: &Flockers) -> bool {
         let mut evaluator = self.own_evaluator(game);
@@ -221,9 +218,7 @@ impl Search {
                             (self.own_evaluator(game), (self.analyze, self.luck));
                         let lines = finishes(&self.position, first, &mut judge, how);
                         evaluator.evaluated += judge.evaluated;
-                        for line in lines {
-                            beam.adopt(line.doubled(self.haste(game)));
-                        }
+                        lines.into_iter().for_each(|line| beam.adopt(line));
                     }
                     beam
                 }
@@ -231,7 +226,8 @@ impl Search {
             evaluator.waits = beam.has_finishes && self.position.triggered_by.is_none();
             if beam.deepen(game, &mut evaluator) {
                 let count = if self.analyze { 1 } else { self.level.plans };
-                self.found.extend(beam.best(count).iter().map(Trial::new));
+                let trial = |line| Trial::new(line, self.level.trust);
+                self.found.extend(beam.best(count).iter().map(trial));
             } else {
                 self.beam = Some(beam);
             }
