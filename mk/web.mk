@@ -37,13 +37,13 @@ $(WEB)/wingbeat.tgz: $(WEB_MODULE) $(wildcard web/package/*) docs/web.md
 	COPYFILE_DISABLE=1 tar -cf $(basename $@).tar -C $(WEB) package
 	gzip -9 < $(basename $@).tar > $@
 
-# The page's scripts lose their indentation and doc comments, since every visitor downloads them.
+# The page's scripts lose their indentation and comments, since every visitor downloads them.
 $(WEB_PAGE)/core_bg.wasm: $(WEB_MODULE) $(wildcard web/page/*)
 	rm -rf $(@D)
 	mkdir -p $(@D)
 	cp web/page/* $(WEB_MODULE) $(@D)
 	for script in web/page/*.js $(WEB)/package/core.js; do \
-		sed -E 's|/\*\*[^*]*\*/||; /^ *(\/\*\*|\* |\*\/|\*$$)/d; s/^ +//' $$script > $(@D)/$${script##*/}; \
+		sed -E 's|/\*\*[^*]*\*/||; /^ *(\/\/ |\/\*\*|\* |\*\/|\*$$)/d; s/^ +//' $$script > $(@D)/$${script##*/}; \
 	done
 
 $(WHEEL): $(WEB_PAGE)/core_bg.wasm

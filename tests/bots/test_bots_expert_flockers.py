@@ -123,7 +123,8 @@ def test_lower_levels_do_not_wait_for_one_another_for_ever(game, level):
 
 @pytest.mark.parametrize("level", [6, 7])
 def test_five_strong_seats_finish(level):
-    assert wb.simulate(wb.Flockers(players=5), 20, bots=expert(level), threads=1).truncated == 0
+    """Seats that never lapsed would wait to the turn limit in some of these games."""
+    assert wb.simulate(wb.Flockers(players=5), 40, bots=expert(level), seed=3).truncated == 0
 
 
 @pytest.mark.parametrize("level", [3, 4, 5, 6])

@@ -46,11 +46,15 @@ pub(super) struct Edge {
 }
 
 impl Edge {
+    pub(super) fn is_proven(&self) -> bool {
+        self.status == Status::Proven
+    }
+
     fn update(&mut self, evaluator: &Evaluator, from: &Position, shares: Shares, status: Status) {
         (self.shares, self.value, self.status) =
             (shares, evaluator.value_of(from, &shares), status);
         // A seat that must lose puts that off, since its rivals may yet go wrong.
-        if status == Status::Proven && shares[usize::from(from.mover)] == 0.0 {
+        if self.is_proven() && shares[usize::from(from.mover)] == 0.0 {
             let moves = (1.0 - shares.iter().sum::<f32>()) / (1.0 - HASTE);
             self.value += DELAY * ((moves + 0.5) as i16).min(12);
         }
@@ -86,11 +90,7 @@ impl MaxN {
     /// The root's moves that have been tried, each with the value that its mover can rely on.
     pub(super) fn tried(&self) -> impl Iterator<Item = (Action, i16)> {
         self.root().iter().filter(|edge| edge.visits > 0).map(move |edge| {
-            let doubt = if edge.status == Status::Proven {
-                0.0
-            } else {
-                CAUTION / (edge.visits as f32).sqrt()
-            };
+            let doubt = if edge.is_proven() { 0.0 } else { CAUTION / (edge.visits as f32).sqrt() };
             (edge.action.into(), edge.value - doubt as i16)
         })
     }
@@ -139,7 +139,7 @@ impl MaxN {
         loop {
             let mut best = (f32::MIN, edges.start);
             for (edge, index) in self.edges[edges.clone()].iter().zip(edges.start..) {
-                let bonus = if edge.status == Status::Proven {
+                let bonus = if edge.is_proven() {
                     0.0
                 } else {
                     eagerness / (1.0 + edge.visits as f32).sqrt()
@@ -210,7 +210,7 @@ impl MaxN {
 fn with_care(edges: &[Edge], mover: usize) -> (Shares, bool) {
     let (mut proven, mut sum, mut total, mut mean) = (None::<&Edge>, [0.0; 4], 0.0, 0.0);
     for edge in edges {
-        if edge.status == Status::Proven {
+        if edge.is_proven() {
             proven = proven.filter(|best| best.value >= edge.value).or(Some(edge));
             continue;
         }

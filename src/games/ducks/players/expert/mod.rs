@@ -18,7 +18,7 @@ use crate::search::alpha_beta::{
     AlphaBeta, EXPANSION, Limits, MATE, PROVEN, SKIP, Tree, best_safe_move,
 };
 use evaluate::Evaluator;
-use max_n::MaxN;
+use max_n::{Edge, MaxN};
 use network::{Shares, TRAINED, UNIT, odds};
 
 /// How a level plays. It is the same at every turn.
@@ -70,7 +70,7 @@ const DRIFT: i16 = UNIT / 5;
 const SLICE: u64 = 8;
 /// An analysis searches at least as far as this level plays.
 const LEAST_ANALYSIS: u8 = 8;
-/// Between two strong players most leads come to nothing. This much of one is left in the result.
+/// Among strong players most leads come to nothing. This much of one is left in the result.
 const CONVERSION: f32 = 0.2;
 
 fn evaluator(game: &Ducks) -> Evaluator<'_> {
@@ -197,11 +197,13 @@ impl Search {
                     .map(|one| (one.action, shares(one.value), visits))
                     .collect()
             }
-            Method::MaxN(search) => search
-                .root()
-                .iter()
-                .map(|edge| (edge.action.into(), edge.shares, edge.visits.into()))
-                .collect(),
+            Method::MaxN(search) => {
+                let finding = |edge: &Edge| {
+                    let kept = if edge.is_proven() { 1.0 } else { CONVERSION };
+                    (edge.action.into(), edge.shares.map(|share| kept * share), edge.visits.into())
+                };
+                search.root().iter().map(finding).collect()
+            }
         }
     }
 }
