@@ -57,7 +57,7 @@ def test_near_the_turn_limit_only_a_finish_in_this_turn_is_sure():
         saved, seat = state.to_dict(), state.current_player()
         saved["position"]["turns"] = 990
         state = wb.State.from_dict(saved)
-        if bot.analyze(state)["values"][seat] > 0.501:
+        if bot.analyze(state)["values"][seat] > 0.701:
             sure += 1
             while state.current_player() == seat and not state.is_terminal():
                 best = max(bot.analyze(state)["actions"], key=lambda action: action["value"])

@@ -17,9 +17,9 @@ const ENDING: u32 = 6;
 /// The least that is then spent on each seat, in evaluations.
 const ENDING_BUDGET: u64 = 30_000;
 
-/// What is left of a lead that needs later turns before the limit. The best of many plans is
-/// apt to be one that the rivals of the look-ahead answer badly.
-const UNFINISHED: f64 = 0.5;
+/// A lead that needs later turns before the limit is worth this much of its square. The best of many
+/// plans is apt to be one that the rivals of the look-ahead answer badly.
+const UNFINISHED: f64 = 0.7;
 
 fn is_alone(game: &Flockers, position: &Position) -> bool {
     position.bust.len() + 1 == game.options.players
@@ -36,19 +36,28 @@ impl Level {
     pub(super) fn for_an_ending(self, game: &Flockers) -> Self {
         let players = game.options.players;
         let horizon = Horizon { rounds: ENDING, width: 2, finishers: players };
-        Self { horizon, budget: self.budget.max(ENDING_BUDGET * players as u64), trust: 0, ..self }
+        Self {
+            horizon,
+            budget: self.budget.max(ENDING_BUDGET * players as u64),
+            is_ending: true,
+            ..self
+        }
     }
 }
 
 impl Search {
     /// A seat's share of the win after the mover's plan.
     fn played_on(&self, game: &Flockers, plan: Plan, seat: usize) -> f64 {
-        let horizon = if self.level.trust == 0 { self.level.horizon } else { Horizon::default() };
+        let horizon = if self.level.is_ending { self.level.horizon } else { Horizon::default() };
+        // This comes after the time is up, so with a clock it tries no more worlds than the mover has.
+        let is_hurried = self.level.is_ending && self.level.budget == u64::MAX;
+        let most = if is_hurried { self.world.max(1) } else { u64::MAX };
+        let count = most.min(ANALYSIS_WORLDS as u64) as i32;
         let mut judge = self.evaluator(game, seat);
-        let worlds = (0..ANALYSIS_WORLDS).map(|world| (horizon, finish_world(self.luck, world)));
+        let worlds = (0..count).map(|world| (horizon, finish_world(self.luck, world)));
         let total: i32 =
             worlds.map(|world| play_out(&self.position, plan, world, &mut judge)).sum();
-        f64::from(total) / f64::from(ANALYSIS_WORLDS * CERTAIN)
+        f64::from(total) / f64::from(count * CERTAIN)
     }
 
     /// The best plan that starts with an action, the mover's share after it, and the worlds tried.
@@ -63,9 +72,10 @@ impl Search {
             }
         };
         let (share, even) = (calibrated(game, self, value), 1.0 / game.options.players as f64);
-        let is_contested = self.level.trust == 0 && !is_alone(game, &self.position);
+        let is_contested = self.level.is_ending && !is_alone(game, &self.position);
         let is_doubtful = is_contested && share > even && !self.finishes(game, plan);
-        (plan, if is_doubtful { even + UNFINISHED * (share - even) } else { share }, worlds + 1)
+        let kept = UNFINISHED * as_return(game, share);
+        (plan, if is_doubtful { even + kept * (share - even) } else { share }, worlds + 1)
     }
 
     /// Whether a plan triggers the end.

@@ -35,8 +35,8 @@ const ANALYZED_DEFICIT: f32 = 0.95;
 pub(super) fn calibrated(game: &Flockers, search: &Search, value: i64) -> f64 {
     let Search { position, level, analyze, .. } = search;
     let share = (value as f32 / CERTAIN as f32).min(1.0);
-    if level.trust == 0 || (level.sees_finish && position.triggered_by.is_some()) {
-        return share.into(); // The end was played out.
+    if level.is_ending || (level.sees_finish && position.triggered_by.is_some()) {
+        return share.into(); // The end, or several rounds, were played out.
     }
     let rivals = game.options.players - 1;
     let curve = &CURVES[usize::from(level.sees_finish) + usize::from(level.plans > 1)];

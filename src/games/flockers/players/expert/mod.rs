@@ -37,6 +37,8 @@ use weights::{POLICY, TRAINED};
 
 /// An analysis searches at least as far as this level plays.
 const LEAST_ANALYSIS: u8 = 6;
+/// How many worlds the network's own value of a plan counts as.
+const TRUST: i64 = 3;
 
 /// What a level does.
 #[derive(Clone, Copy)]
@@ -50,8 +52,8 @@ struct Level {
     plans: usize,
     horizon: Horizon,
     budget: u64,
-    /// How many worlds the network's own value of a plan counts as.
-    trust: i64,
+    /// Whether it values plans by look-ahead alone, as an analysis of an ending does.
+    is_ending: bool,
 }
 
 impl Level {
@@ -78,12 +80,12 @@ impl Level {
             _ => Evaluation::Sighted,
         };
         let sees_finish = level.is_none_or(|level| level >= 6);
-        Self { evaluation, width, sees_finish, plans, horizon, budget, trust: 3 }
+        Self { evaluation, width, sees_finish, plans, horizon, budget, is_ending: false }
     }
 }
 
 /// Whether a level plays this decision as a beginner, who finishes if it can. The first to finish
-/// is often caught, so seats that neither lapse nor look ahead may wait for ever.
+/// is often caught, so seats that never lapse may wait for ever.
 #[inline]
 fn lapses(game: &Flockers, position: &Position, level: u8, word: u64) -> bool {
     // It does so once in so many decisions a card from the finish. Two cards from it, where a deck
@@ -226,7 +228,8 @@ impl Search {
             evaluator.waits = beam.has_finishes && self.position.triggered_by.is_none();
             if beam.deepen(game, &mut evaluator) {
                 let count = if self.analyze { 1 } else { self.level.plans };
-                let trial = |line| Trial::new(line, self.level.trust);
+                let trust = if self.level.is_ending { 0 } else { TRUST };
+                let trial = |line| Trial::new(line, trust);
                 self.found.extend(beam.best(count).iter().map(trial));
             } else {
                 self.beam = Some(beam);
