@@ -182,3 +182,10 @@ def test_ducks_length(figure, level, games):
     shown = f"{middle:.0f} ({low:.0f} to {high:.0f}); {results.truncated} of {games:,} unfinished"
     figure(f"Ducks, level {level} against itself: median turns (10th to 90th percentile)", shown)
     assert level > 4 or np.mean(results.per_game.steps - 24 <= 300) >= 0.95
+
+
+def test_a_limit_that_names_a_winner_favours_the_last_throw(figure):
+    results = wb.simulate(wb.Ducks(max_turns=24, at_limit="largest"), 2000, "expert:level=8")
+    share = results.wins[1] / results.games
+    figure("Ducks, level 8, `largest` after 24 turns: the last thrower's wins", f"{share:.1%}")
+    assert share > 0.8

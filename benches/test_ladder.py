@@ -121,6 +121,15 @@ def test_values_come_true(figure, name, players, level, positions):
     check_values(figure, label, map(rng.choice, games), strong, steps)
 
 
+@pytest.mark.parametrize(("players", "positions"), [(2, 12_000), (3, 3000), (4, 3000)])
+def test_values_come_true_when_the_ducks_limit_names_a_winner(figure, players, positions):
+    game = wb.Ducks(players=players, setup="random", max_turns=24, at_limit="largest")
+    weak, strong = (wb.Bot("expert", level=each, seed=0) for each in (3, 8))
+    games = (list(play(game.new_initial_state(seed), weak, 150)) for seed in range(positions))
+    label, states = f"Ducks, {players} seats, `largest`", map(random.Random(0).choice, games)
+    check_values(figure, label, states, strong, math.inf)
+
+
 @pytest.mark.parametrize("players", [2, 4])
 def test_values_come_true_near_the_flockers_turn_limit(figure, players):
     """The finish is in reach, and at most six rounds are left."""

@@ -14,6 +14,13 @@ def expert(level):
     return f"expert:level={level}"
 
 
+def pond(game, ducks, **position):
+    saved = game.new_initial_state(0).to_dict()
+    ducks = {colour: cells.split() for colour, cells in ducks.items()}
+    saved["position"] |= position | {"ducks": ducks}
+    return wb.State.from_dict(saved)
+
+
 @pytest.mark.parametrize("level", [3, 5, 8])
 def test_it_takes_the_shortest_win(level):
     bot, found = wb.Bot(expert(level)), 0
@@ -42,18 +49,38 @@ def test_it_misses_no_forced_win_at_the_turn_limit(players):
     assert found > 5
 
 
+@pytest.mark.parametrize("level", [8, 10])
+def test_it_finds_a_forced_win_four_throws_before_the_limit(level):
+    """The network slights a5, but it wins whatever the rivals reply."""
+    game = wb.Ducks(players=3, setup="random", max_turns=20, at_limit="largest")
+    ducks = {
+        "white": "b2 c4 d2 d5 d6 f2 f5 g3",
+        "black": "d3 d4 e6 e7 f3 f4 f6 h4",
+        "red": "c5 e2 e3 e4 e5 f7 g2 g6",
+    }
+    state = pond(game, ducks, turns=16, breadcrumb="c6")
+    assert state.action_to_string(wb.Bot(expert(level)).step(state, 0)) == "a5"
+
+
+@pytest.mark.parametrize("max_turns", [20, 21])
+def test_it_knows_what_the_last_throw_is_worth_if_the_limit_names_a_winner(max_turns):
+    game = wb.Ducks(max_turns=max_turns, at_limit="largest")
+    value = wb.Bot("expert").analyze(game.new_initial_state(0), 0)["values"][0]
+    results = wb.simulate(game, 200, expert(8))
+    assert abs(value) > 0.5
+    assert value == pytest.approx((results.wins[0] - results.wins[1]) / 200, abs=0.2)
+
+
 @pytest.mark.parametrize("level", [6, 7, 8])
 def test_it_neither_crowns_a_rival_early_nor_counts_on_being_crowned(level):
     """After f3 red must lose: it can finish black's flock, or leave white to win."""
-    saved = wb.Ducks(players=3, setup="random").new_initial_state(0).to_dict()
     ducks = {
         "white": "b4 c4 c5 d4 d5 e4 e7 f6",
         "black": "d3 d6 d7 e3 e5 e6 f5 g4",
         "red": "b3 c3 f4 g3 g5 h2 h3 h4",
     }
-    ducks = {colour: cells.split() for colour, cells in ducks.items()}
-    saved["position"] |= {"turns": 133, "ducks": ducks, "breadcrumb": "a3"}
-    state, bot = wb.State.from_dict(saved), wb.Bot(expert(level))
+    state = pond(wb.Ducks(players=3, setup="random"), ducks, turns=133, breadcrumb="a3")
+    bot = wb.Bot(expert(level))
     lost = after(state, "f3")
     assert any(after(lost, action).winners() == [1] for action in lost.legal_actions())
     assert not any(after(lost, bot.step(lost, seed)).is_terminal() for seed in range(20))
@@ -126,10 +153,10 @@ DIGESTS = {
     1: "0e195867aadb",
     2: "0ceb770c3c9b",
     3: "07887c9c140c",
-    4: "a39a308a01b0",
-    5: "3c29e1c8be62",
-    6: "7a0601f1eea1",
-    7: "aa136d8f08dc",
+    4: "fb3198717adc",
+    5: "ffab68027a09",
+    6: "ca1058d46f61",
+    7: "1c68f6d0b5ac",
     8: "29f00879d3cf",
     9: "6d84d794ec50",
     10: "9ad49a286739",

@@ -7,7 +7,7 @@
 use super::evaluate::Evaluator;
 use super::network::{Shares, UNIT};
 use crate::base::bitset::{Action, Seats};
-use crate::games::ducks::Position;
+use crate::games::ducks::{AtLimit, Phase, Position};
 use crate::search::alpha_beta::Tree;
 use std::array::from_fn;
 use std::ops::Range;
@@ -18,10 +18,12 @@ const EXPLORATION: f32 = UNIT as f32 / 4.0;
 const CAUTION: f32 = UNIT as f32 * 0.75;
 /// What a share keeps of its worth for each move before it, so that a sooner win is better.
 const HASTE: f32 = 0.999;
-/// What each move before a certain loss adds to its value. It is more than a level's noise.
+/// What each move before a certain loss adds to its value.
 const DELAY: i16 = UNIT / 16;
 /// How often a rival is taken to pick any of its likely moves, with no look past the reply.
 const CARELESSNESS: f32 = 0.5;
+/// How many throws before a limit that names a winner the search comes to see it.
+pub(super) const SIGHT: u32 = 4;
 /// A search that has this many moves stops, at about 64 MiB.
 const MOST_EDGES: usize = 1 << 21;
 
@@ -73,12 +75,18 @@ pub(super) struct MaxN {
     /// The nodes that the last iteration left, each with the edge that it took.
     path: Vec<(usize, usize)>,
     pub(super) iterations: u64,
+    /// Whether the turn limit is about to name a winner, which the network does not know.
+    pub(super) is_closing: bool,
 }
 
 impl MaxN {
     pub(super) fn new(evaluator: &Evaluator, root: &Position) -> Self {
         let (nodes, edges, path) = Default::default();
-        let mut search = Self { nodes, edges, path, iterations: 0 };
+        let options = &evaluator.game.options;
+        let is_closing = options.at_limit == AtLimit::Largest
+            && root.phase == Phase::Breadcrumb
+            && options.max_turns - root.turns <= SIGHT;
+        let mut search = Self { nodes, edges, path, iterations: 0, is_closing };
         search.expand(evaluator, root);
         search
     }
@@ -107,7 +115,11 @@ impl MaxN {
     fn expand(&mut self, evaluator: &Evaluator, position: &Position) -> usize {
         let (options, first) = (evaluator.options(position), self.edges.len());
         self.edges.extend((0..options.count).map(|slot| {
-            let shares = evaluator.shares(&options, slot);
+            let mut shares = evaluator.shares(&options, slot);
+            if self.is_closing {
+                let total: f32 = shares.iter().sum();
+                shares = shares.map(|share| share / total);
+            }
             let value = evaluator.value_of(position, &shares);
             Edge {
                 shares,

@@ -1,6 +1,7 @@
 //! The `expert` bot: a small learned evaluation, searched by alpha-beta for two seats and by a
 //! best-first tree for more. The setup is searched as the breadcrumbs are.
 
+mod analysis;
 mod evaluate;
 mod features;
 mod max_n;
@@ -17,9 +18,10 @@ use crate::games::ducks::{Ducks, Phase, Position};
 use crate::search::alpha_beta::{
     AlphaBeta, EXPANSION, Limits, MATE, PROVEN, SKIP, Tree, best_safe_move,
 };
+use analysis::expected_return;
 use evaluate::Evaluator;
-use max_n::{Edge, MaxN};
-use network::{Shares, TRAINED, UNIT, odds};
+use max_n::MaxN;
+use network::{TRAINED, UNIT};
 
 /// How a level plays. It is the same at every turn.
 #[derive(Clone, Copy, Debug)]
@@ -68,10 +70,10 @@ const WIDTH: u8 = 8;
 const DRIFT: i16 = UNIT / 5;
 /// The positions that are expanded in one slice of work.
 const SLICE: u64 = 8;
+/// The most positions that are first spread over all the moves, near a limit that names a winner.
+const SURVEY: u64 = 2_000;
 /// An analysis searches at least as far as this level plays.
 const LEAST_ANALYSIS: u8 = 8;
-/// Among strong players most leads come to nothing. This much of one is left in the result.
-const CONVERSION: f32 = 0.2;
 
 fn evaluator(game: &Ducks) -> Evaluator<'_> {
     Evaluator { game, weights: &TRAINED[game.options.players - 2] }
@@ -176,41 +178,6 @@ impl Search {
             }
         }
     }
-
-    /// Each of the root's actions, with the shares that it leads to and its visits.
-    fn findings(&self) -> Vec<(Action, Shares, u64)> {
-        let mover = usize::from(self.position.mover);
-        match &self.method {
-            Method::AlphaBeta(search) => {
-                let shares = |value: i16| {
-                    let lead = if value.abs() > PROVEN {
-                        value.signum().into()
-                    } else {
-                        CONVERSION * (2.0 / (1.0 + odds(-value)) - 1.0)
-                    };
-                    std::array::from_fn(|seat| if seat == mover { lead } else { -lead }.max(0.0))
-                };
-                let visits = search.nodes / search.candidates.len() as u64;
-                search
-                    .candidates
-                    .iter()
-                    .map(|one| (one.action, shares(one.value), visits))
-                    .collect()
-            }
-            Method::MaxN(search) => {
-                let finding = |edge: &Edge| {
-                    let kept = if edge.is_proven() { 1.0 } else { CONVERSION };
-                    (edge.action.into(), edge.shares.map(|share| kept * share), edge.visits.into())
-                };
-                search.root().iter().map(finding).collect()
-            }
-        }
-    }
-}
-
-fn expected_return(players: usize, shares: &Shares, seat: usize) -> f64 {
-    let total: f64 = shares[..players].iter().copied().map(f64::from).sum();
-    (players as f64 * f64::from(shares[seat]) - total) / (players - 1) as f64
 }
 
 impl Thinker<Ducks> for Search {
@@ -219,13 +186,14 @@ impl Thinker<Ducks> for Search {
         Ok(match &mut self.method {
             Method::AlphaBeta(search) => search.run(evaluator, SLICE * EXPANSION),
             Method::MaxN(search) => (0..SLICE).any(|_| {
-                // An analysis takes the root's moves in turn, so that each gets a value. So does a
-                // search just before the last throw, since the network knows nothing of the limit.
-                let (moves, Position { phase, turns, .. }) = (search.root().len(), self.position);
-                let is_late = phase == Phase::Breadcrumb && turns + 2 == game.options.max_turns;
-                let turn = (self.analyze || is_late).then(|| search.iterations as usize % moves);
+                // An analysis takes the root's moves in turn, so that each gets a value. Near the
+                // limit the network may slight any of them, so a search begins in the same way.
+                let (moves, positions) = (search.root().len() as u64, self.level.positions);
+                let survey = if search.is_closing { positions.clamp(moves, SURVEY) } else { 0 };
+                let turn = (self.analyze || search.iterations < survey)
+                    .then(|| (search.iterations % moves) as usize);
                 search.iterate(evaluator, turn);
-                search.iterations >= if is_late { moves as u64 } else { self.level.positions }
+                search.iterations >= positions.saturating_add(survey)
                     || search.is_full()
                     || (turn.is_none() && search.is_proven())
             }),
@@ -248,13 +216,13 @@ impl Thinker<Ducks> for Search {
     }
 
     fn value(&self, game: &Ducks, first: Action) -> Option<f64> {
-        let (_, shares, _) = self.findings().into_iter().find(|one| one.0 == first)?;
+        let (_, shares, _) = self.findings(game).into_iter().find(|one| one.0 == first)?;
         Some(expected_return(game.options.players, &shares, self.position.mover.into()))
     }
 
     fn analysis(&self, game: &Ducks) -> Result<Analysis> {
         let (players, mover) = (game.options.players, usize::from(self.position.mover));
-        let mut found = self.findings();
+        let mut found = self.findings(game);
         found.sort_by_key(|&(action, ..)| action);
         let best = self.plan(game).first();
         let actions = found.iter().map(|&(action, ref shares, visits)| ActionAnalysis {
