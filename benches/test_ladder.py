@@ -130,7 +130,7 @@ def test_values_come_true_when_the_ducks_limit_names_a_winner(figure, players, p
     check_values(figure, label, states, strong, math.inf)
 
 
-@pytest.mark.parametrize("players", [2, 4])
+@pytest.mark.parametrize("players", [2, 3, 4, 5])
 def test_values_come_true_near_the_flockers_turn_limit(figure, players):
     """The finish is in reach, and at most six rounds are left."""
     game, rng = wb.Flockers(players=players), random.Random(0)

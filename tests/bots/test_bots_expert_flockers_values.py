@@ -50,14 +50,16 @@ def test_a_race_that_the_turn_limit_will_cut_off_is_worth_nothing(players):
     assert values == pytest.approx([0] * len(values), abs=1e-5)
 
 
-def test_near_the_turn_limit_only_a_finish_in_this_turn_is_sure():
-    bot, sure = wb.Bot("expert", seed=0), 0
-    near = [state for state in beginners_states(wb.Flockers(), 12) if max(state.scores()) == 9]
+@pytest.mark.parametrize(("players", "most"), [(2, 0.701), (5, 0.501)])
+def test_near_the_turn_limit_only_a_safe_finish_in_this_turn_is_sure(players, most):
+    game, bot, sure = wb.Flockers(players=players), wb.Bot("expert", seed=0), 0
+    near = [state for state in beginners_states(game, 12) if max(state.scores()) == 9]
     for state in near[::5]:
         saved, seat = state.to_dict(), state.current_player()
         saved["position"]["turns"] = 990
         state = wb.State.from_dict(saved)
-        if bot.analyze(state)["values"][seat] > 0.701:
+        if (value := bot.analyze(state)["values"][seat]) > most:
+            assert value == pytest.approx(1, abs=0.01)
             sure += 1
             while state.current_player() == seat and not state.is_terminal():
                 best = max(bot.analyze(state)["actions"], key=lambda action: action["value"])

@@ -17,9 +17,9 @@ const ENDING: u32 = 6;
 /// The least that is then spent on each seat, in evaluations.
 const ENDING_BUDGET: u64 = 30_000;
 
-/// A lead that needs later turns before the limit is worth this much of its square. The best of many
-/// plans is apt to be one that the rivals of the look-ahead answer badly.
-const UNFINISHED: f64 = 0.7;
+/// Near the limit a lead short of a safe finish is worth this much of its square, with two to five
+/// seats. The best of many plans is apt to be one that the rivals of the look-ahead answer badly.
+const DOUBTFUL: [f64; 4] = [0.7, 0.7, 0.6, 0.5];
 
 fn is_alone(game: &Flockers, position: &Position) -> bool {
     position.bust.len() + 1 == game.options.players
@@ -73,8 +73,9 @@ impl Search {
         };
         let (share, even) = (calibrated(game, self, value), 1.0 / game.options.players as f64);
         let is_contested = self.level.is_ending && !is_alone(game, &self.position);
-        let is_doubtful = is_contested && share > even && !self.finishes(game, plan);
-        let kept = UNFINISHED * as_return(game, share);
+        let is_safe = share > 0.999 && self.finishes(game, plan);
+        let is_doubtful = is_contested && share > even && !is_safe;
+        let kept = DOUBTFUL[game.options.players - 2] * as_return(game, share);
         (plan, if is_doubtful { even + kept * (share - even) } else { share }, worlds + 1)
     }
 
