@@ -275,7 +275,6 @@ def test_a_long_run_shows_progress_and_ctrl_c_ends_it():
         [*PROGRAM, "simulate", "seeds", "--games", "1e14", "--threads", "1"],
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         try:
             assert process.stderr.read(7) == b"\rseeds:"

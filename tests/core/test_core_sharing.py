@@ -33,7 +33,6 @@ INTERRUPTED = """
 
     def interrupt(code):
         # The timer counts the processor time that this process uses, so the work has begun.
-        signal.signal(signal.SIGINT, signal.default_int_handler)
         signal.signal(signal.SIGVTALRM, lambda *_: signal.raise_signal(signal.SIGINT))
         # Python dies of SIGINT at exit if an interrupt has ever passed through eval itself.
         work = eval(f"lambda: {code}")
