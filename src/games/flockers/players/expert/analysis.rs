@@ -73,8 +73,8 @@ impl Search {
         };
         let (share, even) = (calibrated(game, self, value), 1.0 / game.options.players as f64);
         let is_contested = self.level.is_ending && !is_alone(game, &self.position);
-        let is_safe = share > 0.999 && self.finishes(game, plan);
-        let is_doubtful = is_contested && share > even && !is_safe;
+        let is_safe = || share > 0.999 && self.finishes(game, plan);
+        let is_doubtful = is_contested && share > even && !is_safe();
         let kept = DOUBTFUL[game.options.players - 2] * as_return(game, share);
         (plan, if is_doubtful { even + kept * (share - even) } else { share }, worlds + 1)
     }
